@@ -1,0 +1,155 @@
+import type { Provenance } from "./provenance.ts";
+
+/** Standard gravity, m/s². */
+export const GRAVITY = 9.80665;
+/** Dry air at 20 °C and sea level, kg/m³. */
+export const AIR_DENSITY = 1.204;
+
+const INCH = 0.0254;
+const FOOT = 12 * INCH;
+
+export const FLIGHT_MODELS = ["vacuum", "air"] as const;
+export type FlightModel = (typeof FLIGHT_MODELS)[number];
+
+/** The SI unit of a constant; "1" is a pure number. */
+export type ConstantUnit = "m" | "kg" | "Pa/m" | "1";
+
+export interface ConstantSpec {
+  readonly title: string;
+  readonly unit: ConstantUnit;
+  /** What a new profile starts with. For a fitted constant, the centre of its prior. */
+  readonly value: number;
+  readonly bounds: readonly [low: number, high: number];
+  readonly provenance: Provenance;
+  readonly source: string;
+}
+
+/** A log-normal prior's sd is a factor; with `shareOf`, its centre is a share of another constant. */
+export type Prior =
+  | { readonly shape: "normal"; readonly sd: number }
+  | { readonly shape: "log-normal"; readonly factor: number; readonly shareOf?: ShareOf };
+
+interface ShareOf {
+  readonly name: "squopOffset" | "potOffset";
+  readonly share: number;
+}
+
+export interface FittedSpec extends ConstantSpec {
+  readonly prior: Prior;
+}
+
+function fitted(
+  title: string,
+  unit: ConstantUnit,
+  value: number,
+  bounds: ConstantSpec["bounds"],
+  prior: Prior,
+  source = "The prior: no row has informed it.",
+): FittedSpec {
+  return { title, unit, value, bounds, prior, provenance: "reconstructed", source };
+}
+
+function given(
+  title: string,
+  unit: ConstantUnit,
+  value: number,
+  bounds: ConstantSpec["bounds"],
+  provenance: Provenance = "reconstructed",
+  source = "No source: a plausible value.",
+): ConstantSpec {
+  return { title, unit, value, bounds, provenance, source };
+}
+
+/** The priors live here and are never a fit's result, so refitting the same rows changes nothing. */
+export const FITTED_SPECS = {
+  squopOffset: fitted("Squop offset", "m", 0.3e-3, [0, 4e-3], { shape: "normal", sd: 0.6e-3 }),
+  potOffset: fitted("Pot offset", "m", 2e-3, [0, 4e-3], { shape: "normal", sd: 1.5e-3 }),
+  squopScatter: fitted("Squop scatter", "m", 0.03e-3, [0, 4e-3], {
+    shape: "log-normal",
+    factor: 3,
+    shareOf: { name: "squopOffset", share: 0.1 },
+  }),
+  potScatter: fitted("Pot scatter", "m", 0.2e-3, [0, 4e-3], {
+    shape: "log-normal",
+    factor: 3,
+    shareOf: { name: "potOffset", share: 0.1 },
+  }),
+  feltStiffness: fitted("Felt stiffness", "Pa/m", 65e6, [10e6, 500e6], { shape: "log-normal", factor: 3 }),
+  energyReturn: fitted("Energy return", "1", 0.45, [0.02, 1], { shape: "log-normal", factor: 2 }),
+  matRestitution: fitted("Mat restitution", "1", 0.3, [0.05, 0.8], { shape: "log-normal", factor: 2 }),
+  matFriction: fitted(
+    "Mat friction",
+    "1",
+    0.37,
+    [0.1, 1.2],
+    { shape: "log-normal", factor: 2 },
+    "The prior: a felt maker's SAE chart gives 0.37, and names no mating surface.",
+  ),
+  dragCoefficient: fitted("Drag coefficient", "1", 0.8, [0, 2], { shape: "normal", sd: 0.5 }),
+} as const;
+
+const WINK_RULE = "ETwA rules, 2016, rule 2.1.1.";
+const MASS_GUESS = "No source: the wink's volume at an assumed 1200 kg/m³.";
+const MAT_RULE = "ETwA rules, 2004 and earlier.";
+const POT_RULE = "The rules of 1959 to about 1970.";
+const assumedMass = (diameter: number): number => 1200 * Math.PI * (diameter / 2) ** 2 * 1.5e-3;
+
+/** What a user can put a ruler or a scale to. */
+export const EQUIPMENT_SPECS = {
+  largeDiameter: given("Large wink diameter", "m", 22e-3, [18e-3, 30e-3], "documented", WINK_RULE),
+  smallDiameter: given("Small wink diameter", "m", 16e-3, [12e-3, 20e-3], "documented", WINK_RULE),
+  winkThickness: given(
+    "Wink thickness",
+    "m",
+    1.5e-3,
+    [1e-3, 3e-3],
+    "qualified",
+    "ETwA rules, 2004, rule 3.1.1. CUTwC measured large winks at 1.5 to 1.8 mm.",
+  ),
+  largeMass: given("Large wink mass", "kg", assumedMass(22e-3), [0.3e-3, 3e-3], "reconstructed", MASS_GUESS),
+  smallMass: given("Small wink mass", "kg", assumedMass(16e-3), [0.15e-3, 2e-3], "reconstructed", MASS_GUESS),
+  matLength: given("Mat length", "m", 6 * FOOT, [1, 3], "qualified", MAT_RULE),
+  matWidth: given("Mat width", "m", 3 * FOOT, [0.6, 2], "qualified", MAT_RULE),
+  baselineDistance: given("Baseline to centre", "m", 3 * FOOT, [0.4, 1.5], "qualified", MAT_RULE),
+  feltThickness: given(
+    "Felt thickness",
+    "m",
+    INCH / 8,
+    [1.5e-3, 8e-3],
+    "qualified",
+    "The felt in Rick Tucker's 1979 equipment list.",
+  ),
+  potHeight: given("Pot height", "m", 1.5 * INCH, [25e-3, 60e-3], "qualified", POT_RULE),
+  potTopDiameter: given("Pot top diameter", "m", 1.875 * INCH, [40e-3, 70e-3], "qualified", POT_RULE),
+  potBaseDiameter: given("Pot base diameter", "m", 38e-3, [34e-3, 60e-3]),
+  potWall: given("Pot wall", "m", 1e-3, [0.5e-3, 3e-3]),
+} as const;
+
+/** Contacts that no kind of row measures. */
+export const CONTACT_SPECS = {
+  winkFriction: given("Wink-on-wink friction", "1", 0.3, [0.1, 1]),
+  winkRestitution: given("Wink-on-wink restitution", "1", 0.5, [0.05, 0.8]),
+  potFriction: given("Pot friction", "1", 0.3, [0.1, 1]),
+  potRestitution: given("Pot restitution", "1", 0.5, [0.05, 0.8]),
+  rollingResistance: given("Rolling resistance", "1", 0.05, [0.01, 0.3]),
+} as const;
+
+export const CONSTANT_SPECS = { ...FITTED_SPECS, ...EQUIPMENT_SPECS, ...CONTACT_SPECS };
+
+export type FittedName = keyof typeof FITTED_SPECS;
+export type ConstantName = keyof typeof CONSTANT_SPECS;
+
+export const FITTED_NAMES = Object.keys(FITTED_SPECS) as readonly FittedName[];
+export const CONSTANT_NAMES = Object.keys(CONSTANT_SPECS) as readonly ConstantName[];
+
+/** Everything the engine plays by, in SI units. */
+export type Constants = Readonly<Record<ConstantName, number>> & { readonly model: FlightModel };
+
+export function mapConstants<T>(valueOf: (name: ConstantName) => T): Record<ConstantName, T> {
+  return Object.fromEntries(CONSTANT_NAMES.map((name) => [name, valueOf(name)])) as Record<ConstantName, T>;
+}
+
+export const PRIOR_CONSTANTS: Constants = {
+  ...mapConstants((name) => CONSTANT_SPECS[name].value),
+  model: "vacuum",
+};
