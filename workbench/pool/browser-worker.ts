@@ -1,0 +1,5 @@
+import { serveTasks } from "./serve-tasks.ts";
+
+const modules = import.meta.glob(["./tasks/*.ts", "!**/*.test.ts"]);
+
+serveTasks(async (name) => modules[`./tasks/${name}.ts`]?.());

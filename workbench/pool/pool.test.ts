@@ -1,0 +1,38 @@
+import { afterEach, expect, test } from "vitest";
+import { isInputError } from "../../engine/input-error.ts";
+import { nodePool } from "./node.ts";
+
+let pool;
+const open = (size) => (pool = nodePool("../../dev/trial-tasks", size));
+afterEach(() => pool.close());
+
+test.each([1, 3])("results keep the order of their inputs on %i workers", async (size) => {
+  const heard = [];
+  const results = await open(size).map("square", [1, 2, 3, 4, 5], {
+    onResult: (_, index) => heard.push(index),
+  });
+  expect(results).toEqual([1, 4, 9, 16, 25]);
+  expect(heard.toSorted((a, b) => a - b)).toEqual([0, 1, 2, 3, 4]);
+});
+
+test("a user's mistake is still one after crossing from a worker", async () => {
+  const error = await open(1)
+    .run("refuse", "line 3: no unit")
+    .catch((caught) => caught);
+  expect(isInputError(error)).toBe(true);
+  expect(error.message).toBe("line 3: no unit");
+});
+
+test("a dead worker rejects its job, and the next job gets a new worker", async () => {
+  await expect(open(1).run("die", 3)).rejects.toThrow(/worker stopped \(exit code 3\)/);
+  expect(await pool.run("square", 6)).toBe(36);
+});
+
+test("cancelling frees a worker that would never finish, and drops the jobs behind it", async () => {
+  await open(1).run("square", 1);
+  const controller = new AbortController();
+  const endless = pool.map("spinForEver", [0, 0, 0], { signal: controller.signal });
+  controller.abort();
+  await expect(endless).rejects.toMatchObject({ name: "AbortError" });
+  expect(await pool.run("square", 7)).toBe(49);
+});
