@@ -1,0 +1,32 @@
+import { SVG_NAMESPACE, svgElement } from "./drawing/svg.ts";
+import type { Figure } from "./figure.ts";
+import { serialiseSvg } from "./markup.ts";
+import { PRINT_INK } from "./theme.ts";
+
+const PADDING = 12;
+
+/** Drawing programs know neither CSS variables nor an inherited ink. */
+function resolveColour(value: string): string {
+  return value === "currentColor" ? PRINT_INK : value.replace(/^var\(--[\w-]+, (#\w+)\)$/, "$1");
+}
+
+/** A file that opens anywhere: valid XML, in the light colours, on white. */
+export function standaloneSvg(figure: Figure, document: Document, width = 720): string {
+  const svg = figure.draw({ document, width });
+  const box = {
+    x: -PADDING,
+    y: -PADDING,
+    width: Number(svg.getAttribute("width")) + 2 * PADDING,
+    height: Number(svg.getAttribute("height")) + 2 * PADDING,
+  };
+  svg.removeAttribute("style");
+  svg.setAttribute("xmlns", SVG_NAMESPACE);
+  svg.setAttribute("viewBox", Object.values(box).join(" "));
+  svg.setAttribute("width", String(box.width));
+  svg.setAttribute("height", String(box.height));
+  svg.prepend(
+    svgElement(document, "title", {}, figure.title),
+    svgElement(document, "rect", { ...box, fill: "#fff" }),
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${serialiseSvg(svg, resolveColour)}\n`;
+}

@@ -1,0 +1,143 @@
+import * as Plot from "@observablehq/plot";
+import type { DrawContext, Figure } from "../figure.ts";
+import { COLOURS, FONT_FAMILY, FONT_SIZE } from "../theme.ts";
+import { drawLegend, type LegendItem } from "./legend.ts";
+import { shorten, svgElement, wrapText } from "./svg.ts";
+
+export interface Panel {
+  readonly title?: string;
+  /** Give no `legend`, `title` or `caption` here: Plot would put them outside the SVG. */
+  plot(width: number): Plot.PlotOptions;
+}
+
+export interface FigureDesign extends Omit<Figure, "draw"> {
+  readonly legend?: readonly LegendItem[];
+  readonly panels: readonly Panel[];
+  /** Panels stand side by side while each can be this wide. */
+  readonly minPanelWidth?: number;
+  /** Said inside the SVG, so that it stays with a download: thinning, or why there is nothing to draw. */
+  readonly note?: string | undefined;
+}
+
+const PANEL_GAP = 16;
+const LINE_HEIGHT = 17;
+const PANEL_DEFAULTS = { marginTop: 26, marginRight: 14, marginBottom: 40, marginLeft: 46 };
+
+/** Joins a legend, a grid of Plot panels and a note into one SVG. */
+export function composeFigure(design: FigureDesign): Figure {
+  const { name, title, caption } = design;
+  return { name, title, caption, table: () => design.table(), draw: (context) => draw(design, context) };
+}
+
+function draw(design: FigureDesign, context: DrawContext): SVGSVGElement {
+  const { document } = context;
+  const width = Math.round(context.width);
+  const legend = drawLegend(document, design.legend ?? [], width);
+  const parts = [legend.element];
+  let top = legend.height === 0 ? 0 : legend.height + 8;
+
+  const columns = columnCount(design, width);
+  const panelWidth = Math.floor((width - PANEL_GAP * (columns - 1)) / columns);
+  for (let first = 0; first < design.panels.length; first += columns) {
+    const heights = design.panels.slice(first, first + columns).map((panel, column) => {
+      const id = `${design.name}-${width}-${first + column}`;
+      const { element, height } = drawPanel(panel, id, { document, width: panelWidth });
+      element.setAttribute("transform", `translate(${column * (panelWidth + PANEL_GAP)},${top})`);
+      parts.push(element);
+      return height;
+    });
+    top += Math.max(...heights) + PANEL_GAP / 2;
+  }
+
+  for (const line of design.note === undefined ? [] : wrapText(design.note, width)) {
+    top += LINE_HEIGHT;
+    parts.push(
+      svgElement(document, "text", { y: top - 5, "text-anchor": "start", fill: COLOURS.muted }, line),
+    );
+  }
+  return frame(design, { document, width }, Math.ceil(top), parts);
+}
+
+/** As many as fit, then evened out, so that four panels are two and two rather than three and one. */
+function columnCount({ panels, minPanelWidth = 290 }: FigureDesign, width: number): number {
+  const most = Math.max(1, Math.floor((width + PANEL_GAP) / (minPanelWidth + PANEL_GAP)));
+  return panels.length === 0 ? 1 : Math.ceil(panels.length / Math.ceil(panels.length / most));
+}
+
+function drawPanel(panel: Panel, id: string, context: DrawContext): { element: SVGElement; height: number } {
+  const { document, width } = context;
+  const plot = Plot.plot({ ...PANEL_DEFAULTS, ...panel.plot(width), width, document });
+  const top = panel.title === undefined ? 0 : LINE_HEIGHT;
+  const marks = Array.from(plot.children).filter((child) => child.localName !== "style");
+  const element = svgElement(document, "g", { class: "panel" });
+  if (panel.title !== undefined) {
+    const style = { y: FONT_SIZE, "text-anchor": "start", "font-weight": 600 };
+    element.append(svgElement(document, "text", style, shorten(panel.title, width)));
+  }
+  element.append(svgElement(document, "g", { transform: `translate(0,${top})` }, ...marks));
+  tidy(element, id);
+  return { element, height: top + Number(plot.getAttribute("height")) };
+}
+
+const COORDINATES = new Set([
+  "d",
+  "transform",
+  "x",
+  "y",
+  "x1",
+  "y1",
+  "x2",
+  "y2",
+  "cx",
+  "cy",
+  "r",
+  "width",
+  "height",
+]);
+const LONG_NUMBER = /-?\d+\.\d{2,}(?:e-\d+)?/g;
+
+/**
+ * Makes the drawing small and repeatable. Coordinates go to a tenth of a pixel, which also hides the last
+ * bits in which Node and browsers differ, and clip paths lose the numbers that Plot counts up across calls.
+ */
+function tidy(panel: SVGElement, id: string): void {
+  const clips: string[] = [];
+  const renamed = (old: string): string => {
+    if (!clips.includes(old)) clips.push(old);
+    return `${id}-clip-${clips.indexOf(old)}`;
+  };
+  for (const element of panel.querySelectorAll("*")) {
+    for (const { name, value } of Array.from(element.attributes)) {
+      if (name === "aria-label" || name === "aria-hidden") element.removeAttribute(name);
+      else if (name === "id" || name === "clip-path") {
+        element.setAttribute(name, value.replace(/plot-clip-\d+/, renamed));
+      } else if (COORDINATES.has(name)) {
+        const rounded = value.replace(LONG_NUMBER, (number) => String(Math.round(Number(number) * 10) / 10));
+        if (rounded !== value) element.setAttribute(name, rounded);
+      }
+    }
+  }
+}
+
+function frame(
+  design: FigureDesign,
+  context: DrawContext,
+  height: number,
+  parts: SVGElement[],
+): SVGSVGElement {
+  const { document, width } = context;
+  const attributes = {
+    role: "img",
+    "aria-label": design.title,
+    width,
+    height,
+    viewBox: `0 0 ${width} ${height}`,
+    fill: COLOURS.ink,
+    "font-family": FONT_FAMILY,
+    "font-size": FONT_SIZE,
+    "text-anchor": "middle",
+    style: "display:block;max-width:100%;height:auto;overflow:visible",
+  };
+  const description = svgElement(document, "desc", {}, design.caption);
+  return svgElement(document, "svg", attributes, description, ...parts) as SVGSVGElement;
+}
