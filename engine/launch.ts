@@ -1,5 +1,10 @@
 import type { Constants } from "./constants.ts";
+import type { Launch } from "./flight.ts";
+import type { Stroke } from "./scene.ts";
 import { faceArea, gyrationRadiusSquared, type Wink } from "./wink.ts";
+
+/** m/s. Several times the hardest real shot, and the fastest that the engine will play. */
+export const FASTEST_LAUNCH = 30;
 
 /** How far from the centre the impulse acts: linear from squop-style (tilt 0) to pot-style (tilt 1). */
 export function offsetAt(constants: Constants, tilt: number): number {
@@ -27,4 +32,15 @@ export function speedPerForce(constants: Constants, wink: Wink): number {
 /** The rotation law, φ = c·x/cos α. Exact in vacuum. */
 export function rotationAt(ratio: number, distance: number, elevation: number): number {
   return (ratio * distance) / Math.cos(elevation);
+}
+
+/** What a stroke gives a wink that takes all of its energy. */
+export function launchOf(
+  constants: Constants,
+  wink: Wink,
+  stroke: Pick<Stroke, "force" | "tilt" | "angle" | "offsetError">,
+): Launch {
+  const speed = stroke.force * speedPerForce(constants, wink);
+  const offset = offsetAt(constants, stroke.tilt) + (stroke.offsetError ?? 0);
+  return { speed, elevation: stroke.angle, spin: speed * spinRatio(wink, offset) };
 }
