@@ -1,0 +1,60 @@
+export interface NotebookEntry {
+  readonly page: string;
+  readonly name: string;
+  readonly question: string;
+  readonly summary: string;
+}
+
+/** In reading order. The navigation, the front page and the tests of every page all follow this list. */
+export const NOTEBOOKS = [
+  {
+    page: "calibrate",
+    name: "Calibrate",
+    question: "What are my mat’s constants?",
+    summary: "Bring a sheet of shots, fit the engine to it, and write the constants back.",
+  },
+  {
+    page: "attitude",
+    name: "Attitude",
+    question: "How will the wink land?",
+    summary: "Tilt and angle decide how far a wink turns over a distance. Force does not.",
+  },
+  {
+    page: "felt",
+    name: "Felt",
+    question: "How soft, springy and grippy is the felt?",
+    summary: "Presses, drops and slides against the engine’s own curves.",
+  },
+  {
+    page: "uncertainty",
+    name: "Uncertainty",
+    question: "How sure is the fit?",
+    summary: "Intervals, odd rows, whether the model holds, and what to measure next.",
+  },
+  {
+    page: "envelopes",
+    name: "Envelopes",
+    question: "Where will the shot go?",
+    summary: "Reach, spread, the chance of a pot or a squop, and the best shot from here.",
+  },
+  {
+    page: "measure",
+    name: "Measure",
+    question: "How do I get numbers from a video?",
+    summary: "Turn a clip, a strobe photograph or a Tracker export into rows for the fit.",
+  },
+  {
+    page: "board",
+    name: "Board",
+    question: "Does it feel like my mat?",
+    summary: "Practise, or play a whole game, on the calibrated constants.",
+  },
+  {
+    page: "constants",
+    name: "Constants",
+    question: "Where does each number come from?",
+    summary: "Every value with its label and source. Switch, compare and edit profiles.",
+  },
+] as const satisfies readonly NotebookEntry[];
+
+export type PageName = (typeof NOTEBOOKS)[number]["page"] | "index";

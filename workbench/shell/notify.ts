@@ -1,0 +1,51 @@
+import { html } from "./html.ts";
+import { messageOf } from "../../engine/input-error.ts";
+
+interface Action {
+  readonly label: string;
+  readonly run: () => void;
+}
+
+const GOOD_NEWS_MS = 7000;
+
+const tray = html`<div class="notices" aria-live="polite"></div>`;
+document.body.append(tray);
+const showing = new Map<string, Element>();
+
+function show(message: string, tone: "good" | "problem", actions: readonly Action[]): () => void {
+  const dismiss = (): void => notice.remove();
+  const notice: Element = html`<div class="notice ${tone}" role=${tone === "problem" ? "alert" : "status"}>
+    <p>${message}</p>
+    <div class="buttons">
+      ${actions.map(({ label, run }) => html`<button onclick=${() => (dismiss(), run())}>${label}</button>`)}
+      <button class="quiet" onclick=${dismiss}>Dismiss</button>
+    </div>
+  </div>`;
+  showing.get(message)?.remove();
+  showing.set(message, notice);
+  tray.append(notice);
+  return dismiss;
+}
+
+/** Good news, which goes away by itself. */
+export function notify(message: string): void {
+  setTimeout(show(message, "good", []), GOOD_NEWS_MS);
+}
+
+/** Bad news, which stays until it is dismissed or the returned function is called. */
+export function complain(problem: unknown, ...actions: readonly Action[]): () => void {
+  return show(messageOf(problem), "problem", actions);
+}
+
+/** Runs what a user asked for, and shows any failure. A cancellation is no failure. */
+export async function attempt(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    if (!isCancellation(error)) complain(error);
+  }
+}
+
+export function isCancellation(error: unknown): boolean {
+  return error instanceof DOMException && error.name === "AbortError";
+}
