@@ -1,0 +1,136 @@
+import { countOf, formatConstant } from "../calibration/display.ts";
+import type { FitResult, Status } from "../calibration/fit/result.ts";
+import type { Row } from "../calibration/sheet/row.ts";
+import type { FittedName } from "../engine/constants.ts";
+import { capitalised, describeRows, listOf, titleOf } from "./words.ts";
+
+export interface Finding {
+  readonly topic: Status | "not-converged" | "reconstructed" | "check" | "next";
+  readonly heading: string;
+  /** Whole sentences, as plain text. They may hold users' ids. */
+  readonly lines: readonly string[];
+}
+
+/** What a fit found, in words that a player can act on. */
+export interface Verdict {
+  readonly headline: string;
+  /** Only those with something to say. */
+  readonly findings: readonly Finding[];
+}
+
+const MOST_IDS = 6;
+
+export function verdictOf(result: FitResult): Verdict {
+  if (!result.converged) return NOT_CONVERGED;
+  const used = result.rows.filter(({ use }) => use === "fitted").map(({ row }) => row);
+  const findings: Finding[] = [
+    { topic: "determined", heading: "Determined", lines: determined(result) },
+    { topic: "undetermined", heading: "Not determined", lines: undetermined(result) },
+    { topic: "at-bound", heading: "At a limit", lines: explained(result, "at-bound") },
+    { topic: "fixed", heading: "Held fixed", lines: explained(result, "fixed") },
+    { topic: "reconstructed", heading: "Not measured", lines: reconstructed(result, used) },
+    { topic: "check", heading: "To check", lines: doubts(result) },
+    {
+      topic: "next",
+      heading: "Measure next",
+      lines: result.advice.slice(0, 1).map(({ message }) => message),
+    },
+  ];
+  return { headline: headline(result, used), findings: findings.filter(({ lines }) => lines.length > 0) };
+}
+
+const NOT_CONVERGED: Verdict = {
+  headline: "The fit did not converge, so none of its numbers should be used.",
+  findings: [
+    {
+      topic: "not-converged",
+      heading: "To check",
+      lines: [
+        "Look for a row with a wrong unit or a slipped decimal point. Correct or exclude it, and fit again.",
+      ],
+    },
+  ],
+};
+
+function withStatus(result: FitResult, status: Status): FittedName[] {
+  return result.names.filter((name) => result.constants[name].status === status);
+}
+
+function inLowerCase(name: FittedName): string {
+  return titleOf(name).toLowerCase();
+}
+
+function headline(result: FitResult, used: readonly Row[]): string {
+  const found = withStatus(result, "determined").length;
+  const total = result.names.length;
+  const share = found === total ? "all" : `${found === 0 ? "none" : found} of the`;
+  const verb = used.length === 1 ? "determines" : "determine";
+  const claim = `${capitalised(describeRows(used))} ${verb} ${share} ${total} constants`;
+  const invented = used.filter(({ provenance }) => provenance === "reconstructed").length;
+  if (invented === 0) return `${claim}.`;
+  if (invented < used.length) return `${claim}, partly from reconstructed rows.`;
+  return `${claim}, but ${used.length === 1 ? "the row is" : "every row is"} reconstructed, not measured.`;
+}
+
+function determined(result: FitResult): string[] {
+  const values = withStatus(result, "determined").map((name) => {
+    const { value, sd } = result.constants[name];
+    return `${inLowerCase(name)} ${formatConstant(name, value, sd)}`;
+  });
+  return values.length === 0 ? [] : [`${capitalised(listOf(values))}.`];
+}
+
+/** Constants that share an explanation share a line. */
+function explained(result: FitResult, status: Status): string[] {
+  const groups = new Map<string, string[]>();
+  for (const name of withStatus(result, status)) {
+    const { explanation, value, sd } = result.constants[name];
+    const shown =
+      status === "undetermined" ? "" : ` (${formatConstant(name, value, status === "fixed" ? sd : null)})`;
+    groups.set(explanation, [...(groups.get(explanation) ?? []), inLowerCase(name) + shown]);
+  }
+  return Array.from(groups, ([explanation, names]) => `${capitalised(listOf(names))}. ${explanation}`);
+}
+
+const COMBINATION_PARTS = {
+  returnPerStiffness: ["energyReturn", "feltStiffness"],
+  offsetAtTilt: ["squopOffset", "potOffset"],
+} as const;
+
+function undetermined(result: FitResult): string[] {
+  const combinations = result.combinations.filter(({ name }) =>
+    COMBINATION_PARTS[name].some((part) => result.constants[part].status === "undetermined"),
+  );
+  return [...explained(result, "undetermined"), ...combinations.map(({ explanation }) => explanation)];
+}
+
+function reconstructed(result: FitResult, used: readonly Row[]): string[] {
+  const invented = used.filter(({ provenance }) => provenance === "reconstructed");
+  if (invented.length === 0) return [];
+  const resting = [...withStatus(result, "determined"), ...withStatus(result, "at-bound")]
+    .filter((name) => result.constants[name].provenance === "reconstructed")
+    .map(inLowerCase);
+  const ids = listOf(
+    invented.map(({ id }) => id),
+    MOST_IDS,
+  );
+  const rows = `${countOf(invented.length, "reconstructed row")}${invented.length < used.length ? ` (${ids})` : ""}`;
+  const subject = resting.length === 0 ? "This fit" : capitalised(listOf(resting));
+  return [
+    `${subject} ${resting.length > 1 ? "rest" : "rests"} on ${rows}: invented numbers, which say nothing of a real mat.`,
+    "To replace them, fit a sheet of your own measurements, or digitise a photograph or a video in the Measure notebook.",
+  ];
+}
+
+function doubts(result: FitResult): string[] {
+  const lines = result.warnings.filter(({ code }) => code === "model-misfit").map(({ message }) => message);
+  const ids = [...new Set(result.outliers.map(({ id }) => id))];
+  if (ids.length > 0) {
+    const [lies, stays] = ids.length === 1 ? ["lies", "It is"] : ["lie", "They are"];
+    const weight = result.robust ? "with less weight" : "at full weight";
+    lines.unshift(
+      `${listOf(ids, MOST_IDS)} ${lies} far from the other rows. ${stays} still in the fit, ${weight}.`,
+    );
+  }
+  return lines;
+}

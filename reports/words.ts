@@ -1,0 +1,37 @@
+import { countOf } from "../calibration/display.ts";
+import type { Row, RowKind } from "../calibration/sheet/row.ts";
+import { CONSTANT_SPECS, type ConstantName } from "../engine/constants.ts";
+
+const CONJUNCTION = new Intl.ListFormat("en-GB");
+
+/** "a, b and c"; past `most` items, "a, b and 40 more". */
+export function listOf(items: readonly string[], most = Infinity): string {
+  if (items.length <= most) return CONJUNCTION.format(items);
+  return CONJUNCTION.format([...items.slice(0, most), countOf(items.length - most, "more", "more")]);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function titleOf(name: ConstantName): string {
+  return CONSTANT_SPECS[name].title;
+}
+
+export const KIND_PLURALS: Record<RowKind, string> = {
+  shot: "shots",
+  press: "presses",
+  drop: "drops",
+  slide: "slides",
+};
+
+export const ROW_KINDS = Object.keys(KIND_PLURALS) as readonly RowKind[];
+
+/** "3 shots, 2 presses and 1 drop". */
+export function describeRows(rows: readonly Row[]): string {
+  const counts = ROW_KINDS.flatMap((kind) => {
+    const count = rows.filter((row) => row.kind === kind).length;
+    return count === 0 ? [] : countOf(count, kind, KIND_PLURALS[kind]);
+  });
+  return counts.length === 0 ? "no rows" : listOf(counts);
+}
