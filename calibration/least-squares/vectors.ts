@@ -1,0 +1,37 @@
+export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number {
+  let sum = 0;
+  for (let index = 0; index < first.length; index++) sum += first[index]! * second[index]!;
+  return sum;
+}
+
+/** target += factor · source */
+export function addScaled(target: number[], source: ArrayLike<number>, factor: number): void {
+  for (let index = 0; index < target.length; index++) target[index]! += factor * source[index]!;
+}
+
+export function zeros(length: number): number[] {
+  const vector: number[] = [];
+  for (let index = 0; index < length; index++) vector.push(0);
+  return vector;
+}
+
+export function multiply(matrix: readonly ArrayLike<number>[], vector: ArrayLike<number>): number[] {
+  return matrix.map((row) => dot(row, vector));
+}
+
+/** firstᵀ · matrix · second, skipping the zeros of `first`, which are most of it. */
+export function sandwich(
+  first: ArrayLike<number>,
+  matrix: readonly ArrayLike<number>[],
+  second: ArrayLike<number> = first,
+): number {
+  let sum = 0;
+  for (let index = 0; index < first.length; index++) {
+    if (first[index] !== 0) sum += first[index]! * dot(matrix[index]!, second);
+  }
+  return sum;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(Math.max(value, low), high);
+}
