@@ -1,3 +1,4 @@
+import { writeCsv } from "../calibration/text/csv-out.ts";
 import { SVG_NAMESPACE, svgElement } from "./drawing/svg.ts";
 import type { Figure } from "./figure.ts";
 import { serialiseSvg } from "./markup.ts";
@@ -29,4 +30,15 @@ export function standaloneSvg(figure: Figure, document: Document, width = 720): 
     svgElement(document, "rect", { ...box, fill: "#fff" }),
   );
   return `<?xml version="1.0" encoding="UTF-8"?>\n${serialiseSvg(svg, resolveColour)}\n`;
+}
+
+/** More figures than any measurement has, and few enough to read. */
+const FIGURES = 7;
+
+export function figureCsv(figure: Figure): string {
+  const { columns, rows } = figure.table();
+  const rounded = rows.map((row) =>
+    row.map((cell) => (typeof cell === "number" ? Number(cell.toPrecision(FIGURES)) : cell)),
+  );
+  return writeCsv([columns, ...rounded]);
 }

@@ -8,6 +8,7 @@ export interface LegendItem {
   readonly colour: string;
   readonly shape?: Shape;
   readonly hollow?: boolean;
+  readonly ringed?: boolean;
   /** Draws a line: one of the theme's dashes. */
   readonly dash?: string;
   /** `true` for a band, or the opacity of a fill. */
@@ -47,7 +48,8 @@ export function drawLegend(
   return { element, height: items.length === 0 ? 0 : y + ROW_HEIGHT };
 }
 
-function swatch(document: Document, { colour, shape, hollow, dash, fill }: LegendItem): SVGElement[] {
+function swatch(document: Document, item: LegendItem): SVGElement[] {
+  const { colour, shape, hollow, ringed, dash, fill } = item;
   const parts: SVGElement[] = [];
   if (fill !== undefined) {
     const paint = { fill: colour, "fill-opacity": fill === true ? BAND_OPACITY : fill };
@@ -61,6 +63,9 @@ function swatch(document: Document, { colour, shape, hollow, dash, fill }: Legen
     const paint = { fill: hollow ? COLOURS.paper : colour, stroke: colour, "stroke-width": 1.3 };
     const d = symbol(SYMBOLS[shape], 40)() ?? "";
     parts.push(svgElement(document, "path", { d, transform: `translate(${SWATCH_WIDTH / 2},0)`, ...paint }));
+  }
+  if (ringed) {
+    parts.push(svgElement(document, "circle", { cx: SWATCH_WIDTH / 2, r: 8, fill: "none", stroke: colour }));
   }
   return parts;
 }

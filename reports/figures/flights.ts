@@ -1,0 +1,202 @@
+import * as Plot from "@observablehq/plot";
+import { greatest, max, min } from "d3";
+import { countOf } from "../../calibration/display.ts";
+import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
+import type { Constants } from "../../engine/constants.ts";
+import { flightAtTime, fly, type Flight, type Launch } from "../../engine/flight.ts";
+import { winkOf, type Wink } from "../../engine/wink.ts";
+import { composeFigure, type Panel } from "../drawing/compose.ts";
+import type { LegendItem } from "../drawing/legend.ts";
+import { GUIDE, inDegrees, inMillimetres, thinned } from "../drawing/marks.ts";
+import {
+  observationLegend,
+  observationMarks,
+  type Observation,
+  type Series,
+} from "../drawing/observations.ts";
+import {
+  equalScales,
+  extentOf,
+  flashesOf,
+  flashInterval,
+  matMark,
+  pathOf,
+  potMark,
+  snugHeight,
+  winkMarks,
+  type Extent,
+} from "../drawing/side-view.ts";
+import { shorten } from "../drawing/svg.ts";
+import type { Cell, Figure } from "../figure.ts";
+import { COLOURS, DASHES } from "../theme.ts";
+import { seriesAt, TILT_SERIES } from "./shot-points.ts";
+
+type FlightData = Pick<FitResult, "engine" | "rows">;
+
+interface Shot extends Pick<FittedRow, "row" | "outlier"> {
+  readonly wink: Wink;
+  readonly launch: Launch;
+  readonly flight: Flight;
+}
+
+const SHOTS_A_PAGE = 12;
+const FLASHES = 14;
+/** A landing height this near the pot's is taken to be a shot at the pot, in metres. */
+const POT_TOLERANCE = 3e-3;
+/** Panels share one scale unless that would shrink a flight by more than this. */
+const MOST_SHRINKING = 3;
+const MEASURED: Series = {
+  label: "The row’s apex and landing",
+  colour: COLOURS.ink,
+  shape: "diamond",
+  dash: DASHES.solid,
+};
+
+export function flightPageCount({ rows }: FlightData): number {
+  return Math.max(1, Math.ceil(rows.filter(({ launch }) => launch !== null).length / SHOTS_A_PAGE));
+}
+
+/** One page of shots, counted from 0; without a page, an even sample that puts outliers first. */
+export function flightsFigure({ engine, rows }: FlightData, page?: number): Figure {
+  const all = rows.filter(({ launch }) => launch !== null);
+  const chosen =
+    page === undefined
+      ? thinned(all, SHOTS_A_PAGE, ({ outlier }) => outlier)
+      : all.slice(page * SHOTS_A_PAGE, (page + 1) * SHOTS_A_PAGE);
+  const shots = chosen.flatMap((row) => shotOf(engine, row) ?? []);
+  const interval = flashInterval(max(shots, ({ flight }) => flight.flightTime) ?? 0, FLASHES);
+  const shared = sharedExtent(shots.map((shot) => shotExtent(engine, shot)));
+  return composeFigure({
+    name: page ? `flights-${page + 1}` : "flights",
+    title: "The engine’s flight for each shot",
+    caption:
+      `Each shot as the engine flies it from its fitted launch, lit every ${Number((1000 * interval).toFixed(1))} ms. ` +
+      "A dot marks the rim that led at launch. Distance and height are at equal scales" +
+      (shared ? ", the same in every panel." : ", which differ from panel to panel.") +
+      " Bars are one sd.",
+    legend: legendOf(engine, shots),
+    panels: shots.map((shot) => panelOf(engine, shot, interval, shared)),
+    minPanelWidth: shots.length > 2 ? 205 : 290,
+    note: noteOn(shots.length, all.length, page),
+    table: () => ({
+      columns: ["Id", "Time (s)", "Distance (mm)", "Height (mm)", "Rotation (°)"],
+      rows: shots.flatMap((shot) => tableRows(engine, shot, interval)),
+    }),
+  });
+}
+
+function noteOn(shown: number, total: number, page: number | undefined): string | undefined {
+  if (total === 0) return "No shot took part in the fit, so there is no flight to draw.";
+  if (shown === total) return undefined;
+  if (page === undefined)
+    return `Showing an even sample of ${shown} of the ${countOf(total, "shot")}, outliers first.`;
+  return `Shots ${page * SHOTS_A_PAGE + 1} to ${page * SHOTS_A_PAGE + shown} of ${total.toLocaleString("en-GB")}.`;
+}
+
+function shotOf(constants: Constants, { row, launch, outlier }: FittedRow): Shot | null {
+  const wink = winkOf(constants, row.wink);
+  // A fitted launch may fall a rounding error short of its landing height: it is then drawn to the mat.
+  const flight = launch && (fly(constants, wink, launch, row.landingHeight) ?? fly(constants, wink, launch));
+  return launch && flight ? { row, outlier, wink, launch, flight } : null;
+}
+
+function isAtPot(constants: Constants, { row }: Shot): boolean {
+  return Math.abs(row.landingHeight - constants.potHeight) <= POT_TOLERANCE;
+}
+
+function shotExtent(constants: Constants, shot: Shot): Extent {
+  const { row, wink, flight } = shot;
+  const { range, apex } = row.measured;
+  const potEdge = isAtPot(constants, shot) ? flight.range + constants.potTopDiameter / 2 - wink.radius : 0;
+  const farthest = Math.max(flight.range, range?.value ?? 0, potEdge);
+  return extentOf(wink, farthest, Math.max(flight.apex, apex?.value ?? 0), Math.min(0, row.landingHeight));
+}
+
+function sharedExtent(extents: readonly Extent[]): Extent | null {
+  const sizes = extents.map(({ left, right, bottom, top }) => Math.max(right - left, top - bottom));
+  if (sizes.length === 0 || Math.max(...sizes) > MOST_SHRINKING * Math.min(...sizes)) return null;
+  return {
+    left: min(extents, ({ left }) => left) ?? 0,
+    right: max(extents, ({ right }) => right) ?? 0,
+    bottom: min(extents, ({ bottom }) => bottom) ?? 0,
+    top: max(extents, ({ top }) => top) ?? 0,
+  };
+}
+
+/** A row does not say where along the flight its apex was, so that is drawn at the engine's. */
+function measuredPoints(constants: Constants, { row, wink, launch, flight }: Shot): Observation[] {
+  const { range, apex } = row.measured;
+  const point = { row, outlier: false, series: MEASURED, xSd: 0, ySd: 0 };
+  const summit = greatest(pathOf(constants, wink, launch, flight.flightTime), ({ y }) => y)?.x ?? 0;
+  return [
+    range && {
+      ...point,
+      x: inMillimetres(range.value),
+      xSd: inMillimetres(range.sd),
+      y: inMillimetres(row.landingHeight),
+    },
+    apex && { ...point, x: summit, y: inMillimetres(apex.value), ySd: inMillimetres(apex.sd) },
+  ].filter((measured) => measured !== undefined);
+}
+
+function panelOf(constants: Constants, shot: Shot, interval: number, shared: Extent | null): Panel {
+  const { row, wink, launch, flight } = shot;
+  const { colour } = seriesAt(row.tilt);
+  const extent = shared ?? shotExtent(constants, shot);
+  const style =
+    row.tilt === 0 ? "squop" : row.tilt === 1 ? "pot" : `tilt ${row.tilt?.toFixed(2) ?? "unknown"}`;
+  return {
+    title: `${shorten(row.id, 110)} (${shot.outlier ? "outlier" : style})`,
+    plot: (width) => {
+      const height = shared
+        ? snugHeight(extent, width, 130, Math.min(300, width))
+        : Math.min(220, Math.round(0.8 * width));
+      const { options, pixelsPerMillimetre } = equalScales(extent, width, height);
+      const look = { colour, pixelsPerMillimetre };
+      const ledge = row.landingHeight === 0 ? null : Plot.ruleY([inMillimetres(row.landingHeight)], GUIDE);
+      return {
+        ...options,
+        marks: [
+          matMark(wink),
+          isAtPot(constants, shot) ? potMark(constants, wink, flight.range) : ledge,
+          Plot.line(pathOf(constants, wink, launch, flight.flightTime), {
+            x: "x",
+            y: "y",
+            stroke: colour,
+            strokeWidth: 0.7,
+          }),
+          winkMarks(wink, flashesOf(constants, wink, launch, interval, flight.flightTime), {
+            ...look,
+            opacity: 0.5,
+          }),
+          winkMarks(wink, [flightAtTime(constants, wink, launch, flight.flightTime)], {
+            ...look,
+            opacity: 1,
+          }),
+          observationMarks(measuredPoints(constants, shot), 3),
+        ],
+      };
+    },
+  };
+}
+
+function legendOf(constants: Constants, shots: readonly Shot[]): LegendItem[] {
+  const points = shots.flatMap((shot) => measuredPoints(constants, shot));
+  const styles = TILT_SERIES.filter((series) => shots.some(({ row }) => seriesAt(row.tilt) === series));
+  return [
+    ...styles.map(({ label, colour }) => ({ label, colour, dash: DASHES.solid })),
+    ...(points.length > 0 ? [MEASURED] : []),
+    ...observationLegend(points),
+  ];
+}
+
+function tableRows(constants: Constants, { row, wink, launch, flight }: Shot, interval: number): Cell[][] {
+  const flashes = flashesOf(constants, wink, launch, interval, flight.flightTime);
+  return [...flashes, flightAtTime(constants, wink, launch, flight.flightTime)].map((state) => [
+    row.id,
+    state.time,
+    inMillimetres(state.distance),
+    inMillimetres(state.height),
+    inDegrees(state.rotation),
+  ]);
+}
