@@ -1,0 +1,85 @@
+import { InputError } from "../../engine/input-error.ts";
+import { gridText, isFiller, readGrid, withCell, type Grid, type GridRow } from "../text/grid.ts";
+import { quote } from "../text/problems.ts";
+import { columnsOf, findHeader, headerScore, isUnitsRow, type Column } from "./columns.ts";
+
+/** A sheet as cells, before any is typed. Row numbers here index `grid.rows`. */
+export interface SheetTable {
+  readonly file: string;
+  readonly grid: Grid;
+  readonly headerRow: number;
+  /** The row after the header, or after its row of units. */
+  readonly firstDataRow: number;
+  readonly columns: readonly Column[];
+}
+
+function bestHeaderScore(rows: readonly GridRow[]): number {
+  return Math.max(0, ...rows.map(headerScore));
+}
+
+/** Throws only when there is no table to show: a limit is passed, a quote is open, or no header is found. */
+export function readTable(text: string, file: string): SheetTable {
+  const grid = readGrid(text, file, bestHeaderScore);
+  const headerRow = findHeader(grid.rows);
+  const named = grid.rows[headerRow]?.cells;
+  if (!named) throw noHeader(grid, file);
+  const headers = named.slice(0, named.findLastIndex(Boolean) + 1);
+  const columns = columnsOf(headers);
+  const below = grid.rows[headerRow + 1];
+  if (!isUnitsRow(below, columns)) return { file, grid, headerRow, firstDataRow: headerRow + 1, columns };
+  const withUnits = columnsOf(headers.map((header, index) => `${header} ${below.cells[index] ?? ""}`.trim()));
+  const merged = columns.map((column, index) =>
+    (column.role === "value" || column.role === "sd") && !column.unit ? (withUnits[index] ?? column) : column,
+  );
+  return { file, grid, headerRow, firstDataRow: headerRow + 2, columns: merged };
+}
+
+function noHeader(grid: Grid, file: string): InputError {
+  const example = "A sheet starts with a header such as: id,wink,tilt,elevation_deg,range_mm,rotation_deg";
+  const filled = grid.rows.filter((row) => !isFiller(row));
+  const first = filled[0];
+  if (!first) return new InputError(`${file} is empty. ${example}`);
+  const isTrack = filled
+    .slice(0, 5)
+    .some(({ cells }) => ["x", "y"].every((axis) => cells.some((cell) => cell[0]?.toLowerCase() === axis)));
+  const hints = columnsOf(first.cells).flatMap((column) =>
+    column.role === "ignored" && column.suggestion
+      ? [`For ${quote(column.header)}, did you mean ${column.suggestion}? `]
+      : [],
+  );
+  const hint = isTrack
+    ? "This looks like a track: make it a sheet with `winkbench track --csv` or the Measure notebook. "
+    : hints.slice(0, 3).join("");
+  return new InputError(
+    `${file}, line ${first.line}: ${quote(first.cells.join(grid.delimiter))} names no quantity, nor does a line below it. ${hint}${example}`,
+  );
+}
+
+/** The sheet's text with one cell changed. Titles, unknown columns and bad cells are all kept. */
+export function setCell({ grid }: SheetTable, row: number, column: number, value: string): string {
+  return gridText(withCell(grid, row, column, value));
+}
+
+function withColumn(
+  { grid, headerRow, columns }: SheetTable,
+  header: string,
+): { grid: Grid; column: number } {
+  // Beyond any stray cell, which must not pass for a value of the new column.
+  const column = grid.rows
+    .slice(headerRow)
+    .reduce((width, { cells }) => Math.max(width, cells.findLastIndex(Boolean) + 1), columns.length);
+  return { grid: withCell(grid, headerRow, column, header), column };
+}
+
+/** The sheet's text with an empty column added on the right. */
+export function addColumn(table: SheetTable, header: string): string {
+  return gridText(withColumn(table, header).grid);
+}
+
+/** The sheet's text with a row excluded, adding the column if need be. An empty reason includes it again. */
+export function setExclude(table: SheetTable, row: number, reason: string): string {
+  const existing = table.columns.findIndex((column) => column.role === "text" && column.field === "exclude");
+  const { grid, column } =
+    existing >= 0 ? { grid: table.grid, column: existing } : withColumn(table, "exclude");
+  return gridText(withCell(grid, row, column, reason));
+}

@@ -1,0 +1,63 @@
+import { PROVENANCES, type Provenance } from "../../engine/provenance.ts";
+import type { WinkSize } from "../../engine/wink.ts";
+import { parseNumber, type NumberStyle } from "../text/number.ts";
+import { quote } from "../text/problems.ts";
+import { nearestWord } from "../text/spelling.ts";
+import { squash } from "../text/units.ts";
+import type { Refusal } from "./cell.ts";
+import type { RowKind } from "./row.ts";
+
+function keyword<Value>(words: Record<string, Value>, choices: string): (cell: string) => Value | Refusal {
+  const meanings = new Map(Object.entries(words));
+  return (cell) => {
+    const meaning = meanings.get(cell) ?? meanings.get(squash(cell));
+    if (meaning !== undefined) return meaning;
+    const near = nearestWord(squash(cell), meanings.keys());
+    return {
+      problem: `${quote(cell)} is not ${choices}. ${near ? `Did you mean ${near}?` : "Write one of those."}`,
+    };
+  };
+}
+
+export const readKind = keyword<RowKind>(
+  { shot: "shot", drop: "drop", press: "press", slide: "slide" },
+  "shot, drop, press or slide",
+);
+
+export const readWink = keyword<WinkSize>(
+  {
+    large: "large",
+    big: "large",
+    l: "large",
+    "22mm": "large",
+    small: "small",
+    little: "small",
+    s: "small",
+    "16mm": "small",
+  },
+  "large or small",
+);
+
+export const readProvenance = keyword<Provenance>(
+  { ...Object.fromEntries(PROVENANCES.map((label) => [label, label])), synthetic: "reconstructed" },
+  `${PROVENANCES.join(", ")} or synthetic`,
+);
+
+const readStyle = keyword(
+  { squop: 0, squopstyle: 0, pot: 1, potstyle: 1 },
+  "squop, pot or a number from 0 to 1",
+);
+
+export function readTilt(cell: string, style: NumberStyle): number | Refusal {
+  const number = /\d/.test(cell) ? parseNumber(cell, style) : null;
+  return typeof number === "number" && number >= 0 && number <= 1 ? number : readStyle(cell);
+}
+
+/** An unticked box is no reason to exclude a row. */
+export function readExclude(cell: string): string | undefined {
+  return /^(?:|no|n|false|0|-)$/i.test(cell) ? undefined : cell;
+}
+
+export function isSummaryLabel(cell: string): boolean {
+  return /^(?:(?:grand |sub)?totals?|sum|mean|average|avg|median|stdev|std dev)[:.]?$/i.test(cell);
+}

@@ -1,0 +1,41 @@
+import { writeCsv, type CsvCell } from "../text/csv-out.ts";
+import { QUANTITIES, QUANTITY_SPECS } from "./quantities.ts";
+import type { Quantity, Row } from "./row.ts";
+
+type OutputColumn = readonly [header: string, cell: (row: Row) => CsvCell];
+
+function quantityColumns(quantity: Quantity): OutputColumn[] {
+  const { column, suffix, unit } = QUANTITY_SPECS[quantity];
+  return [
+    [`${column}_${suffix}`, ({ measured: { [quantity]: reading } }) => reading && reading.value / unit.size],
+    [
+      `${column}_sd`,
+      ({ measured: { [quantity]: reading } }) =>
+        reading && !reading.defaultSd ? reading.sd / unit.size : null,
+    ],
+  ];
+}
+
+const TILT_NAMES = new Map<number | undefined, string>([
+  [0, "squop"],
+  [1, "pot"],
+]);
+
+/** CSV that `readSheet` reads back as the same rows. Columns that no row uses are left out. */
+export function writeSheet(rows: readonly Row[], rulerError?: number): string {
+  const all: OutputColumn[] = [
+    ["id", (row) => row.id],
+    ["kind", (row) => row.kind],
+    ["wink", (row) => row.wink],
+    ["tilt", (row) => TILT_NAMES.get(row.tilt) ?? row.tilt],
+    ["landing_height_mm", (row) => (row.kind === "shot" ? row.landingHeight * 1000 : null)],
+    ...QUANTITIES.flatMap(quantityColumns),
+    ["ruler_error_pct", () => rulerError && 100 * rulerError],
+    ["provenance", (row) => row.provenance],
+    ["source", (row) => row.source],
+    ["note", (row) => row.note],
+    ["exclude", (row) => row.exclude],
+  ];
+  const used = all.filter(([, cell]) => rows.length === 0 || rows.some((row) => cell(row) != null));
+  return writeCsv([used.map(([header]) => header), ...rows.map((row) => used.map(([, cell]) => cell(row)))]);
+}

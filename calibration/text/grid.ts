@@ -1,0 +1,126 @@
+import Papa from "papaparse";
+import { countOf } from "../display.ts";
+import { unguard, writeCsv } from "./csv-out.ts";
+import { checkCount, checkFileSize, LIMITS } from "./limits.ts";
+import { CellsError, quote } from "./problems.ts";
+
+export interface GridRow {
+  /** Where the row starts, counted from 1. */
+  readonly line: number;
+  readonly cells: readonly string[];
+}
+
+/** Every row of a text table, titles and empty rows too, as strings. */
+export interface Grid {
+  /** A space stands for any run of spaces and tabs. */
+  readonly delimiter: string;
+  readonly rows: readonly GridRow[];
+}
+
+/** Says how well the first rows make sense when split one way. The highest score wins, and then the first. */
+export type SplitScore = (rows: readonly GridRow[]) => number;
+
+const DELIMITERS = ["\t", ";", ",", "|", " "];
+const PREVIEW_LINES = 200;
+const PREVIEW_LENGTH = 200_000;
+
+export function readGrid(source: string, file: string, score: SplitScore): Grid {
+  checkFileSize(source.length, file);
+  // Old DOS programs end a file with Ctrl-Z, and fixed-width exports pad with NUL.
+  const text = source
+    .replaceAll("\ufeff", "")
+    .replaceAll("\0", "")
+    .replaceAll("\x1a", "")
+    .replace(/\r+\n?/g, lineEnds);
+  checkCount(occurrences(text, "\n", LIMITS.lines), "lines", file);
+  const delimiter = /^"?sep=([^\w\n"])/i.exec(text)?.[1] ?? bestDelimiter(text, score);
+  checkCount(occurrences(text, delimiter, LIMITS.cells), "cells", file);
+  const { rows, badQuoteRow } = split(text, delimiter);
+  if (badQuoteRow) {
+    const value = badQuoteRow.cells.find((cell) => /["\n]/.test(cell)) ?? badQuoteRow.cells.at(-1) ?? "";
+    const message = `a quotation mark is not closed near ${quote(value)}. Close it, or double a mark that belongs to the text.`;
+    throw new CellsError(file, [{ line: badQuoteRow.line, column: null, value, message }]);
+  }
+  for (const row of rows) checkRow(row, file);
+  return { delimiter, rows };
+}
+
+/** CR CR LF is one line end that was converted twice. */
+function lineEnds(run: string): string {
+  return run.endsWith("\n") ? "\n" : "\n".repeat(run.length);
+}
+
+/** Stops counting once past `limit`. */
+function occurrences(text: string, mark: string, limit = Infinity): number {
+  let count = 0;
+  for (let at = text.indexOf(mark); at >= 0 && count <= limit; at = text.indexOf(mark, at + 1)) count++;
+  return count;
+}
+
+/** Papa's own guess goes wrong on decimal commas, so the reader that knows what it wants is the judge. */
+function bestDelimiter(text: string, score: SplitScore): string {
+  const preview = text.slice(0, PREVIEW_LENGTH).split("\n", PREVIEW_LINES).join("\n");
+  const present = DELIMITERS.filter((delimiter) => preview.includes(delimiter));
+  const scores = present.map((delimiter) =>
+    score(
+      split(preview, delimiter).rows.map(({ line, cells }) => ({
+        line,
+        cells: cells.slice(0, LIMITS.columns),
+      })),
+    ),
+  );
+  return present[scores.indexOf(Math.max(...scores))] ?? ",";
+}
+
+function split(text: string, delimiter: string): { rows: GridRow[]; badQuoteRow?: GridRow } {
+  const { data, errors } = Papa.parse<string[]>(tighten(text, delimiter), { delimiter, newline: "\n" });
+  if (text.endsWith("\n") && data.at(-1)?.join("") === "") data.pop();
+  let next = 1;
+  const rows = data.map((cells) => {
+    const line = next++;
+    cells.forEach((cell, index) => {
+      if (cell === "") return;
+      next += occurrences(cell, "\n");
+      cells[index] = unguard(cell.trim());
+    });
+    return { line, cells };
+  });
+  return { rows, badQuoteRow: errors[0] && rows[errors[0].row ?? 0] };
+}
+
+/** Takes out the padding that would hide a quoted cell from Papa, or make empty cells of a run of spaces. */
+function tighten(text: string, delimiter: string): string {
+  if (delimiter === " ") return text.replace(/[ \t]+/g, " ").replace(/^ | $/gm, "");
+  if (!text.includes(`${delimiter} `) || !text.includes(' "')) return text;
+  const mark = delimiter === "\t" ? "\\t" : `[\\${delimiter}]`;
+  return text.replace(new RegExp(`(^|${mark}) *("[^"]*(?:""[^"]*){0,1000}")`, "gm"), "$1$2");
+}
+
+function checkRow({ line, cells }: GridRow, file: string): void {
+  if (cells.length > LIMITS.columns)
+    checkCount(cells.findLastIndex(Boolean) + 1, "columns", `${file}, line ${line}`);
+  const column = cells.findIndex((cell) => cell.length > LIMITS.cellLength);
+  if (column < 0) return;
+  const message = `the cell is over the limit of ${countOf(LIMITS.cellLength, "character")}. Shorten it.`;
+  throw new CellsError(file, [{ line, column, value: "", message }]);
+}
+
+/** Empty rows, and the fences and rules that come with a table copied from Markdown. */
+export function isFiller({ cells }: GridRow): boolean {
+  return cells.every((cell) => cell === "" || /^(?:```\w*|:?[-=]{3,}:?)$/.test(cell));
+}
+
+export function gridText({ rows, delimiter }: Grid): string {
+  return writeCsv(
+    rows.map((row) => row.cells),
+    delimiter === " " ? "\t" : delimiter,
+  );
+}
+
+/** `row` indexes `grid.rows`. A short row is padded, and the index after the last adds a row. */
+export function withCell(grid: Grid, row: number, column: number, value: string): Grid {
+  const old = grid.rows[row] ?? { line: (grid.rows.at(-1)?.line ?? 0) + 1, cells: [] };
+  const length = Math.max(old.cells.length, column + 1);
+  const cells = Array.from({ length }, (_, index) => (index === column ? value : (old.cells[index] ?? "")));
+  return { ...grid, rows: grid.rows.toSpliced(row, 1, { line: old.line, cells }) };
+}
