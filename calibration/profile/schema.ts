@@ -1,0 +1,87 @@
+import { z } from "zod";
+import {
+  CONSTANT_SPECS,
+  FITTED_NAMES,
+  FLIGHT_MODELS,
+  mapConstants,
+  type ConstantName,
+} from "../../engine/constants.ts";
+import { PROVENANCES } from "../../engine/provenance.ts";
+import { displayUnitOf, formatConstant } from "../display.ts";
+import { PROFILE_FORMAT, PROFILE_VERSION, type Covariance, type Profile } from "./profile.ts";
+
+const LONGEST_NAME = 255;
+const LONGEST_TEXT = 20_000;
+/** In SI units: far above any real sd, and far below one whose square overflows. */
+const LARGEST_SD = 1e15;
+/** Room for rounding in a correlation that is 1, or in a matrix that is symmetric. */
+const ROUNDING = 1e-6;
+
+const origin = { provenance: z.enum(PROVENANCES), source: z.string().max(LONGEST_TEXT) };
+const sd = z.number().min(0).max(LARGEST_SD).nullable();
+
+function constantSchema(name: ConstantName): z.ZodType<Profile["constants"][ConstantName]> {
+  const { bounds, unit } = CONSTANT_SPECS[name];
+  const inBounds = (value: number): boolean => value >= bounds[0] && value <= bounds[1];
+  function outOfBounds(value: number): string {
+    const inSi = Number((value * displayUnitOf(name).size).toPrecision(12));
+    const guess = inBounds(inSi) ? ` Profiles are in SI units: did you mean ${inSi}?` : "";
+    const shown =
+      unit === "1" ? "" : ` ${unit} (${bounds.map((end) => formatConstant(name, end, null)).join(" to ")})`;
+    return `is ${value}, outside ${bounds[0]} to ${bounds[1]}${shown}.${guess}`;
+  }
+  return z.strictObject({
+    value: z.number().refine(inBounds, { error: ({ input }) => outOfBounds(input as number) }),
+    sd,
+    unit: z.literal(unit),
+    ...origin,
+  });
+}
+
+function covarianceFault({ names, matrix }: Covariance): string | null {
+  if (new Set(names).size < names.length) return "names a constant twice.";
+  if (matrix.length !== names.length || matrix.some((row) => row.length !== names.length)) {
+    return `needs ${names.length} rows of ${names.length} numbers, one for each of its names.`;
+  }
+  const entry = (row: number, column: number): number => matrix[row]?.[column] ?? NaN;
+  const negative = names.find((_, index) => entry(index, index) < 0);
+  if (negative !== undefined) return `gives ${negative} a negative variance.`;
+  for (const [row, first] of names.entries()) {
+    for (const [column, second] of names.entries()) {
+      const scale = Math.sqrt(entry(row, row) * entry(column, column));
+      const pair = `${first} and ${second}`;
+      if (Math.abs(entry(row, column) - entry(column, row)) > ROUNDING * scale)
+        return `is not symmetric in ${pair}.`;
+      if (Math.abs(entry(row, column)) > (1 + ROUNDING) * scale) return `correlates ${pair} by more than 1.`;
+    }
+  }
+  return null;
+}
+
+const covariance = z
+  .strictObject({
+    names: z.array(z.enum(FITTED_NAMES)).max(FITTED_NAMES.length),
+    matrix: z.array(z.array(z.number())),
+  })
+  .superRefine((value, context) => {
+    const message = covarianceFault(value);
+    if (message !== null) context.addIssue({ code: "custom", message });
+  });
+
+/** Strict throughout: a key that was ignored would be lost at the next write. */
+export const PROFILE_SCHEMA: z.ZodType<Profile> = z.strictObject({
+  format: z.literal(PROFILE_FORMAT),
+  version: z.literal(PROFILE_VERSION),
+  name: z.string().max(LONGEST_NAME),
+  model: z.enum(FLIGHT_MODELS),
+  constants: z.strictObject(mapConstants(constantSchema)),
+  returnPerStiffness: z.strictObject({ value: z.number().positive().max(1), sd, ...origin }).nullable(),
+  covariance,
+  fittedFrom: z.array(
+    z.strictObject({
+      file: z.string().max(LONGEST_TEXT),
+      sha256: z.string().max(LONGEST_NAME),
+      rows: z.int().min(0),
+    }),
+  ),
+});
