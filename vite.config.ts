@@ -1,0 +1,57 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vite";
+
+const inCheckout = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+const root = inCheckout("notebooks");
+
+export default defineConfig({
+  root,
+  // Relative addresses let the static build run from any sub-path.
+  base: "./",
+  appType: "mpa",
+  worker: { format: "es" },
+  optimizeDeps: {
+    // Finding a dependency mid-session would reload every open page, so they are listed instead.
+    // One that is left out is served unbundled, which works unless it is CommonJS.
+    noDiscovery: true,
+    include: [
+      "@observablehq/inputs",
+      "@observablehq/plot",
+      "@preact/signals-core",
+      "comlink",
+      "d3",
+      "d3-random",
+      "htl",
+      "jstat",
+      "katex",
+      "ml-levenberg-marquardt",
+      "ml-matrix",
+      "papaparse",
+      "read-excel-file/universal",
+      "zod",
+    ],
+  },
+  server: {
+    cors: false,
+    fs: {
+      allow: ["data", "engine", "calibration", "reports", "workbench", "notebooks", "node_modules"].map(
+        inCheckout,
+      ),
+    },
+    // Pages hear of a write-back through api/events, and keep their state.
+    watch: { ignored: ["**/engine/constants.json", "**/*.history/**"] },
+  },
+  build: {
+    outDir: inCheckout("dist/site"),
+    emptyOutDir: true,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1000,
+    rolldownOptions: {
+      input: readdirSync(root)
+        .filter((name) => name.endsWith(".html"))
+        .map((name) => join(root, name)),
+    },
+  },
+});

@@ -1,0 +1,57 @@
+import { Option, type Command } from "commander";
+import type { FitOptions } from "../../calibration/fit/result.ts";
+import type { Sheet } from "../../calibration/sheet/row.ts";
+import { FLIGHT_MODELS, type FittedName, type FlightModel } from "../../engine/constants.ts";
+import { InputError } from "../../engine/input-error.ts";
+import type { StoredProfile } from "../store/profile-store.ts";
+import { constantNames, constantSettings, type Settings } from "./constant-options.ts";
+import { percentIn, type CommonOptions } from "./options.ts";
+
+/** The flags that decide a fit's result, shared by every command that fits. */
+export interface FitFlags extends CommonOptions {
+  readonly model?: FlightModel;
+  readonly fix?: Settings;
+  readonly free?: readonly FittedName[];
+  readonly robust?: boolean;
+  readonly rulerError?: number;
+}
+
+export function modelOption(): Option {
+  return new Option("--model <name>", "the flight model (default: the profile's)").choices(FLIGHT_MODELS);
+}
+
+/** Adds the `[sheets...]` argument and the flags of `FitFlags`. */
+export function withFitFlags(command: Command): Command {
+  return command
+    .argument("[sheets...]", "CSV or .xlsx sheets, or - for standard input (default: the bundled ones)")
+    .addOption(modelOption())
+    .option(
+      "--fix <name[=value]>",
+      "hold a constant at the profile's value, or at one such as potOffset=2.1mm; repeatable",
+      constantSettings,
+    )
+    .option(
+      "--free <name>",
+      "refit a calibrated constant that these rows cannot determine; repeatable",
+      constantNames,
+    )
+    .option("--robust", "give less weight to rows that lie far from the rest")
+    .option(
+      "--ruler-error <percent>",
+      "the sd of the ruler's scale, shared by every length on a sheet",
+      percentIn({ min: 0, max: 20 }),
+    );
+}
+
+export async function loadFitRequest(
+  files: readonly string[],
+  flags: FitFlags,
+): Promise<{ sheets: Sheet[]; stored: StoredProfile; options: FitOptions }> {
+  const { model, fix, free, robust, rulerError } = flags;
+  const both = free?.find((name) => fix !== undefined && name in fix);
+  if (both !== undefined)
+    throw new InputError(`${both} cannot be both fixed and freed. Drop --fix or --free.`);
+  const [{ readSheets }, { loadProfile }] = await Promise.all([import("./input.ts"), import("./profile.ts")]);
+  const stored = loadProfile(flags);
+  return { sheets: await readSheets(files), stored, options: { model, fix, free, robust, rulerError } };
+}

@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+
+const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** Without these, Chromium calls home as it starts. */
+const QUIET_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+function findChromium(): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = CHROMIUM_NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.WINKBENCH_CHROMIUM || onPath.find((file) => existsSync(file));
+}
+
+/** For `describe.skipIf(!hasChromium())`. Says so when there is none, and in CI that is an error. */
+export function hasChromium(): boolean {
+  if (findChromium() !== undefined) return true;
+  const cure = "Put chromium on PATH, or set WINKBENCH_CHROMIUM to a Chromium or Chrome.";
+  if (process.env.CI) throw new Error(`CI must run the browser tests. ${cure}`);
+  process.stderr.write(`SKIPPED: the browser tests. ${cure}\n`);
+  return false;
+}
+
+export function launchBrowser(): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
+}
+
+export interface WatchedPage {
+  readonly page: Page;
+  /** Console errors, uncaught exceptions and outside requests, from this page and any other in its context. */
+  readonly problems: string[];
+  close(this: void): Promise<void>;
+}
+
+/** Opens `url` with empty storage. For a second tab on the same storage, use `page.context().newPage()`. */
+export async function openPage(
+  browser: Browser,
+  url: string,
+  options: BrowserContextOptions = {},
+): Promise<WatchedPage> {
+  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  context.setDefaultTimeout(60_000);
+  const problems: string[] = [];
+  context.on("console", (message) => {
+    if (message.type() === "error") problems.push(`console: ${message.text()} (${message.location().url})`);
+  });
+  context.on("weberror", (error) => problems.push(`uncaught: ${error.error().stack}`));
+  const { origin } = new URL(url);
+  context.on("request", (request) => {
+    const target = new URL(request.url());
+    if (target.protocol.startsWith("http") && target.origin !== origin)
+      problems.push(`outside request: ${target.href}`);
+  });
+  const page = await context.newPage();
+  await page.goto(url);
+  return { page, problems, close: () => context.close() };
+}

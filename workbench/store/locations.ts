@@ -1,0 +1,26 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const RUNS_FROM_SOURCE = import.meta.url.endsWith(".ts");
+
+/** The folder that holds package.json. Compiled code lies one level deeper, under dist/. */
+export const PACKAGE_ROOT = resolve(
+  fileURLToPath(new URL(RUNS_FROM_SOURCE ? "../.." : "../../..", import.meta.url)),
+);
+
+/** An installed package ships no sources. */
+export const IS_CHECKOUT = existsSync(join(PACKAGE_ROOT, "vite.config.ts"));
+
+export const BUNDLED_SHEETS = ["tucker-1979-reconstructed.csv", "felt-reconstructed.csv"].map((name) =>
+  join(PACKAGE_ROOT, "data", name),
+);
+
+export function defaultProfileFile(): string {
+  return IS_CHECKOUT ? join(PACKAGE_ROOT, "engine", "constants.json") : resolve("winkbench.json");
+}
+
+export function packageVersion(): string {
+  return (JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")) as { version: string })
+    .version;
+}
