@@ -1,0 +1,198 @@
+import { z } from "zod";
+import { CONSTANT_SPECS, FLIGHT_MODELS, mapConstants, type Constants } from "../constants.ts";
+import { checkEquipment } from "../equipment.ts";
+import { InputError, isInputError } from "../input-error.ts";
+import type { ShotEffect } from "../rules/effect.ts";
+import type { Stroke } from "../scene.ts";
+import { newGame, withMoves, type Game, type Move, type Shot } from "./game.ts";
+import { shotProblem } from "./saved-shot.ts";
+import { setupSchema } from "./setup.ts";
+
+const FORMAT = "winkbench-game";
+const VERSION = 1;
+
+/** Characters. A tournament game takes some tens of thousands; check a file's size against this before reading it. */
+export const LARGEST_SAVED_GAME = 20_000_000;
+const MOST_MOVES = 50_000;
+const MOST_WINKS = 48;
+
+const number = z.number();
+const index = z.int().min(0);
+const stroke = z.tuple([number, number, number, number, number, number]);
+const some = <Item extends z.ZodType>(item: Item, most = MOST_WINKS): z.ZodOptional<z.ZodArray<Item>> =>
+  z.array(item).max(most).optional();
+const turn = { seat: index, seconds: number.min(0).optional() };
+
+const moveSchema = z.discriminatedUnion("kind", [
+  z.strictObject({ ...turn, kind: z.literal("pass") }),
+  z.strictObject({ ...turn, kind: z.literal("nominate"), nominated: index }),
+  z.strictObject({
+    ...turn,
+    kind: z.literal("shot"),
+    wink: index,
+    constants: index,
+    meant: stroke,
+    stroke,
+    moved: some(z.tuple([index, number, number, number, number, number, number, number])),
+    offMat: some(z.tuple([index, number, number])),
+    enteredPot: some(index),
+    hits: some(z.tuple([index, index]), MOST_WINKS ** 2),
+  }),
+]);
+
+const savedSchema = z.strictObject({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  setup: setupSchema,
+  constants: z
+    .array(
+      z.strictObject({
+        ...mapConstants((name) =>
+          number.min(CONSTANT_SPECS[name].bounds[0]).max(CONSTANT_SPECS[name].bounds[1]),
+        ),
+        model: z.enum(FLIGHT_MODELS),
+      }),
+    )
+    .min(1),
+  moves: z.array(moveSchema).max(MOST_MOVES),
+});
+
+type SavedMove = z.infer<typeof moveSchema>;
+type SavedStroke = z.infer<typeof stroke>;
+
+export function saveGame({ setup, equipment, moves }: Game): string {
+  const places = new Map<string, number>();
+  const placeOf = (constants: Constants): number => {
+    const key = JSON.stringify({ ...mapConstants((name) => constants[name]), model: constants.model });
+    if (!places.has(key)) places.set(key, places.size);
+    return places.get(key)!;
+  };
+  placeOf(equipment);
+  const packed = moves.map((move) => packMove(move, placeOf));
+  const constants = [...places.keys()].map((key): unknown => JSON.parse(key));
+  return JSON.stringify({ format: FORMAT, version: VERSION, setup, constants, moves: packed });
+}
+
+/** Puts every saved outcome through the rules again. Anything corrupt, inconsistent or newer throws an InputError. */
+export function loadGame(text: string, name = "The saved game"): Game {
+  const refuse = (problem: string): InputError => new InputError(`${name} cannot be loaded. ${problem}`);
+  const damaged = (place: string, problem: string): InputError =>
+    refuse(`It is damaged at ${place}: ${problem.replace(/\.$/, "")}. Load another copy.`);
+  const parsed = savedSchema.safeParse(readEnvelope(text, refuse));
+  if (!parsed.success) {
+    const { path, message } = parsed.error.issues[0]!;
+    throw damaged(placeIn(path), printable(message));
+  }
+  const { setup, constants, moves } = parsed.data;
+  let place = "constants";
+  try {
+    constants.forEach((each) => checkEquipment(each));
+    const start = newGame(setup, constants[0]!);
+    const unpacked = function* (): Generator<Move> {
+      for (const [count, saved] of moves.entries()) {
+        place = `move ${count + 1}`;
+        const move = unpackMove(saved, constants);
+        const problem = move.kind === "shot" ? shotProblem(start, move) : null;
+        if (problem !== null) throw new InputError(problem);
+        yield move;
+      }
+    };
+    return withMoves(start, unpacked());
+  } catch (error) {
+    throw isInputError(error) ? damaged(place, error.message) : error;
+  }
+}
+
+function readEnvelope(text: string, refuse: (problem: string) => InputError): unknown {
+  if (text.length > LARGEST_SAVED_GAME)
+    throw refuse(`It is over ${LARGEST_SAVED_GAME / 1e6} MB, which no game needs.`);
+  let json: unknown;
+  try {
+    json = JSON.parse(text.trim());
+  } catch {
+    throw refuse("It is not JSON, or it was cut short. Choose a file that the board saved.");
+  }
+  const envelope = z.object({ format: z.literal(FORMAT), version: z.unknown().optional() }).safeParse(json);
+  if (!envelope.success) throw refuse("It is not a winkbench game. Choose a file that the board saved.");
+  const { version } = envelope.data;
+  if (typeof version === "number" && version > VERSION) {
+    throw refuse(
+      `A newer winkbench saved it, in format ${version}; this one reads format ${VERSION}. Update winkbench.`,
+    );
+  }
+  return json;
+}
+
+function placeIn([first, second, ...rest]: readonly PropertyKey[]): string {
+  if (first === "moves" && typeof second === "number")
+    return [`move ${second + 1}`, ...rest.slice(0, 1).map(String)].join(", ");
+  return first === undefined
+    ? "the top level"
+    : [first, second, ...rest]
+        .filter((part) => part !== undefined)
+        .map(String)
+        .join(".");
+}
+
+/** A message about an unknown key quotes the file. */
+function printable(message: string): string {
+  return message.slice(0, 200).replace(/\p{C}/gu, "?");
+}
+
+function packMove(move: Move, placeOf: (constants: Constants) => number): SavedMove {
+  const common = { seat: move.seat, seconds: move.seconds === 0 ? undefined : move.seconds };
+  if (move.kind === "pass") return { kind: move.kind, ...common };
+  if (move.kind === "nominate") return { kind: move.kind, ...common, nominated: move.nominated };
+  const unlessEmpty = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
+  const { moved, offMat, enteredPot, hits } = move.effect;
+  return {
+    kind: move.kind,
+    ...common,
+    wink: move.wink,
+    constants: placeOf(move.constants),
+    meant: packStroke(move.meant),
+    stroke: packStroke(move.stroke),
+    moved: unlessEmpty(
+      moved.map(({ id, position: p, orientation: q }) => [id, p.x, p.y, p.z, q.x, q.y, q.z, q.w]),
+    ),
+    offMat: unlessEmpty(offMat.map(({ id, x, y }) => [id, x, y])),
+    enteredPot: unlessEmpty([...enteredPot]),
+    hits: unlessEmpty(hits.map(([first, second]) => [first, second])),
+  };
+}
+
+function unpackMove(saved: SavedMove, sets: readonly Constants[]): Move {
+  const seconds = saved.seconds ?? 0;
+  if (saved.kind !== "shot") return { ...saved, seconds };
+  const constants = sets[saved.constants];
+  if (constants === undefined)
+    throw new InputError(`It names set ${saved.constants} of the constants, which is missing.`);
+  const { kind, seat, wink, moved = [], offMat = [], enteredPot = [], hits = [] } = saved;
+  const effect: ShotEffect = {
+    moved: moved.map(([id, x, y, z, qx, qy, qz, w]) => ({
+      id,
+      position: { x, y, z },
+      orientation: { x: qx, y: qy, z: qz, w },
+    })),
+    offMat: offMat.map(([id, x, y]) => ({ id, x, y })),
+    enteredPot,
+    hits,
+  };
+  const shot: Shot = {
+    kind,
+    wink,
+    constants,
+    meant: unpackStroke(saved.meant),
+    stroke: unpackStroke(saved.stroke),
+    effect,
+  };
+  return { ...shot, seat, seconds };
+}
+
+function packStroke({ force, tilt, angle, aim, dig, offsetError = 0 }: Stroke): SavedStroke {
+  return [force, tilt, angle, aim, dig, offsetError];
+}
+
+function unpackStroke([force, tilt, angle, aim, dig, offsetError]: SavedStroke): Stroke {
+  return { force, tilt, angle, aim, dig, offsetError };
+}

@@ -1,0 +1,169 @@
+import { CONSTANT_NAMES, EQUIPMENT_SPECS, type ConstantName, type Constants } from "../constants.ts";
+import { fly } from "../flight.ts";
+import { strayStroke, type Hand } from "../hand.ts";
+import { InputError } from "../input-error.ts";
+import { launchOf } from "../launch.ts";
+import { playShot } from "../play.ts";
+import { potOf } from "../pot.ts";
+import { seededRandom } from "../random.ts";
+import { effectOf } from "../rules/effect.ts";
+import { isOnSide } from "../rules/parlour/parlour.ts";
+import type { ParlourState } from "../rules/parlour/state.ts";
+import { polar } from "../rules/placing.ts";
+import { distance, labelOf, pieceOf, radiusOf, winksBelow, type Piece } from "../rules/table.ts";
+import type { ShotOutcome, Stroke } from "../scene.ts";
+import { winkOf } from "../wink.ts";
+import { isTournament, makePlay, rewound, whyNotOffered, type Game, type Shot, type State } from "./game.ts";
+import { sceneOf } from "./view.ts";
+
+/** The lengths among the constants. A wink that grew in mid-game would overlap its neighbours. */
+export const SIZE_NAMES = (Object.keys(EQUIPMENT_SPECS) as (keyof typeof EQUIPMENT_SPECS)[]).filter(
+  (name) => EQUIPMENT_SPECS[name].unit === "m",
+) satisfies ConstantName[];
+
+export interface ShotOptions {
+  /** The active profile's constants. */
+  readonly constants: Constants;
+  /** Null plays the stroke exactly as it is meant. */
+  readonly hand: Hand | null;
+  /** How long the player took, for a real-time clock. */
+  readonly seconds?: number;
+  /** Whether the outcome should carry a trajectory. */
+  readonly record?: boolean;
+}
+
+/** What the next shot is played by: the active constants, with the sizes that the game began with. */
+export function constantsFor(game: Game, active: Constants): Constants {
+  const wanted = { ...active, ...Object.fromEntries(SIZE_NAMES.map((name) => [name, game.equipment[name]])) };
+  const last = game.moves.findLast((move) => move.kind === "shot")?.constants ?? game.equipment;
+  // Sharing the object keeps a long game small.
+  return wanted.model === last.model && CONSTANT_NAMES.every((name) => wanted[name] === last[name])
+    ? last
+    : wanted;
+}
+
+/** Plays a stroke with the game's seeded hand. A stroke that `objectionTo` objects to throws an InputError. */
+export function takeShot(
+  game: Game,
+  wink: number,
+  stroke: Stroke,
+  options: ShotOptions,
+): { game: Game; outcome: ShotOutcome } {
+  const constants = constantsFor(game, options.constants);
+  const objection = objectionTo(game, constants, wink, stroke);
+  if (objection !== null) throw new InputError(objection);
+  const meant = shortened({ ...stroke, dig: canDig(game.state, wink) ? stroke.dig : 0 });
+  const random = seededRandom(game.setup.seed, "hand", game.moves.length);
+  const played = shortened(strayStroke(constants, meant, options.hand, random));
+  const outcome = playShot(constants, sceneOf(game), wink, played, { record: options.record ?? false });
+  return {
+    game: applyOutcome(game, { wink, meant, stroke: played, constants }, outcome, options.seconds),
+    outcome,
+  };
+}
+
+/** Gives the rules a shot that has already been played on `sceneOf(game)`. */
+export function applyOutcome(
+  game: Game,
+  shot: Omit<Shot, "kind" | "effect">,
+  outcome: Pick<ShotOutcome, "scene" | "events">,
+  seconds = 0,
+): Game {
+  return makePlay(game, { kind: "shot", ...shot, effect: effectOf(sceneOf(game), outcome) }, seconds);
+}
+
+/** Whether there is a wink beneath that may be dug at. In the 1890 game, an opponent's may not be touched. */
+export function canDig(state: State, wink: number): boolean {
+  const below = winksBelow(state.table, wink).map((id) => pieceOf(state.table, id));
+  return (
+    below.length > 0 &&
+    (isTournament(state) || below.every(({ seat, status }) => isOnSide(state, seat) && status !== "dead"))
+  );
+}
+
+/** Why the rules do not allow this stroke, as a sentence for the player; null if they do. */
+export function objectionTo(game: Game, active: Constants, wink: number, stroke: Stroke): string | null {
+  const { state } = game;
+  const objection = whyNotOffered(state, { kind: "shot", wink }) ?? strokeProblem(stroke);
+  if (objection !== null || isTournament(state)) return objection;
+  if (stroke.dig > 0 && winksBelow(state.table, wink).length > 0 && !canDig(state, wink)) {
+    return "The counter beneath is not yours to touch (1890 rules): set dig to 0.";
+  }
+  const target = aimedAt(state, constantsFor(game, active), pieceOf(state.table, wink), stroke);
+  return target
+    ? `That would land on ${labelOf(target.id)}, and covering on purpose is not allowed (1890 rules): aim elsewhere.`
+    : null;
+}
+
+export interface Replay {
+  /** The game just before the shot. */
+  readonly before: Game;
+  /** With its trajectory. */
+  readonly outcome: ShotOutcome;
+  /** False if the shot now ends elsewhere than it did, as one saved by another browser can. The saved ending stands. */
+  readonly faithful: boolean;
+}
+
+/** Metres. */
+const SAME_PLACE = 1e-3;
+
+/** Plays a past shot again, by the constants it was played by. Null if that move was not a shot. */
+export function replayShot(
+  game: Game,
+  index = game.moves.findLastIndex(({ kind }) => kind === "shot"),
+): Replay | null {
+  const move = game.moves[index];
+  if (move?.kind !== "shot") return null;
+  const before = rewound(game, index);
+  const outcome = playShot(move.constants, sceneOf(before), move.wink, move.stroke, { record: true });
+  const faithful =
+    outcome.scene.winks.length + move.effect.offMat.length === before.state.table.winks.length &&
+    outcome.scene.winks.every(({ id, position }) => {
+      const saved = move.effect.moved.find((pose) => pose.id === id) ?? pieceOf(before.state.table, id);
+      return distance(position, saved.position) < SAME_PLACE;
+    });
+  return { before, outcome, faithful };
+}
+
+export function strokeProblem({ force, tilt, angle, aim, dig }: Stroke): string | null {
+  if (!(force >= 0 && force < Infinity)) return `The force is ${force} N: give 0 or more.`;
+  if (!(tilt >= 0 && tilt <= 1)) return `The tilt is ${tilt}: give one from 0 (squop) to 1 (pot).`;
+  if (!(angle >= 0 && angle <= Math.PI / 2))
+    return `The angle is ${(angle * 180) / Math.PI}°: give one from 0° to 90°.`;
+  if (!(dig >= 0 && dig <= 1)) return `The dig is ${dig}: give one from 0 to 1.`;
+  return Number.isFinite(aim) ? null : `The aim is ${aim}: give a direction.`;
+}
+
+/**
+ * Reconstructed: a cover is on purpose when the flight, as meant, comes down with its centre on an opponent's
+ * counter. A flight across the pot is a pot shot, whatever lies beyond.
+ */
+function aimedAt(state: ParlourState, constants: Constants, piece: Piece, stroke: Stroke): Piece | undefined {
+  const wink = winkOf(constants, piece.size);
+  const range = fly(constants, wink, launchOf(constants, wink, stroke))?.range ?? 0;
+  const { x, y } = piece.position;
+  const nearestPot = Math.min(range, Math.max(0, -x * Math.cos(stroke.aim) - y * Math.sin(stroke.aim)));
+  if (nearestPot > 0 && distance(polar(nearestPot, stroke.aim, { x, y })) < potOf(constants).topRadius)
+    return undefined;
+  const spot = polar(range, stroke.aim, { x, y });
+  return state.table.winks.find(
+    (other) =>
+      other.id !== piece.id &&
+      !isOnSide(state, other.seat) &&
+      (other.status === "live" || other.status === "unplayed") &&
+      distance(spot, other.position) < radiusOf(state.table, other),
+  );
+}
+
+/** Six figures are finer than any hand, and keep a saved game short. */
+function shortened({ force, tilt, angle, aim, dig, offsetError = 0 }: Stroke): Stroke {
+  const short = (value: number): number => Number(value.toPrecision(6)) + 0;
+  return {
+    force: short(force),
+    tilt: short(tilt),
+    angle: Math.min(short(angle), Math.PI / 2),
+    aim: short(aim),
+    dig: short(dig),
+    offsetError: short(offsetError),
+  };
+}
