@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { group, max } from "d3";
 import type { FitResult, FittedRow, Reading } from "../../calibration/fit/result.ts";
+import { QUANTITY_SPECS } from "../../calibration/sheet/quantities.ts";
 import { KIND_QUANTITIES, type Quantity } from "../../calibration/sheet/row.ts";
 import { fly } from "../../engine/flight.ts";
 import { winkOf } from "../../engine/wink.ts";
@@ -16,7 +17,7 @@ import {
   type Series,
 } from "../drawing/observations.ts";
 import type { Cell, Figure } from "../figure.ts";
-import { QUANTITIES } from "../quantities.ts";
+import { quantityTitle } from "../quantities.ts";
 import { COLOURS, SERIES } from "../theme.ts";
 import { ROW_KINDS } from "../words.ts";
 import { seriesAt, TILT_SERIES } from "./shot-points.ts";
@@ -113,7 +114,8 @@ export function residualsFigure(data: ResidualData): Figure {
 }
 
 function tableRow({ row, reading, size }: Residual): Cell[] {
-  const { title, unit } = QUANTITIES[reading.quantity];
+  const title = quantityTitle(reading.quantity);
+  const { unit } = QUANTITY_SPECS[reading.quantity];
   const values = [reading.measured, reading.sd, reading.predicted].map((value) => value / unit.size);
   return [row.id, row.kind, title, unit.symbol, ...values, reading.residual, reading.leaveOneOut && size];
 }
@@ -127,7 +129,7 @@ function linesOf(residuals: readonly Residual[]): { label: string; residuals: Re
   return ROW_KINDS.flatMap((kind) =>
     KIND_QUANTITIES[kind].flatMap((quantity: Quantity) => {
       const members = groups.get(kind)?.get(quantity);
-      const label = kind === "slide" && quantity === "speed" ? "Slide speed" : QUANTITIES[quantity].title;
+      const label = kind === "slide" && quantity === "speed" ? "Slide speed" : quantityTitle(quantity);
       return members === undefined ? [] : { label, residuals: members };
     }),
   );
@@ -175,7 +177,7 @@ function stripPanel(
     title: "Every reading",
     plot: () => ({
       height,
-      marginLeft: 78,
+      marginLeft: 98,
       x: xAxis("Residual (sd)", { domain: [-limit, limit], inset: 8, ticks: 6 }),
       y: {
         domain: [labels.length - 0.4, -0.6],

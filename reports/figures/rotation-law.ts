@@ -1,25 +1,13 @@
-import * as Plot from "@observablehq/plot";
 import { median } from "d3";
-import { offsetBand, spinPath, type Calibration } from "../../calibration/attitude.ts";
+import { type Calibration } from "../../calibration/attitude.ts";
 import { countOf, DEGREES } from "../../calibration/display.ts";
-import type { FitResult, Interval } from "../../calibration/fit/result.ts";
-import { spinRatio } from "../../engine/launch.ts";
-import { WINK_SIZES, winkOf, type WinkSize } from "../../engine/wink.ts";
+import type { FitResult } from "../../calibration/fit/result.ts";
+import type { FlightModel } from "../../engine/constants.ts";
+import type { Style } from "../../engine/solver.ts";
+import { WINK_SIZES, type WinkSize } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
 import type { LegendItem } from "../drawing/legend.ts";
-import {
-  bandMark,
-  baseline,
-  curveMark,
-  evenSteps,
-  GUIDE,
-  heightFor,
-  inDegrees,
-  inMillimetres,
-  xAxis,
-  yAxis,
-  type BandPoint,
-} from "../drawing/marks.ts";
+import { baseline, curveMark, heightFor, xAxis, yAxis, type BandPoint } from "../drawing/marks.ts";
 import {
   labelMarks,
   noteOf,
@@ -34,18 +22,18 @@ import {
   type Series,
 } from "../drawing/observations.ts";
 import type { Figure } from "../figure.ts";
-import { BAND_OPACITY, COLOURS, DASHES } from "../theme.ts";
+import { COLOURS, DASHES } from "../theme.ts";
 import { capitalised } from "../words.ts";
+import { bandLegend, rotationBands, rotationMarks, type RotationBands } from "./rotation-bands.ts";
 import { rotationTicks, seriesAt, shotPoints, shotsOf, TILT_SERIES, type ShotPoint } from "./shot-points.ts";
 
 export type RotationData = Calibration & Pick<FitResult, "rows">;
 
-interface Law extends NamedBand {
+interface Law extends RotationBands {
   readonly series: Series;
-  /** Where single shots fall. */
-  readonly shots: readonly BandPoint[];
+  readonly tilt: number;
   /** The straight line, where the engine's curve departs from it. */
-  readonly vacuum: readonly Pick<BandPoint, "x" | "y">[];
+  readonly vacuum: readonly BandPoint[];
 }
 
 interface SizeView {
@@ -59,8 +47,6 @@ interface SizeView {
 /** In mm of x/cos α: what an empty figure spans. */
 const EMPTY_REACH = 300;
 const MOST_OTHER_TILTS = 3;
-const CURVE_STEPS = 20;
-export const SHOT_BAND_OPACITY = BAND_OPACITY / 2;
 
 export function rotationLawFigure(data: RotationData): Figure {
   const points = shotPoints(data.engine, data.rows);
@@ -87,7 +73,7 @@ export function rotationLawFigure(data: RotationData): Figure {
     legend: [...legendOf([...laws, ...shown], inAir), ...observationLegend(shown)],
     panels: views.map(panelOf),
     note: noteOf(...samplingNote(shown.length, points.length, "shot"), ...omissions(data, points)),
-    table: () => observationTable(["x/cos α", "mm"], ["Rotation", "°"], points, laws),
+    table: () => observationTable(["x/cos α", "mm"], ["Rotation", "°"], points, views.flatMap(namedBands)),
   });
 }
 
@@ -107,40 +93,22 @@ function viewOf(data: RotationData, size: WinkSize, points: readonly ShotPoint[]
   return { size, points: shown, laws, reach };
 }
 
-function lawOf(
-  data: RotationData,
-  style: { size: WinkSize; tilt: number; angle: number },
-  reach: number,
-): Law {
-  const { engine } = data;
-  const offset = offsetBand(data, style.tilt);
-  const turned = (by: number, path: number): number =>
-    inDegrees(spinRatio(winkOf(engine, style.size), by) * path);
-  const paths = evenSteps(0, reach / 1000, engine.model === "air" ? CURVE_STEPS : 1).flatMap((straight) => {
-    const path = spinPath(engine, style, straight * Math.cos(style.angle));
-    return path === null ? [] : { x: inMillimetres(straight), straight, path };
-  });
-  const between = ([low, high]: Interval): BandPoint[] =>
-    paths.map(({ x, path }) => ({
-      x,
-      y: turned(offset.value, path),
-      low: turned(low, path),
-      high: turned(high, path),
-    }));
-  return {
-    label: `Fitted, tilt ${style.tilt}, ${style.size} wink`,
-    series: seriesAt(style.tilt),
-    band: between(offset.mean),
-    shots: between(offset.shot),
-    vacuum:
-      engine.model === "air"
-        ? paths.map(({ x, straight }) => ({ x, y: turned(offset.value, straight) }))
-        : [],
-  };
+function lawOf(data: RotationData, style: Style, reach: number): Law {
+  const bandsIn = (model: FlightModel): RotationBands =>
+    rotationBands({ ...data, engine: { ...data.engine, model } }, style, reach, Math.cos(style.angle));
+  const vacuum = data.engine.model === "air" ? bandsIn("vacuum").mean : [];
+  return { ...bandsIn(data.engine.model), series: seriesAt(style.tilt), tilt: style.tilt, vacuum };
+}
+
+function namedBands({ size, laws }: SizeView): NamedBand[] {
+  return laws.flatMap(({ tilt, mean, single }) => [
+    { label: `The line, tilt ${tilt}, ${size} wink`, band: mean },
+    { label: `One shot, tilt ${tilt}, ${size} wink`, band: single },
+  ]);
 }
 
 function panelOf({ size, points, laws, reach }: SizeView): Panel {
-  const highest = Math.max(reachOf(points, "y"), ...laws.map(({ band }) => band.at(-1)?.y ?? 0));
+  const highest = Math.max(reachOf(points, "y"), ...laws.map(({ mean }) => mean.at(-1)?.y ?? 0));
   const top = 1.08 * highest || 90;
   return {
     title: `${capitalised(size)} winks`,
@@ -150,11 +118,9 @@ function panelOf({ size, points, laws, reach }: SizeView): Panel {
       y: yAxis("Rotation φ (°)", { domain: [0, top], ticks: rotationTicks(top) }),
       marks: [
         baseline(),
-        laws.map(({ series, band, shots, vacuum }) => [
-          bandMark(shots, series.colour, SHOT_BAND_OPACITY),
-          bandMark(band, series.colour),
-          Plot.line(vacuum, { x: "x", y: "y", ...GUIDE, stroke: COLOURS.ink, strokeWidth: 1 }),
-          curveMark(band, series),
+        laws.map((law) => [
+          rotationMarks(law, law.series),
+          curveMark(law.vacuum, { colour: COLOURS.ink, dash: DASHES.dotted }, 1.2),
         ]),
         observationMarks(points),
         labelMarks(points, reach / 2),
@@ -163,17 +129,10 @@ function panelOf({ size, points, laws, reach }: SizeView): Panel {
   };
 }
 
-export function bandLegend(colour: string): LegendItem[] {
-  return [
-    { label: "95%: the line", colour, fill: BAND_OPACITY + SHOT_BAND_OPACITY },
-    { label: "95%: one shot", colour, fill: SHOT_BAND_OPACITY },
-  ];
-}
-
 function legendOf(drawn: readonly { series: Series }[], inAir: boolean): LegendItem[] {
   return [
     ...TILT_SERIES.filter((series) => drawn.some((item) => item.series === series)),
-    ...(inAir ? [{ label: "The law in vacuum", colour: COLOURS.muted, dash: DASHES.dotted }] : []),
+    ...(inAir ? [{ label: "The law in vacuum", colour: COLOURS.ink, dash: DASHES.dotted }] : []),
     ...bandLegend(COLOURS.muted),
   ];
 }
