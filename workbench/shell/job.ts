@@ -76,7 +76,11 @@ export function liveJob<Input, Result>(
 }
 
 /** Keeps its space when idle, so that the page does not jump. */
-export function progressBar(job: Job<unknown>, label: string, { cancellable = false } = {}): Element {
+export function progressBar(
+  job: Pick<Job<unknown>, "progress" | "cancel">,
+  label: string,
+  { cancellable = false } = {},
+): Element {
   const bar = html<HTMLProgressElement>`<progress aria-label=${label}></progress>`;
   const row = html`<div class="progress">
     <span>${label}</span>${bar}${cancellable ? button("Cancel", () => job.cancel(), { look: "quiet" }) : null}

@@ -1,0 +1,28 @@
+import type { EQUIPMENT_SPECS } from "../../engine/constants.ts";
+import { checkEquipment } from "../../engine/equipment.ts";
+import { constantsOf, type Profile } from "./profile.ts";
+
+export type EquipmentName = keyof typeof EQUIPMENT_SPECS;
+
+/** A typed-in value is `measured` only if the user says so. */
+export function withEquipment(
+  profile: Profile,
+  values: Readonly<Partial<Record<EquipmentName, number>>>,
+  measured: boolean,
+): Profile {
+  const constants = { ...profile.constants };
+  for (const [name, value] of Object.entries(values) as [EquipmentName, number][]) {
+    constants[name] = {
+      value,
+      sd: null,
+      unit: constants[name].unit,
+      provenance: measured ? "measured" : "reconstructed",
+      source: measured
+        ? "Measured by the user, with no stated error."
+        : "Typed in by the user, and not measured.",
+    };
+  }
+  const edited = { ...profile, constants };
+  checkEquipment(constantsOf(edited));
+  return edited;
+}

@@ -1,0 +1,108 @@
+import { flightPageCount, flightsFigure } from "../reports/figures/flights.ts";
+import { residualsFigure } from "../reports/figures/residuals.ts";
+import { rotationLawFigure } from "../reports/figures/rotation-law.ts";
+import { live, readouts, section } from "../workbench/shell/cells.ts";
+import { codeView } from "../workbench/shell/code-view.ts";
+import { fitControls } from "../workbench/shell/fit-controls.ts";
+import { html } from "../workbench/shell/html.ts";
+import { progressBar } from "../workbench/shell/job.ts";
+import { fitFigure, fitJob, fitResult } from "../workbench/shell/live-fit.ts";
+import { notebook } from "../workbench/shell/page.ts";
+import { pager } from "../workbench/shell/pager.ts";
+import { tex, texBlock } from "../workbench/shell/tex.ts";
+import "./calibrate/calibrate.css";
+import { constantsTable } from "./calibrate/constants-table.ts";
+import { handOver } from "./calibrate/hand-over.ts";
+import { sheetEditor } from "./calibrate/sheet-editor.ts";
+import { sheetSources } from "./calibrate/sheet-sources.ts";
+import { findings, headline } from "./calibrate/verdict.ts";
+
+const flightPages = pager(() => (fitResult.value ? flightPageCount(fitResult.value) : 0), "flights");
+
+notebook(
+  {
+    page: "calibrate",
+    lead: "Bring a sheet of measured shots. The fit finds the constants that make the engine reproduce them, and says how sure it is of each.",
+  },
+  section(
+    "The measurements",
+    html`<p>
+      One row is one shot, drop, press or slide. Put the unit in the header, and an error in the cell if you
+      know it: <code>102 ± 2</code>. Starting from a video? <a href="measure.html">Measure</a> makes the rows
+      for you.
+    </p>`,
+    sheetSources(),
+    sheetEditor(),
+  ),
+  section(
+    "The constants",
+    live(headline),
+    constantsTable(),
+    handOver(),
+    progressBar(fitJob, "Fitting"),
+    live(findings),
+    fitControls(),
+    codeView(
+      import.meta.glob<string>(
+        ["../calibration/fit/fit.ts", "../calibration/least-squares/least-squares.ts"],
+        { query: "?raw", import: "default" },
+      ),
+    ),
+  ),
+  section(
+    "Do the winks turn as the law says?",
+    html`<p>
+      The felt pushes the wink a distance ${tex`\ell`} from its centre, so speed and spin come in a fixed
+      ratio ${tex`c`}. A wink launched at elevation ${tex`\alpha`} has then turned through ${tex`\varphi`}
+      when it has gone ${tex`x`} along the mat:
+    </p>`,
+    texBlock`\varphi = \frac{c\,x}{\cos\alpha}, \qquad c = \frac{\ell}{r^2/4 + h^2/12}`,
+    html`<p>
+      Here ${tex`r`} and ${tex`h`} are the wink’s radius and thickness. Shots of one style should lie on one
+      line through the origin, and its slope gives the offset.
+    </p>`,
+    fitFigure(rotationLawFigure),
+    codeView(
+      import.meta.glob<string>(["../engine/launch.ts", "../reports/figures/rotation-law.ts"], {
+        query: "?raw",
+        import: "default",
+      }),
+    ),
+  ),
+  section(
+    "Does the engine replay each shot?",
+    html`<p>
+      No shot’s true speed or elevation is known exactly, so the fit finds them too. These are the engine’s
+      flights for the launches it found.
+    </p>`,
+    fitFigure((result) => flightsFigure(result, flightPages.page.value)),
+    flightPages.element,
+    codeView(
+      import.meta.glob<string>(["../engine/flight.ts", "../reports/figures/flights.ts"], {
+        query: "?raw",
+        import: "default",
+      }),
+    ),
+  ),
+  section(
+    "What is left over?",
+    html`<p>
+      A residual is what the engine fails to explain, counted in standard deviations. If the model and the
+      stated errors are right, about 19 in 20 lie within ±2, they show no pattern, and ${tex`\chi^2`} is near
+      its degrees of freedom. <a href="uncertainty.html">Uncertainty</a> looks further.
+    </p>`,
+    live(
+      () =>
+        fitResult.value &&
+        readouts({
+          "χ²": fitResult.value.chiSquare.toFixed(1),
+          "Degrees of freedom": String(fitResult.value.degreesOfFreedom),
+          Outliers: String(fitResult.value.outliers.length),
+        }),
+    ),
+    fitFigure(residualsFigure),
+    codeView(
+      import.meta.glob<string>("../reports/figures/residuals.ts", { query: "?raw", import: "default" }),
+    ),
+  ),
+);

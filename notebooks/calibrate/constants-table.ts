@@ -1,0 +1,89 @@
+import { effect } from "@preact/signals-core";
+import { displayUnitOf, formatConstant, formatInterval, roundToSd } from "../../calibration/display.ts";
+import type { FittedConstant } from "../../calibration/fit/result.ts";
+import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
+import { titleOf } from "../../reports/words.ts";
+import { profile } from "../../workbench/shell/active-profile.ts";
+import { dataTable, live, provenanceBadge, type Content } from "../../workbench/shell/cells.ts";
+import { constantInput } from "../../workbench/shell/constant-input.ts";
+import { html } from "../../workbench/shell/html.ts";
+import { fitResult } from "../../workbench/shell/live-fit.ts";
+import { fitOptions } from "../../workbench/shell/work.ts";
+
+const STATUS_MARKS = { determined: "●", undetermined: "○", fixed: "■", "at-bound": "◐" };
+
+function setHold(name: FittedName, hold: number | "fit" | "free"): void {
+  const { fix = {}, free = [], ...rest } = fitOptions.value;
+  const { [name]: _, ...others } = fix;
+  fitOptions.value = {
+    ...rest,
+    fix: typeof hold === "number" ? { ...others, [name]: hold } : others,
+    free: [...free.filter((other) => other !== name), ...(hold === "free" ? [name] : [])],
+  };
+}
+
+/** The fit holds an earlier calibration by itself; unticking that frees it. */
+function holdControl(name: FittedName): Content {
+  const unit = displayUnitOf(name);
+  const fitted = (): FittedConstant | undefined => fitResult.value?.constants[name];
+  const asked = (): number | null | undefined => fitOptions.value.fix?.[name];
+  const toggle = (): void => {
+    if (!box.checked) return setHold(name, asked() === undefined ? "free" : "fit");
+    if (fitOptions.value.free?.includes(name)) return setHold(name, "fit");
+    const { value, sd } = fitted() ?? profile.value.constants[name];
+    setHold(name, Number(roundToSd(value / unit.size, sd && sd / unit.size)) * unit.size);
+  };
+  const box = html<HTMLInputElement>`<input
+    type="checkbox"
+    aria-label="Fix ${titleOf(name)}"
+    onchange=${toggle}
+  />`;
+  const input = constantInput(
+    name,
+    `Fix ${titleOf(name)} at`,
+    () => asked() ?? profile.value.constants[name].value,
+    (value) => setHold(name, value),
+  );
+  effect(() => {
+    const heldByFit =
+      fitted()?.status === "fixed" && fitted()?.origin !== "option" && !fitOptions.value.free?.includes(name);
+    box.checked = asked() !== undefined || heldByFit;
+    input.hidden = asked() === undefined;
+  });
+  return html`<span class="hold">${box}${input}</span>`;
+}
+
+function rowOf(name: FittedName): Content[] {
+  const show = (render: (constant: FittedConstant) => Content): Content =>
+    live(() => (fitResult.value ? render(fitResult.value.constants[name]) : "–"));
+  const number = (text: string, { status }: FittedConstant): Content =>
+    html`<span class="number ${status}">${text}</span>`;
+  return [
+    titleOf(name),
+    show((constant) => number(formatConstant(name, constant.value, constant.sd), constant)),
+    show((constant) =>
+      constant.sd > 0
+        ? number(formatInterval(constant.interval95, constant.sd, displayUnitOf(name)), constant)
+        : "–",
+    ),
+    show(
+      ({ status, explanation }) =>
+        html`<span class="number" title=${explanation}
+          ><span aria-hidden="true">${STATUS_MARKS[status]}</span> ${status}</span
+        >`,
+    ),
+    show(({ provenance }) => provenanceBadge(provenance)),
+    holdControl(name),
+  ];
+}
+
+export function constantsTable(): Element {
+  const columns = ["Constant", "Value ± sd", "95% interval", "Status", "Label", "Fix"];
+  const table = dataTable("Fitted constants", columns, FITTED_NAMES.map(rowOf));
+  const dragRow = table.querySelectorAll<HTMLElement>("tbody tr")[FITTED_NAMES.indexOf("dragCoefficient")];
+  effect(() => {
+    const inAir = (fitOptions.value.model ?? profile.value.model) === "air";
+    dragRow?.toggleAttribute("hidden", !inAir && fitOptions.value.fix?.dragCoefficient === undefined);
+  });
+  return table;
+}

@@ -1,0 +1,167 @@
+import { computed, effect, signal } from "@preact/signals-core";
+import { countOf } from "../../calibration/display.ts";
+import { QUANTITIES, QUANTITY_SPECS } from "../../calibration/sheet/quantities.ts";
+import { addColumn, readTable } from "../../calibration/sheet/table.ts";
+import { writeCsv } from "../../calibration/text/csv-out.ts";
+import { isFiller } from "../../calibration/text/grid.ts";
+import { CellsError } from "../../calibration/text/problems.ts";
+import { callout, live, type Content } from "../../workbench/shell/cells.ts";
+import { confirmed } from "../../workbench/shell/dialog.ts";
+import { download } from "../../workbench/shell/download.ts";
+import { html } from "../../workbench/shell/html.ts";
+import { button, buttons } from "../../workbench/shell/inputs.ts";
+import { fitJob } from "../../workbench/shell/live-fit.ts";
+import { attempt } from "../../workbench/shell/notify.ts";
+import { pager } from "../../workbench/shell/pager.ts";
+import {
+  canUndoSheets,
+  editSheet,
+  readingOf,
+  replaceSheets,
+  sheetTexts,
+  undoSheets,
+  type SheetText,
+} from "../../workbench/shell/work.ts";
+import { sheetGrid } from "./sheet-grid.ts";
+
+const ROWS_A_PAGE = 10;
+
+const chosenFile = signal("");
+const open = computed(
+  () => (sheetTexts.value.find(({ file }) => file === chosenFile.value) ?? sheetTexts.value[0]) as SheetText,
+);
+
+/** Null if an edit has left no table to show. The fit says why, and Undo brings it back. */
+const table = computed(() => {
+  try {
+    return readTable(open.value.text, open.value.file);
+  } catch {
+    return null;
+  }
+});
+
+const dataRows = computed(() => {
+  if (table.value === null) return [];
+  const { grid, firstDataRow } = table.value;
+  const filled = grid.rows.flatMap((row, index) => (index >= firstDataRow && !isFiller(row) ? index : []));
+  return [...filled, grid.rows.length];
+});
+
+const problems = computed(() => {
+  const reading = readingOf(open.value);
+  return reading instanceof CellsError ? reading.problems : [];
+});
+
+const fittedByLine = computed(() => {
+  const rows = fitJob.result.value?.result.rows ?? [];
+  return new Map(
+    rows.filter(({ row }) => row.file === open.value.file).map((fitted) => [fitted.row.line, fitted]),
+  );
+});
+
+const pages = pager(() => Math.ceil(dataRows.value.length / ROWS_A_PAGE), "rows");
+
+/** A sheet that has just arrived is the one to show. */
+function followNewSheets(): void {
+  let known = sheetTexts.value.map(({ file }) => file);
+  effect(() => {
+    const files = sheetTexts.value.map(({ file }) => file);
+    const arrived = files.find((file) => !known.includes(file));
+    known = files;
+    if (arrived !== undefined) choose(arrived);
+  });
+}
+
+function choose(file: string): void {
+  chosenFile.value = file;
+  pages.turnTo(0);
+}
+
+function tabs(): Content {
+  return buttons(
+    sheetTexts.value.map(({ file }) => {
+      const tab = button(file, () => choose(file));
+      tab.className = "sheet-tab";
+      tab.setAttribute("aria-pressed", String(file === open.value.file));
+      return tab;
+    }),
+  );
+}
+
+async function askForColumn(): Promise<void> {
+  const known = QUANTITIES.map((name) =>
+    [QUANTITY_SPECS[name].column, QUANTITY_SPECS[name].suffix].join("_"),
+  );
+  const header = html<HTMLInputElement>`<input type="text" list="known-columns" required />`;
+  const form = html`<div>
+    <p>
+      Name a quantity with its unit, such as <code>apex_mm</code>, or its error, such as <code>apex_sd</code>.
+    </p>
+    <label class="control"><span>Header</span>${header}</label>
+    <datalist id="known-columns">
+      ${[...known, "landing_height_mm", "note"].map((name) => html`<option value=${name}></option>`)}
+    </datalist>
+  </div>`;
+  if ((await confirmed("Add a column", form, "Add")) && table.value) {
+    editSheet(open.value.file, addColumn(table.value, header.value));
+  }
+}
+
+function downloadOpenSheet(): void {
+  const rows = table.value?.grid.rows.map(({ cells }) => cells) ?? [[open.value.text]];
+  download(
+    open.value.file.replace(/(\.\w+)?$/, ".csv"),
+    writeCsv(rows, table.value?.grid.delimiter),
+    "text/csv",
+  );
+}
+
+function showFirstProblem(): void {
+  const line = problems.value[0]?.line;
+  const position = dataRows.value.findIndex((row) => table.value?.grid.rows[row]?.line === line);
+  pages.turnTo(Math.floor(Math.max(position, 0) / ROWS_A_PAGE));
+  document.querySelector<HTMLElement>('.sheet-grid [aria-invalid="true"]')?.focus();
+}
+
+function problemReport(): Content {
+  if (fitJob.problem.value === null) return null;
+  if (dataRows.value.length === 1)
+    return callout("note", "Type your first measurement in the row marked “new”.", "An empty sheet");
+  const goThere = button("Go to the first bad cell", showFirstProblem, { look: "quiet" });
+  const title =
+    problems.value.length > 0
+      ? `${countOf(problems.value.length, "thing")} to mend before the fit can run`
+      : "The fit cannot run";
+  const hasBadCell = problems.value.some(
+    ({ column, line }) => column !== null && line !== table.value?.grid.rows[table.value.headerRow]?.line,
+  );
+  return callout("problem", [fitJob.problem.value, hasBadCell ? ["\n", goThere] : null], title);
+}
+
+export function sheetEditor(): Content {
+  const grid = sheetGrid((text) => void attempt(() => editSheet(open.value.file, text)));
+  followNewSheets();
+  effect(() => {
+    grid.element.toggleAttribute("hidden", table.value === null);
+    if (table.value === null) return;
+    const rows = dataRows.value.slice(pages.page.value * ROWS_A_PAGE, (pages.page.value + 1) * ROWS_A_PAGE);
+    grid.update({ table: table.value, rows, problems: problems.value, fitted: fittedByLine.value });
+  });
+  const quiet = { look: "quiet" } as const;
+  return [
+    live(tabs),
+    grid.element,
+    buttons(
+      pages.element,
+      button("Undo edit", undoSheets, { ...quiet, disabled: () => !canUndoSheets.value }),
+      button("Add a column…", askForColumn, quiet),
+      button("Download sheet", downloadOpenSheet, quiet),
+      button(
+        "Remove sheet",
+        () => replaceSheets(sheetTexts.value.filter((sheet) => sheet !== open.value)),
+        quiet,
+      ),
+    ),
+    live(problemReport),
+  ];
+}

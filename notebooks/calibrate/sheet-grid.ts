@@ -1,0 +1,142 @@
+import type { FittedRow } from "../../calibration/fit/result.ts";
+import { setCell, setExclude, type SheetTable } from "../../calibration/sheet/table.ts";
+import type { Problem } from "../../calibration/text/problems.ts";
+import { html } from "../../workbench/shell/html.ts";
+
+export interface GridView {
+  readonly table: SheetTable;
+  /** Indices into the table's grid. The one past its end is the blank row that adds a row. */
+  readonly rows: readonly number[];
+  readonly problems: readonly Problem[];
+  /** By line. */
+  readonly fitted: ReadonlyMap<number, FittedRow>;
+}
+
+const NARROWEST_CELL = 5;
+const WIDEST_CELL = 24;
+/** Stands for the exclude column, which is always shown first, whether or not the sheet has one yet. */
+const EXCLUDE = -1;
+
+/**
+ * An editable page of a sheet. `update` changes the cells in place, since rebuilding them
+ * would take the focus and swallow the click that ended an edit.
+ */
+export function sheetGrid(onEdit: (text: string) => void): {
+  element: Element;
+  update(view: GridView): void;
+} {
+  const head = html`<tr></tr>`;
+  const body = html<HTMLTableSectionElement>`<tbody onkeydown=${moveBetweenRows}></tbody>`;
+  let current: GridView;
+  let shownHeaders = "";
+
+  function newRow(position: number, columns: readonly number[]): Element {
+    const cell = (column: number): Element => {
+      const commit = (): void => {
+        const row = current.rows[position] ?? 0;
+        const { table } = current;
+        onEdit(
+          column === EXCLUDE ? setExclude(table, row, input.value) : setCell(table, row, column, input.value),
+        );
+      };
+      const input = html<HTMLInputElement>`<input
+        type="text"
+        spellcheck="false"
+        autocomplete="off"
+        placeholder=${column === EXCLUDE ? "give a reason" : null}
+        onchange=${commit}
+      />`;
+      return html`<td>${input}</td>`;
+    };
+    return html`<tr>
+      <th scope="row"></th>
+      ${columns.map(cell)}
+    </tr>`;
+  }
+
+  function update(view: GridView): void {
+    current = view;
+    const { table, rows } = view;
+    const excludeAt = table.columns.findIndex(
+      (column) => column.role === "text" && column.field === "exclude",
+    );
+    const columns = [EXCLUDE, ...table.columns.keys()].filter(
+      (index) => index === EXCLUDE || index !== excludeAt,
+    );
+    const titles = columns.map((index) => titleOf(table, index));
+    if (JSON.stringify([columns, titles]) !== shownHeaders) {
+      shownHeaders = JSON.stringify([columns, titles]);
+      head.replaceChildren(...["Line", ...titles].map((title) => html`<th scope="col">${title}</th>`));
+      body.replaceChildren();
+    }
+    while (body.rows.length > rows.length) body.deleteRow(-1);
+    while (body.rows.length < rows.length) body.append(newRow(body.rows.length, columns));
+    const sources = columns.map((index) => (index === EXCLUDE ? excludeAt : index));
+    rows.forEach((row, position) =>
+      fillRow(body.rows[position] as HTMLTableRowElement, view, row, sources, titles),
+    );
+  }
+
+  const element = html`<div class="table-frame sheet-grid">
+    <table aria-label="The sheet’s cells">
+      <thead>
+        ${head}
+      </thead>
+      ${body}
+    </table>
+  </div>`;
+  return { element, update };
+}
+
+function titleOf({ columns }: SheetTable, index: number): string {
+  const column = columns[index];
+  if (column === undefined) return "Exclude";
+  return column.role === "ignored" ? `${column.header} (ignored)` : column.header;
+}
+
+function fillRow(
+  element: HTMLTableRowElement,
+  view: GridView,
+  row: number,
+  sources: number[],
+  titles: string[],
+): void {
+  const { line = 0, cells = [] } = view.table.grid.rows[row] ?? {};
+  const problems = view.problems.filter((problem) => problem.line === line);
+  const fitted = view.fitted.get(line);
+  const remark = problems.length > 0 ? "error" : remarkOn(fitted);
+  element.className = remark;
+  element.title = fitted?.reason ?? "";
+  element.cells[0]?.replaceChildren(line === 0 ? "new" : String(line), html`<small>${remark}</small>`);
+  element.querySelectorAll("input").forEach((input, position) => {
+    const source = sources[position] ?? EXCLUDE;
+    const text = cells[source] ?? "";
+    const problem = problems.find(({ column }) => column === source);
+    // What is being typed is left alone when a fit comes back.
+    if (input !== document.activeElement || input.dataset.text !== text)
+      input.value = input.dataset.text = text;
+    input.size = Math.min(Math.max(text.length, input.placeholder.length, NARROWEST_CELL), WIDEST_CELL);
+    input.title = problem?.message ?? "";
+    input.setAttribute("aria-label", `${titles[position]}, ${line === 0 ? "new row" : `line ${line}`}`);
+    input.setAttribute("aria-invalid", String(problem !== undefined));
+  });
+}
+
+function remarkOn(fitted: FittedRow | undefined): string {
+  if (fitted?.use === "excluded") return "excluded";
+  if (fitted?.use === "uninformative") return "unused";
+  return fitted?.outlier ? "outlier" : "";
+}
+
+/** The arrows and Enter move within a column, as in a spreadsheet. */
+function moveBetweenRows(event: KeyboardEvent): void {
+  const cell = (event.target as Element).closest("td");
+  const row = cell?.parentElement;
+  const down = event.key === "ArrowDown" || event.key === "Enter";
+  const next = down ? row?.nextElementSibling : event.key === "ArrowUp" ? row?.previousElementSibling : null;
+  const input = cell && next?.children[cell.cellIndex]?.querySelector("input");
+  if (!input) return;
+  event.preventDefault();
+  input.focus();
+  input.select();
+}

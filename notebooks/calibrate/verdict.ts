@@ -1,0 +1,39 @@
+import { countOf } from "../../calibration/display.ts";
+import { verdictOf } from "../../reports/verdict.ts";
+import { callout, disclosure, type Content } from "../../workbench/shell/cells.ts";
+import { html } from "../../workbench/shell/html.ts";
+import { fitJob } from "../../workbench/shell/live-fit.ts";
+
+const MOST_WARNINGS_OPEN = 4;
+
+export function headline(): Content {
+  const result = fitJob.result.value?.result;
+  if (result === undefined)
+    return fitJob.problem.value === null ? null : callout("note", "See the problem above.", "No fit yet");
+  const verdict = verdictOf(result);
+  if (!result.converged) return callout("problem", verdict.headline);
+  const invented = verdict.findings.find(({ topic }) => topic === "reconstructed");
+  return callout(invented ? "warning" : "good", invented?.lines.join(" ") ?? null, verdict.headline);
+}
+
+/** What the table cannot say: why a constant is not determined, what to check, and what to measure next. */
+export function findings(): Content {
+  const result = fitJob.result.value?.result;
+  if (result === undefined) return null;
+  const shown = verdictOf(result).findings.filter(
+    ({ topic }) => !["determined", "reconstructed", "check"].includes(topic),
+  );
+  const warnings = disclosure(
+    `${countOf(result.warnings.length, "note")} on this fit`,
+    html`<ul class="small">
+      ${result.warnings.map(({ message }) => html`<li>${message}</li>`)}
+    </ul>`,
+  );
+  warnings.open = result.warnings.length <= MOST_WARNINGS_OPEN || result.outliers.length > 0;
+  return [
+    html`<dl class="findings">
+      ${shown.map(({ heading, lines }) => html.fragment`<dt>${heading}</dt><dd>${lines.map((line) => html`<p>${line}</p>`)}</dd>`)}
+    </dl>`,
+    result.warnings.length > 0 ? warnings : null,
+  ];
+}

@@ -1,0 +1,30 @@
+import { formatConstant } from "../../calibration/display.ts";
+import type { ConstantName } from "../../engine/constants.ts";
+import { titleOf } from "../../reports/words.ts";
+import { profile } from "../../workbench/shell/active-profile.ts";
+import { dataTable, live, provenanceBadge, type Content } from "../../workbench/shell/cells.ts";
+import { html } from "../../workbench/shell/html.ts";
+
+function shownValue(name: ConstantName): Content {
+  return live(() => {
+    const { value, sd } = profile.value.constants[name];
+    return html`<span class="number">${formatConstant(name, value, sd)}</span>`;
+  });
+}
+
+/** Constants of the active profile, each with its label and source. */
+export function listing<Name extends ConstantName>(
+  label: string,
+  specs: Readonly<Record<Name, unknown>>,
+  valueCell: (name: Name) => Content = shownValue,
+): Element {
+  const rows = (Object.keys(specs) as Name[]).map((name) => [
+    titleOf(name),
+    valueCell(name),
+    live(() => provenanceBadge(profile.value.constants[name].provenance)),
+    live(() => html`<small>${profile.value.constants[name].source}</small>`),
+  ]);
+  const table = dataTable(label, ["Constant", "Value", "Label", "Source"], rows);
+  table.classList.add("listing");
+  return table;
+}
