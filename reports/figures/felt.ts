@@ -1,0 +1,215 @@
+/** Presses, drops and slides against the engine's own contact simulation. */
+import type * as Plot from "@observablehq/plot";
+import { formatConstant } from "../../calibration/display.ts";
+import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
+import type { Measurement, Row } from "../../calibration/sheet/row.ts";
+import type { Constants } from "../../engine/constants.ts";
+import { reboundHeight, sinkDepth, slideDistance, slipAngle } from "../../engine/felt-trials.ts";
+import { faceArea, winkOf, type Wink } from "../../engine/wink.ts";
+import { composeFigure, type Panel } from "../drawing/compose.ts";
+import {
+  bandMark,
+  baseline,
+  curveMark,
+  evenSteps,
+  heightFor,
+  inDegrees,
+  inMillimetres,
+  xAxis,
+  yAxis,
+  type BandPoint,
+} from "../drawing/marks.ts";
+import {
+  labelMarks,
+  noteOf,
+  observationLegend,
+  observationMarks,
+  observationTable,
+  reachOf,
+  sampleOf,
+  samplingNote,
+  type Observation,
+  type Series,
+} from "../drawing/observations.ts";
+import type { Figure } from "../figure.ts";
+import { COLOURS, DASHES } from "../theme.ts";
+import { titleOf } from "../words.ts";
+
+export type FeltData = Pick<FitResult, "engine" | "constants" | "rows">;
+
+type Axis = readonly [name: string, unit: string];
+
+/** One kind of test, in the units of its axes. */
+interface Trial {
+  readonly name: string;
+  readonly title: string;
+  readonly caption: string;
+  readonly constant: "feltStiffness" | "matRestitution" | "matFriction";
+  readonly x: Axis;
+  readonly y: Axis;
+  /** What the x axis spans when there are no rows. */
+  readonly emptyReach: number;
+  readonly steps: number;
+  /** Null for a row that is not a test of this kind. */
+  pointOf(row: Row, place: number): readonly [x: Measurement, y: Measurement] | null;
+  predict(constants: Constants, x: number): number;
+}
+
+const ROWS: Series = { label: "Rows, with one sd", colour: COLOURS.ink, shape: "circle", dash: DASHES.solid };
+const CURVE = { colour: COLOURS.accent, dash: DASHES.solid };
+const MILLIMETRE = 1e-3;
+
+const scaled = ({ value, sd }: Measurement, factor: number): Measurement => ({
+  value: value * factor,
+  sd: sd * factor,
+});
+const largeWink = (constants: Constants): Wink => winkOf(constants, "large");
+
+/** Depth goes with pressure, so a load on another area is shown as the load that would press a large wink as deep. */
+export function pressFigure(data: FeltData): Figure {
+  const areaOf = ({ wink, measured: { diameter } }: Row): number =>
+    faceArea({ ...winkOf(data.engine, wink), ...(diameter && { radius: diameter.value / 2 }) });
+  return trialFigure(data, {
+    name: "press",
+    title: "Pressing the felt",
+    caption:
+      "How far a flat wink sinks under a load. A load on another size of disc is scaled to the same pressure on a large wink.",
+    constant: "feltStiffness",
+    x: ["Load on a large wink", "N"],
+    y: ["Depth", "mm"],
+    emptyReach: 20,
+    steps: 40,
+    pointOf: (row) => {
+      const { load, depth } = row.measured;
+      if (!load || !depth) return null;
+      return [scaled(load, faceArea(largeWink(data.engine)) / areaOf(row)), scaled(depth, 1 / MILLIMETRE)];
+    },
+    predict: (constants, load) => inMillimetres(sinkDepth(constants, largeWink(constants), load)),
+  });
+}
+
+export function dropFigure(data: FeltData): Figure {
+  return trialFigure(data, {
+    name: "drop",
+    title: "Dropping a wink",
+    caption: "How high a wink that is dropped flat comes back. The slope is the square of the restitution.",
+    constant: "matRestitution",
+    x: ["Drop height", "mm"],
+    y: ["Rebound height", "mm"],
+    emptyReach: 300,
+    steps: 8,
+    pointOf: ({ measured: { dropHeight, reboundHeight: rebound } }) =>
+      dropHeight && rebound ? [scaled(dropHeight, 1 / MILLIMETRE), scaled(rebound, 1 / MILLIMETRE)] : null,
+    predict: (constants, height) =>
+      height && inMillimetres(reboundHeight(constants, largeWink(constants), height * MILLIMETRE)),
+  });
+}
+
+export function slideFigure(data: FeltData): Figure {
+  return trialFigure(data, {
+    name: "slide",
+    title: "Sliding a wink",
+    caption: "How far a flat wink slides before it stops. Twice the speed takes it four times as far.",
+    constant: "matFriction",
+    x: ["Speed", "m/s"],
+    y: ["Slide distance", "mm"],
+    emptyReach: 1.5,
+    steps: 14,
+    pointOf: ({ measured: { speed, slideDistance: distance } }) =>
+      speed && distance ? [speed, scaled(distance, 1 / MILLIMETRE)] : null,
+    predict: (constants, speed) =>
+      speed && inMillimetres(slideDistance(constants, largeWink(constants), speed)),
+  });
+}
+
+/** Null when no row has a slip angle, since its curve is then only a level line. */
+export function slipFigure(data: FeltData): Figure | null {
+  const rows = data.rows.filter(({ row, use }) => row.measured.slipAngle && use !== "excluded");
+  if (rows.length === 0) return null;
+  return trialFigure(
+    { ...data, rows },
+    {
+      name: "slip",
+      title: "Tilting the mat",
+      caption: "The slope at which a flat wink starts to slip. Its tangent is the friction.",
+      constant: "matFriction",
+      x: ["Trial", "in sheet order"],
+      y: ["Slip angle", "°"],
+      emptyReach: 1,
+      steps: 1,
+      pointOf: ({ measured }, place) =>
+        measured.slipAngle ? [{ value: place + 1, sd: 0 }, scaled(measured.slipAngle, inDegrees(1))] : null,
+      predict: (constants) => inDegrees(slipAngle(constants)),
+    },
+  );
+}
+
+function pointsOf(trial: Trial, rows: readonly FittedRow[]): Observation[] {
+  return rows.flatMap(({ row, use, outlier }, place) => {
+    const point = use === "excluded" ? null : trial.pointOf(row, place);
+    if (point === null) return [];
+    const [x, y] = point;
+    return { row, outlier, series: ROWS, x: x.value, xSd: x.sd, y: y.value, ySd: y.sd };
+  });
+}
+
+/** Each prediction rises or falls steadily with its constant, so the interval's ends give the band's edges. */
+function bandOf({ engine, constants }: FeltData, trial: Trial, reach: number): BandPoint[] {
+  return evenSteps(0, reach, trial.steps).map((x) => {
+    const ends = constants[trial.constant].interval95.map((end) =>
+      trial.predict({ ...engine, [trial.constant]: end }, x),
+    );
+    return { x, y: trial.predict(engine, x), low: Math.min(...ends), high: Math.max(...ends) };
+  });
+}
+
+function trialFigure(data: FeltData, trial: Trial): Figure {
+  const points = pointsOf(trial, data.rows);
+  const shown = sampleOf(points);
+  const reach = 1.1 * reachOf(shown, "x") || trial.emptyReach;
+  const band = bandOf(data, trial, reach);
+  const { value, sd, provenance } = data.constants[trial.constant];
+  return composeFigure({
+    name: trial.name,
+    title: trial.title,
+    caption: `${trial.caption} The curve is the engine’s, with ${titleOf(trial.constant).toLowerCase()} ${formatConstant(trial.constant, value, sd)} (${provenance}).`,
+    legend: [
+      { label: "Engine, with 95% band", ...CURVE, fill: true },
+      ...(shown.some(({ row }) => row.provenance !== "reconstructed")
+        ? [{ label: ROWS.label, colour: ROWS.colour, shape: ROWS.shape }]
+        : []),
+      ...observationLegend(shown),
+    ],
+    panels: [panelOf(trial, shown, band)],
+    note: noteOf(
+      ...samplingNote(shown.length, points.length, "row"),
+      ...(points.length === 0 ? ["There are no rows of this kind to test the curve."] : []),
+    ),
+    table: () => observationTable(trial.x, trial.y, points, [{ label: "Engine", band }]),
+  });
+}
+
+function panelOf(trial: Trial, points: readonly Observation[], band: readonly BandPoint[]): Panel {
+  const { x: reach = 1, y = 0, high = 0 } = band.at(-1) ?? {};
+  // A prior's band can be ten times the curve, and would flatten it.
+  const top = 1.05 * Math.max(reachOf(points, "y"), Math.min(high, 2 * y));
+  // Trials are counted, so their ticks must be whole numbers.
+  const mostTicks = trial.name === "slip" ? Math.floor(reach) : Infinity;
+  return {
+    plot: (width): Plot.PlotOptions => ({
+      height: heightFor(width, 0.5, 300),
+      x: xAxis(`${trial.x[0]} (${trial.x[1]})`, {
+        domain: [0, reach],
+        ticks: Math.min(mostTicks, width / 70),
+      }),
+      y: yAxis(`${trial.y[0]} (${trial.y[1]})`, { domain: [0, top] }),
+      marks: [
+        baseline(),
+        bandMark(band, CURVE.colour),
+        curveMark(band, CURVE),
+        observationMarks(points, 3.2),
+        labelMarks(points, reach / 3),
+      ],
+    }),
+  };
+}
