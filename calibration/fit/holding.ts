@@ -1,0 +1,69 @@
+/** Which constants today's rows can determine, and which earlier results to hold because they cannot. */
+import type { FittedName } from "../../engine/constants.ts";
+import { sandwich } from "../least-squares/vectors.ts";
+import { isTrusted } from "./labels.ts";
+import {
+  posteriorOf,
+  ROWS_ALONE,
+  type Linearised,
+  type Normal,
+  type Posterior,
+} from "./linear/normal-equations.ts";
+import { PARAMETERS, priorSdAt, ratioSlopes, SLOT, type Parameter } from "./parameters.ts";
+import { isFixed, type Prepared } from "./prepare.ts";
+
+/** A constant is determined when the rows alone give it an sd under this share of its prior's. */
+export const DETERMINED_BELOW = 0.5;
+
+type Freedom = Pick<Linearised, "point" | "free">;
+
+export function rowsAlone(normal: Normal, fit: Freedom): Posterior {
+  return posteriorOf(normal, fit, ROWS_ALONE);
+}
+
+export function isDetermined({ covariance }: Posterior, name: Parameter): boolean {
+  return covariance[SLOT[name]]![SLOT[name]]! < DETERMINED_BELOW ** 2;
+}
+
+/** η/K is judged as η would be with K known. */
+export function determinesRatio(normal: Normal, { point, free }: Freedom): boolean {
+  const both = free.with(SLOT.feltStiffness, true).with(SLOT.energyReturn, true);
+  const variance = sandwich(ratioSlopes(point.length), rowsAlone(normal, { point, free: both }).covariance);
+  return Math.sqrt(variance) < DETERMINED_BELOW * priorSdAt("energyReturn", 1);
+}
+
+export function isWorthHolding({ profile, options }: Prepared, name: FittedName): boolean {
+  return isTrusted(profile.constants[name].provenance) && !options.free?.includes(name);
+}
+
+/** Whether the profile's η/K stands, so that η is whatever keeps it. */
+export function keepsRatio(prepared: Prepared, normal: Normal, fit: Freedom): boolean {
+  const { profile, options } = prepared;
+  if (profile.returnPerStiffness === null || isFixed(options, "energyReturn")) return false;
+  if (!fit.free[SLOT.energyReturn]) return true;
+  if (options.free?.includes("energyReturn")) return false;
+  return isTrusted(profile.returnPerStiffness.provenance) && !determinesRatio(normal, fit);
+}
+
+/**
+ * What is left free once the calibrated constants that the rows cannot determine are held. They are taken in turn,
+ * each judged with those before it held, so that holding K lets forces determine η.
+ */
+export function freeAfterHolding(
+  prepared: Prepared,
+  normal: Normal,
+  fit: Freedom,
+  ratioKept: boolean,
+): boolean[] {
+  const free = [...fit.free];
+  for (const name of PARAMETERS) {
+    // An η that follows K takes up today's forces, which are too vague to be allowed a say in K.
+    if (!free[SLOT[name]] || (name === "energyReturn" && ratioKept)) continue;
+    const holdable =
+      isWorthHolding(prepared, name) ||
+      (name === "feltStiffness" && ratioKept && !prepared.options.free?.includes(name));
+    if (holdable && !isDetermined(rowsAlone(normal, { point: fit.point, free }), name))
+      free[SLOT[name]] = false;
+  }
+  return free;
+}

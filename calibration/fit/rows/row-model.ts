@@ -1,0 +1,58 @@
+import type { Constants } from "../../../engine/constants.ts";
+import { winkOf, type Wink, type WinkSize } from "../../../engine/wink.ts";
+import type { Quantity, Row } from "../../sheet/row.ts";
+import type { Parameter } from "../parameters.ts";
+import type { TrialTable } from "./trial-table.ts";
+
+/** The engine at one set of constants. */
+export interface World {
+  readonly constants: Constants;
+  readonly winks: Readonly<Record<WinkSize, Wink>>;
+  readonly trials: TrialTable;
+}
+
+export function worldOf(constants: Constants, trials: TrialTable): World {
+  return {
+    constants,
+    trials,
+    winks: { large: winkOf(constants, "large"), small: winkOf(constants, "small") },
+  };
+}
+
+/** Something true of one row that no instrument read exactly, such as a shot's speed. */
+export interface Unknown {
+  readonly lower: number;
+  readonly upper: number;
+  /** A typical size, for difference steps. */
+  readonly size: number;
+}
+
+/** How the engine predicts one kind of row. */
+export interface RowModel {
+  readonly unknowns: readonly Unknown[];
+  start(world: World, row: Row): number[];
+  /** One value for each quantity, or null where the engine has none. */
+  predict(
+    world: World,
+    row: Row,
+    quantities: readonly Quantity[],
+    unknowns: readonly number[],
+  ): number[] | null;
+  /** The constants that its predictions depend on. */
+  reads(world: World, row: Row): readonly Parameter[];
+}
+
+/** A sheet's ruler: its place among the coordinates, and its relative sd. */
+export interface Ruler {
+  readonly slot: number;
+  readonly error: number;
+}
+
+/** A row that takes part in the fit. */
+export interface Entry {
+  readonly row: Row;
+  readonly model: RowModel;
+  readonly quantities: readonly Quantity[];
+  readonly informs: readonly Parameter[];
+  readonly ruler: Ruler | null;
+}

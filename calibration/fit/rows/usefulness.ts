@@ -1,0 +1,141 @@
+/** What a row can say, judged by which quantities it has and not by their values. */
+import { PRIOR_CONSTANTS, type FlightModel } from "../../../engine/constants.ts";
+import { zeros } from "../../least-squares/vectors.ts";
+import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../sheet/row.ts";
+import { PARAMETERS, SLOT, type Parameter } from "../parameters.ts";
+import { DROP_MODEL, PRESS_MODEL, SLIDE_MODEL } from "./felt-models.ts";
+import { linearise, neighbourhoodOf } from "./linearise.ts";
+import type { Entry, RowModel, Ruler } from "./row-model.ts";
+import { SHOT_MODEL } from "./shot-model.ts";
+import { TrialTable } from "./trial-table.ts";
+
+const MODELS: Record<RowKind, RowModel> = {
+  shot: SHOT_MODEL,
+  drop: DROP_MODEL,
+  press: PRESS_MODEL,
+  slide: SLIDE_MODEL,
+};
+
+export function quantitiesOf({ kind, measured }: Row): Quantity[] {
+  return (KIND_QUANTITIES[kind] as readonly Quantity[]).filter(
+    (quantity) => measured[quantity] !== undefined,
+  );
+}
+
+/** Null for a row whose own unknowns use up all its readings. */
+export function entryOf(row: Row, model: FlightModel, ruler: Ruler | null): Entry | null {
+  const quantities = quantitiesOf(row);
+  const informs = row.kind === "shot" ? shotInforms(quantities, row.tilt, model) : feltInforms(row);
+  return informs === null ? null : { row, model: MODELS[row.kind], quantities, informs, ruler };
+}
+
+/** For a row that informs no constant. */
+export function whatToAdd(row: Row): string {
+  if (row.kind === "drop") return "Give both the drop height and the rebound height.";
+  if (row.kind === "press") return "Give both the load and the depth.";
+  if (row.kind === "slide") return "Give both the speed and the slide distance, or else the slip angle.";
+  const quantities = quantitiesOf(row);
+  const helps = (more: Quantity[], tilt = row.tilt): boolean =>
+    (shotInforms([...new Set([...quantities, ...more])], tilt, "vacuum")?.length ?? 0) > 0;
+  if (row.tilt === undefined && helps([], 0)) return "Add its tilt (squop or pot).";
+  const enough = (["elevation", "range", "flightTime", "rotation", "force"] as const).filter((one) =>
+    helps([one]),
+  );
+  if (enough.length > 0) return `Add its ${enough.map(wordsFor).join(" or ")}.`;
+  const missing = (["elevation", "range", "rotation"] as const).filter((one) => !quantities.includes(one));
+  return `Add its ${listInWords([...(row.tilt === undefined ? ["tilt"] : []), ...missing])}.`;
+}
+
+/** "flightTime" is "flight time". */
+export function wordsFor(quantity: Quantity): string {
+  return quantity.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+}
+
+/** "a, b and c". */
+export function listInWords(items: readonly string[]): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+}
+
+function feltInforms({ kind, measured }: Row): Parameter[] | null {
+  if (kind === "drop") return measured.dropHeight && measured.reboundHeight ? ["matRestitution"] : null;
+  if (kind === "press") return measured.load && measured.depth ? ["feltStiffness"] : null;
+  return (measured.speed && measured.slideDistance) || measured.slipAngle ? ["matFriction"] : null;
+}
+
+function shotInforms(
+  quantities: readonly Quantity[],
+  tilt: number | undefined,
+  model: FlightModel,
+): Parameter[] | null {
+  const { checks, offset, force, checksForce } = patternOf(quantities);
+  const givesOffset = offset && tilt !== undefined;
+  if (!checks && !givesOffset) return null;
+  const informs: Parameter[] = [];
+  if (checksForce || (force && givesOffset)) informs.push("feltStiffness", "energyReturn");
+  if (model === "air") informs.push("dragCoefficient");
+  if (givesOffset && tilt < 1) informs.push("squopOffset");
+  if (givesOffset && tilt > 0) informs.push("potOffset");
+  return informs;
+}
+
+interface Pattern {
+  /** There are more readings than unknowns. */
+  readonly checks: boolean;
+  readonly checksForce: boolean;
+  /** The readings fix the shot's own offset, perhaps only with the help of its force. */
+  readonly offset: boolean;
+  readonly force: boolean;
+}
+
+const patterns = new Map<string, Pattern>();
+/** Nothing is special about this launch. At 45°, for one, range would not depend on elevation. */
+const ORDINARY_UNKNOWNS = [0.7, 1.3, 1e-3];
+/** Slopes, in sds, below which there is only the rounding of a finite difference. */
+const NO_SLOPE = 1e-3;
+
+/** Reduces an ordinary shot with these quantities, each known to 1%, and sees what is left. */
+function patternOf(quantities: readonly Quantity[]): Pattern {
+  const key = quantities.join();
+  const known = patterns.get(key);
+  if (known !== undefined) return known;
+  const around = neighbourhoodOf(PRIOR_CONSTANTS, new TrialTable(PRIOR_CONSTANTS), zeros(PARAMETERS.length));
+  const blank = {
+    id: "",
+    file: "",
+    line: 0,
+    kind: "shot",
+    wink: "large",
+    tilt: 0.4,
+    landingHeight: 0,
+    provenance: "reconstructed",
+  } as const;
+  const readings = (values: readonly number[]): Row["measured"] =>
+    Object.fromEntries(
+      quantities.map((quantity, index) => [quantity, { value: values[index], sd: values[index]! / 100 }]),
+    );
+  const values = SHOT_MODEL.predict(
+    around.world,
+    { ...blank, measured: readings([]) },
+    quantities,
+    ORDINARY_UNKNOWNS,
+  )!;
+  const entry = {
+    row: { ...blank, measured: readings(values) },
+    model: SHOT_MODEL,
+    quantities,
+    informs: [],
+    ruler: null,
+  };
+  const { equations } = linearise(entry, around, 1, ORDINARY_UNKNOWNS)!;
+  const withForce = equations.filter(
+    ({ slopes, sd }) => Math.abs(slopes[SLOT.energyReturn]! / sd) > NO_SLOPE,
+  );
+  const pattern = {
+    checks: equations.some(({ tilt }) => tilt === null),
+    checksForce: withForce.some(({ tilt }) => tilt === null),
+    offset: equations.some(({ tilt }) => tilt !== null),
+    force: withForce.length > 0,
+  };
+  patterns.set(key, pattern);
+  return pattern;
+}

@@ -1,0 +1,155 @@
+import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
+import { countOf } from "../display.ts";
+import type { Warning } from "../sheet/row.ts";
+import { listSome } from "../text/problems.ts";
+import type { Analysis } from "./analyse.ts";
+import { ROW_KINDS } from "./linear/noise.ts";
+import { isScatter } from "./parameters.ts";
+import { isFixed } from "./prepare.ts";
+import type { FitResult, FittedConstant, FittedRow } from "./result.ts";
+import { listInWords } from "./rows/usefulness.ts";
+
+type Findings = Omit<FitResult, "warnings">;
+
+/** One sentence each for this many outliers, and one for all the rest. */
+const OUTLIERS_SPELT_OUT = 20;
+
+/** Most urgent first. */
+export function warningsOf(analysis: Analysis, result: Findings, misfit: readonly Warning[]): Warning[] {
+  return [
+    ...aboutConvergence(result),
+    ...aboutOutliers(result),
+    ...misfit,
+    ...aboutWidening(result),
+    ...aboutConstants(analysis, result),
+    ...aboutRows(result),
+    ...analysis.prepared.sheets.flatMap(({ notices }) => notices),
+  ];
+}
+
+function general(code: string, message: string): Warning {
+  return { code, message, rows: [] };
+}
+
+function aboutConvergence({ converged }: Findings): Warning[] {
+  const message =
+    "The fit did not converge, so these values cannot be trusted or written. Check the units, and exclude any row that is far from the rest.";
+  return converged ? [] : [general("not-converged", message)];
+}
+
+function aboutOutliers({ outliers }: Findings): Warning[] {
+  const named = outliers
+    .slice(0, OUTLIERS_SPELT_OUT)
+    .map(({ id, message }) => ({ code: "outlier", message, rows: [id] }));
+  const rest = outliers.slice(OUTLIERS_SPELT_OUT).map(({ id }) => id);
+  if (rest.length === 0) return named;
+  return [...named, { code: "outlier", message: `Also far from the rest: ${listSome(rest)}.`, rows: rest }];
+}
+
+function aboutWidening({ widening }: Findings): Warning[] {
+  return ROW_KINDS.filter((kind) => widening[kind] > 1).map((kind) => {
+    const factor = widening[kind].toFixed(widening[kind] < 1.1 ? 2 : 1);
+    return general(
+      "errors-widened",
+      `The ${kind} rows disagree by more than their sds allow, so their errors were widened by a factor of ${factor}.`,
+    );
+  });
+}
+
+function aboutConstants(
+  { prepared, solution }: Analysis,
+  { names, constants, combinations }: Findings,
+): Warning[] {
+  const where = (test: (constant: FittedConstant, name: FittedName) => boolean): FittedName[] =>
+    names.filter((name) => test(constants[name], name));
+  const explained = (code: string) => (name: FittedName) =>
+    general(code, `${FITTED_SPECS[name].title}: ${lowerFirst(constants[name].explanation)}`);
+  const titles = (list: FittedName[]): string =>
+    listInWords(list.map((name) => FITTED_SPECS[name].title.toLowerCase()));
+  const held = where(
+    ({ status, origin }, name) =>
+      status === "fixed" && origin === "profile" && !isFixed(prepared.options, name),
+  );
+  const guessed = where(
+    ({ status, origin }, name) => isScatter(name) && status === "undetermined" && origin === "rows",
+  );
+  const partsKnown =
+    where(
+      ({ status }, name) =>
+        (name === "energyReturn" || name === "feltStiffness") && status === "undetermined",
+    ).length === 0;
+  const warnings = [
+    ...where(({ status }) => status === "at-bound").map(explained("at-bound")),
+    ...where(({ status, origin }) => origin === "ratio" && status !== "at-bound").map(
+      explained("follows-stiffness"),
+    ),
+    ...combinations
+      .filter(({ name }) => name === "offsetAtTilt" || !partsKnown)
+      .map(({ explanation }) => general("combination", explanation)),
+  ];
+  if (held.length > 0)
+    warnings.push(
+      general(
+        "held",
+        `Held as the profile has them, because these rows cannot determine them: ${titles(held)}.`,
+      ),
+    );
+  if (guessed.length > 0 && solution.blocks.length > 0) {
+    const message = `The shots are too few or too rough to measure the ${titles(guessed)}, so the error bars lean on the prior, a tenth of the offset. Ten shots of a style will do.`;
+    warnings.push(general("scatter-from-prior", message));
+  }
+  if (prepared.options.fix?.dragCoefficient !== undefined && !names.includes("dragCoefficient")) {
+    warnings.push(general("unused-option", "The drag coefficient is fixed, but only the air model uses it."));
+  }
+  return warnings;
+}
+
+function aboutRows({ rows }: Findings): Warning[] {
+  const warnings: Warning[] = [];
+  const add = (
+    code: string,
+    test: (row: FittedRow) => boolean,
+    describe: (ids: string[]) => string,
+  ): void => {
+    const ids = rows.filter(test).map(({ row }) => row.id);
+    if (ids.length > 0) warnings.push({ code, message: describe(ids), rows: ids });
+  };
+  for (const cure of new Set(rows.flatMap(({ use, reason }) => (use === "uninformative" ? [reason] : [])))) {
+    add(
+      "uninformative",
+      ({ use, reason }) => use === "uninformative" && reason === cure,
+      (ids) => `${listSome(ids)}: too few quantities to inform any constant. ${cure}`,
+    );
+  }
+  add(
+    "no-tilt",
+    ({ use, row: { kind, tilt, measured } }) =>
+      use === "fitted" &&
+      kind === "shot" &&
+      tilt === undefined &&
+      Boolean(measured.rotation ?? measured.spin),
+    (ids) =>
+      `${listSome(ids)}: with no tilt, the spin cannot be credited to either offset. Add a tilt column (squop or pot).`,
+  );
+  add(
+    "down-weighted",
+    ({ weight }) => weight < 0.5,
+    (ids) => `The robust loss gives little or no weight to ${listSome(ids)}.`,
+  );
+  add(
+    "excluded",
+    ({ use }) => use === "excluded",
+    (ids) => `${countOf(ids.length, "row")} left out as you asked: ${listSome(ids)}.`,
+  );
+  add(
+    "reconstructed-rows",
+    ({ use, row }) => use === "fitted" && row.provenance === "reconstructed",
+    (ids) =>
+      `These results rest on ${countOf(ids.length, "reconstructed row")}, which no one measured. To replace them, fit a sheet of your own measurements.`,
+  );
+  return warnings;
+}
+
+function lowerFirst(text: string): string {
+  return text.charAt(0).toLowerCase() + text.slice(1);
+}

@@ -1,0 +1,103 @@
+/** The profile after a fit. People calibrate over several days, so whatever today's rows did not set stays as it was. */
+import { FITTED_NAMES, FITTED_SPECS, mapConstants, type FittedName } from "../../engine/constants.ts";
+import { InputError } from "../../engine/input-error.ts";
+import { formatConstant, formatValue } from "../display.ts";
+import { isTrusted, sheetName } from "../fit/labels.ts";
+import type { FitResult } from "../fit/result.ts";
+import { RETURN_PER_STIFFNESS } from "./compare.ts";
+import type { Covariance, FittedSheet, Profile, ProfileConstant, Sourced } from "./profile.ts";
+
+export interface ProfileUpdate {
+  readonly profile: Profile;
+  /** A sentence for each calibrated value that would give way to a weaker label. Any at all needs the user's consent. */
+  readonly downgrades: readonly string[];
+}
+
+/** Enough for any use, and few enough that a covariance which only passes through a fit comes back unchanged. */
+const COVARIANCE_DIGITS = 12;
+
+/** `before` must be the profile that the fit was given. */
+export function updateProfile(before: Profile, result: FitResult): ProfileUpdate {
+  if (!result.converged)
+    throw new InputError("The fit did not converge, so it cannot be written. The profile is as it was.");
+  const constants = mapConstants((name): ProfileConstant => {
+    const fitted = result.names.find((each) => each === name);
+    if (fitted === undefined || result.constants[fitted].origin === "profile") return before.constants[name];
+    const { value, sd, unit, provenance, source } = result.constants[fitted];
+    return { value, sd: sd > 0 ? sd : null, unit, provenance, source };
+  });
+  const ratio = result.combinations.find(({ name }) => name === "returnPerStiffness");
+  const returnPerStiffness = ratio
+    ? { value: ratio.value, sd: ratio.sd, provenance: ratio.provenance, source: ratio.source }
+    : before.returnPerStiffness;
+  const profile = {
+    ...before,
+    model: result.model,
+    constants,
+    returnPerStiffness,
+    covariance: mergedCovariance(result.covariance, constants),
+    fittedFrom: sheetsBehind(
+      [...Object.values(constants), returnPerStiffness],
+      before.fittedFrom,
+      result.sheets,
+    ),
+  };
+  return { profile, downgrades: downgradesOf(before, profile) };
+}
+
+/** The fit's correlations already hold the earlier ones among what it kept. Here they meet the sds that are stored. */
+function mergedCovariance({ names, matrix }: Covariance, constants: Profile["constants"]): Covariance {
+  const known = FITTED_NAMES.filter((name) => constants[name].sd !== null);
+  const entry = (first: FittedName, second: FittedName): number => {
+    const [line, column] = [names.indexOf(first), names.indexOf(second)];
+    const scale = Math.sqrt((matrix[line]?.[line] ?? 0) * (matrix[column]?.[column] ?? 0));
+    const correlation = first === second ? 1 : scale > 0 ? matrix[line]![column]! / scale : 0;
+    return Number(
+      (correlation * (constants[first].sd! * constants[second].sd!)).toPrecision(COVARIANCE_DIGITS),
+    );
+  };
+  return { names: known, matrix: known.map((first) => known.map((second) => entry(first, second))) };
+}
+
+/** An earlier sheet stays on the list for as long as some value still names it as a source. */
+function sheetsBehind(
+  values: readonly (Sourced | null)[],
+  earlier: readonly FittedSheet[],
+  today: readonly FittedSheet[],
+): FittedSheet[] {
+  const isCited = ({ file }: FittedSheet): boolean =>
+    values.some((value) => value?.source.includes(` ${sheetName(file)}`));
+  const isSame = (first: FittedSheet, second: FittedSheet): boolean =>
+    first.sha256 === second.sha256 || first.file === second.file;
+  const kept = earlier.flatMap(
+    (sheet) => today.find((other) => isSame(sheet, other)) ?? (isCited(sheet) ? sheet : []),
+  );
+  return [...new Set([...kept, ...today])];
+}
+
+function downgradesOf(before: Profile, after: Profile): string[] {
+  const check = (
+    title: string,
+    old: Sourced | null,
+    next: Sourced | null,
+    show: (side: Sourced) => string,
+  ): string[] =>
+    old && next && isTrusted(old.provenance) && !isTrusted(next.provenance)
+      ? [
+          `${title} is ${old.provenance} at ${show(old)}, and would become ${next.provenance} at ${show(next)}.`,
+        ]
+      : [];
+  return [
+    ...FITTED_NAMES.flatMap((name) =>
+      check(FITTED_SPECS[name].title, before.constants[name], after.constants[name], ({ value, sd }) =>
+        formatConstant(name, value, sd),
+      ),
+    ),
+    ...check(
+      "Energy return ÷ stiffness",
+      before.returnPerStiffness,
+      after.returnPerStiffness,
+      ({ value, sd }) => formatValue(value, sd, RETURN_PER_STIFFNESS),
+    ),
+  ];
+}
