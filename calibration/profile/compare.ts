@@ -18,7 +18,7 @@ export interface ComparisonRow {
   readonly changed: boolean;
 }
 
-const RETURN_PER_STIFFNESS: DisplayUnit = { symbol: "mm/MPa", size: 1e-9 };
+export const RETURN_PER_STIFFNESS: DisplayUnit = { symbol: "mm/MPa", size: 1e-9 };
 
 /** Every constant, after the flight model. η/K comes last, if either profile holds one. */
 export function compareProfiles(before: Profile, after: Profile): ComparisonRow[] {

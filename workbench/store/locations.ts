@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -23,4 +23,17 @@ export function defaultProfileFile(): string {
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")) as { version: string })
     .version;
+}
+
+/** True in a checkout whose code has been edited or pulled since dist/ was built, when running from dist/. */
+export function buildIsStale(): boolean {
+  if (RUNS_FROM_SOURCE || !IS_CHECKOUT) return false;
+  const built = statSync(fileURLToPath(import.meta.url)).mtimeMs;
+  return ["engine", "calibration", "reports", "workbench"].some((folder) =>
+    readdirSync(join(PACKAGE_ROOT, folder), { recursive: true, encoding: "utf8" }).some(
+      (name) =>
+        name.endsWith(".ts") &&
+        (statSync(join(PACKAGE_ROOT, folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0) > built,
+    ),
+  );
 }
