@@ -1,5 +1,14 @@
 #!/usr/bin/env node
-import { run } from "./program.ts";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { buildIsStale, PACKAGE_ROOT } from "../store/locations.ts";
+
+/** A checkout's notebooks run from the sources, and a command must never answer by older physics than they do. */
+async function loadProgram(): Promise<typeof import("./program.ts")> {
+  if (!buildIsStale()) return import("./program.ts");
+  (await import("tsx/esm/api")).register();
+  return import(pathToFileURL(join(PACKAGE_ROOT, "workbench", "cli", "program.ts")).href);
+}
 
 for (const stream of [process.stdout, process.stderr]) {
   // A reader such as `head` may leave early. The command still finishes, so a write is never cut short.
@@ -8,4 +17,5 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
+const { run } = await loadProgram();
 await run(process.argv.slice(2));

@@ -1,11 +1,12 @@
-import { Option, type Command } from "commander";
+import { InvalidArgumentError, Option, type Command } from "commander";
 import type { FitOptions } from "../../calibration/fit/result.ts";
 import type { Sheet } from "../../calibration/sheet/row.ts";
 import { FLIGHT_MODELS, type FittedName, type FlightModel } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import type { StoredProfile } from "../store/profile-store.ts";
 import { constantNames, constantSettings, type Settings } from "./constant-options.ts";
-import { percentIn, type CommonOptions } from "./options.ts";
+import { numberIn, percentIn, seedOption, workersOption, type CommonOptions } from "./options.ts";
+import { notice } from "./output.ts";
 
 /** The flags that decide a fit's result, shared by every command that fits. */
 export interface FitFlags extends CommonOptions {
@@ -43,9 +44,32 @@ export function withFitFlags(command: Command): Command {
     );
 }
 
+/** The slower checks on the errors, which `runCrossChecks` makes on request. */
+export function withCrossCheckFlags(command: Command): Command {
+  return command
+    .option("--intervals", "add profile intervals, from the rows alone")
+    .option("--contour <x,y>", "add the joint region of two constants; repeatable", constantPairs)
+    .option(
+      "--bootstrap <n>",
+      "cross-check the errors by refitting n resampled sheets",
+      numberIn({ integer: true, min: 10, max: 100_000 }),
+    )
+    .addOption(seedOption())
+    .addOption(workersOption());
+}
+
+function constantPairs(
+  text: string,
+  earlier: readonly [FittedName, FittedName][] = [],
+): [FittedName, FittedName][] {
+  const [x, y, extra] = constantNames(text);
+  if (x !== undefined && y !== undefined && extra === undefined) return [...earlier, [x, y]];
+  throw new InvalidArgumentError("Name two different constants, such as feltStiffness,energyReturn.");
+}
+
 export async function loadFitRequest(
   files: readonly string[],
-  flags: FitFlags,
+  flags: FitFlags & { readonly compare?: boolean },
 ): Promise<{ sheets: Sheet[]; stored: StoredProfile; options: FitOptions }> {
   const { model, fix, free, robust, rulerError } = flags;
   const both = free?.find((name) => fix !== undefined && name in fix);
@@ -53,5 +77,17 @@ export async function loadFitRequest(
     throw new InputError(`${both} cannot be both fixed and freed. Drop --fix or --free.`);
   const [{ readSheets }, { loadProfile }] = await Promise.all([import("./input.ts"), import("./profile.ts")]);
   const stored = loadProfile(flags);
-  return { sheets: await readSheets(files), stored, options: { model, fix, free, robust, rulerError } };
+  const sheets = await readSheets(files);
+  const options = { model, fix, free, robust, rulerError };
+  return { sheets: flags.compare ? sheets : withoutRepeats(sheets), stored, options };
+}
+
+/** Rows counted twice would shrink the error bars for nothing. */
+function withoutRepeats(sheets: readonly Sheet[]): Sheet[] {
+  return sheets.filter((sheet) => {
+    const first = sheets.find(({ sha256 }) => sha256 === sheet.sha256);
+    if (first !== sheet)
+      notice(`${sheet.file} repeats ${first?.file} byte for byte, so its rows count once.`);
+    return first === sheet;
+  });
 }

@@ -31,13 +31,7 @@ export async function readSheets(files: readonly string[]): Promise<Sheet[]> {
   const refusals: string[] = [];
   for (const file of files) {
     try {
-      const sheet = await readSheetFile(readInput(file), sheetName(file, files));
-      const twin = sheets.find(({ sha256 }) => sha256 === sheet.sha256);
-      if (twin === undefined) sheets.push(sheet);
-      else
-        refusals.push(
-          `${file} is the same sheet as ${twin.file}, and counting rows twice would shrink the error bars. Name it once.`,
-        );
+      sheets.push(await readSheetFile(readInput(file), sheetName(file, files)));
     } catch (error) {
       if (!isInputError(error)) throw error;
       refusals.push(error.message);

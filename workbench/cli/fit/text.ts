@@ -1,0 +1,101 @@
+/** A fit as people read it. Each function gives sections, which are printed with an empty line between them. */
+import { formatConstant, formatValue, roundToSd, withUnit } from "../../../calibration/display.ts";
+import type { FitResult, FittedRow, Reading } from "../../../calibration/fit/result.ts";
+import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
+import { goodnessOfFit, intervalText, quantityTitle } from "../../../reports/quantities.ts";
+import { verdictOf } from "../../../reports/verdict.ts";
+import { formatTable, wrap } from "../output.ts";
+
+const ADVICE_SHOWN = 3;
+
+/** Nothing, if there are no lines. */
+export function bulleted(heading: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [[heading, ...lines.map((line) => wrap(line, "- "))].join("\n")];
+}
+
+export function signed(value: number): string {
+  const size = Math.abs(value).toFixed(1);
+  return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+}
+
+function constantsTable(result: FitResult): string {
+  return formatTable(
+    ["Constant", "Value", "95% interval", "Status", "Label"],
+    result.names.map((name) => {
+      const constant = result.constants[name];
+      const { value, sd, status, provenance } = constant;
+      return [
+        name,
+        formatConstant(name, value, sd),
+        sd > 0 ? intervalText(name, constant, sd) : "",
+        status,
+        provenance,
+      ];
+    }),
+  );
+}
+
+export function fitSections(result: FitResult): string[] {
+  const { headline, findings } = verdictOf(result);
+  const warnings = bulleted(
+    "Warnings",
+    result.warnings.map(({ code, message }) => `[${code}] ${message}`),
+  );
+  // The table, the warnings and the advice say these more fully.
+  const explanations = findings
+    .filter(({ topic }) => !["determined", "check", "next"].includes(topic))
+    .flatMap(({ heading, lines }) => bulleted(heading, lines));
+  if (!result.converged) return [wrap(headline), ...explanations, ...warnings];
+  return [
+    wrap(headline),
+    constantsTable(result),
+    [goodnessOfFit(result), result.modelComparison?.message]
+      .flatMap((line) => (line ? wrap(line) : []))
+      .join("\n"),
+    ...explanations,
+    ...warnings,
+    ...bulleted(
+      "Measure next",
+      result.advice.slice(0, ADVICE_SHOWN).map(({ message }) => message),
+    ),
+  ];
+}
+
+function readingCells({ quantity, measured, sd, predicted, residual, leaveOneOut }: Reading): string[] {
+  const { unit } = QUANTITY_SPECS[quantity];
+  return [
+    quantityTitle(quantity).toLowerCase(),
+    formatValue(measured, sd, unit),
+    withUnit(roundToSd(predicted / unit.size, sd / unit.size), unit),
+    signed(residual),
+    leaveOneOut === null ? "" : signed(leaveOneOut.error / leaveOneOut.sd),
+  ];
+}
+
+function rowNote({ use, reason, outlier, weight }: FittedRow): string {
+  if (use !== "fitted") return `${use}: ${reason ?? ""}`;
+  return [outlier && "outlier", weight < 0.995 && `weight ${weight.toFixed(2)}`].filter(Boolean).join(", ");
+}
+
+export function residualSections(result: FitResult): string[] {
+  const readings = result.rows.flatMap((fitted) =>
+    (fitted.readings.length > 0 ? fitted.readings.map(readingCells) : [["", "", "", "", ""]]).map(
+      (cells, index) => [fitted.row.id, ...cells, index === 0 ? rowNote(fitted) : ""],
+    ),
+  );
+  const errors = result.predictionErrors.map(({ kind, quantity, count, rms, expectedRms }) => {
+    const { unit } = QUANTITY_SPECS[quantity];
+    const show = (size: number): string => withUnit(String(Number((size / unit.size).toPrecision(2))), unit);
+    return [kind, quantityTitle(quantity).toLowerCase(), String(count), show(rms), show(expectedRms)];
+  });
+  return [
+    "Residuals, in sds: from the fit, and from what everything else predicts when the reading is left out\n" +
+      formatTable(
+        ["Row", "Quantity", "Measured", "Engine", "Residual", "Left out", "Note"],
+        readings,
+        [2, 3, 4, 5],
+      ),
+    "Leave-one-out prediction errors (root mean square)\n" +
+      formatTable(["Kind", "Quantity", "Count", "Error", "Expected"], errors, [2, 3, 4]),
+  ];
+}
