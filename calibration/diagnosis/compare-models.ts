@@ -1,8 +1,9 @@
 import type { FlightModel } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
 import type { Analysis } from "../fit/analyse.ts";
-import { overallAgreement, ROW_KINDS } from "../fit/linear/noise.ts";
-import { normalOf, posteriorOf, varianceOf } from "../fit/linear/normal-equations.ts";
+import { overallAgreement } from "../fit/linear/noise.ts";
+import { posteriorOf, ROW_KINDS, varianceOf } from "../fit/linear/normal-equations.ts";
+import { normalOf } from "../fit/linear/sums.ts";
 import { priorSdAt, SLOT, valueAt } from "../fit/parameters.ts";
 import { isFixed } from "../fit/prepare.ts";
 import type { ModelComparison, ModelScore } from "../fit/result.ts";
@@ -44,7 +45,7 @@ export function compareModels(analysis: Analysis): ModelComparison | null {
 /** Takes every nth row of each kind. A stride with no factor under 5 keeps both styles of a sheet that alternates them. */
 function thinned({ blocks }: Solution): number[] {
   return ROW_KINDS.flatMap((kind) => {
-    const places = [...blocks.keys()].filter((index) => blocks[index]!.entry.row.kind === kind);
+    const places = [...blocks.keys()].filter((index) => blocks[index]!.kind === kind);
     let stride = Math.ceil(places.length / MOST_ROWS) || 1;
     while (stride % 2 === 0 || stride % 3 === 0) stride++;
     return places.filter((_, at) => at % stride === 0);

@@ -4,8 +4,7 @@
  * C the constants' covariance and a the reading's share in each, the error is aᵀD⁻¹r/p and its variance 1/p,
  * where p = aᵀD⁻¹a − (GᵀD⁻¹a)ᵀ·C·(GᵀD⁻¹a). For a row that the fit gave no weight, C widens D and takes nothing from p.
  */
-import { ROW_KINDS } from "../fit/linear/noise.ts";
-import { varianceOf, type Noise, type Posterior } from "../fit/linear/normal-equations.ts";
+import { ROW_KINDS, varianceOf, type Noise, type Posterior } from "../fit/linear/normal-equations.ts";
 import type { FittedRow, PredictionError, Reading } from "../fit/result.ts";
 import type { Block } from "../fit/rows/linearise.ts";
 import { addScaled, sandwich, zeros } from "../least-squares/vectors.ts";

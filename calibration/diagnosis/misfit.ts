@@ -1,15 +1,16 @@
 /** Is the model right? Judged without the outliers, which have a warning of their own. */
 import { offsetAt } from "../../engine/launch.ts";
 import type { Analysis } from "../fit/analyse.ts";
-import { agreementOf, LEAST_DEGREES, overallAgreement, ROW_KINDS } from "../fit/linear/noise.ts";
+import { agreementOf, LEAST_DEGREES, overallAgreement } from "../fit/linear/noise.ts";
 import {
-  normalOf,
   posteriorOf,
   residualAfter,
+  ROW_KINDS,
   varianceOf,
   type Linearised,
   type Posterior,
 } from "../fit/linear/normal-equations.ts";
+import { normalOf } from "../fit/linear/sums.ts";
 import type { ModelComparison } from "../fit/result.ts";
 import type { Block, Equation } from "../fit/rows/linearise.ts";
 import type { World } from "../fit/rows/row-model.ts";
@@ -106,7 +107,7 @@ function trendFindings(fit: Linearised, world: World): Finding[] {
   const agreement = agreementOf(fit);
   const tests = ROW_KINDS.flatMap((kind) => {
     const places = [...fit.blocks.keys()].filter(
-      (index) => fit.blocks[index]!.entry.row.kind === kind && fit.weights[index]! > 0,
+      (index) => fit.blocks[index]!.kind === kind && fit.weights[index]! > 0,
     );
     const sizes = places.map((index) => sizeOf(fit.blocks[index]!, world));
     const middle = sizes.reduce((sum, size) => sum + size, 0) / sizes.length;
@@ -171,7 +172,7 @@ function trendScore(
     for (const equation of block.equations) {
       const slope = size * share(block, equation);
       if (slope === 0) continue;
-      const weighted = slope / varianceOf(equation, block.entry.row.kind, fit.noise);
+      const weighted = slope / varianceOf(equation, block.kind, fit.noise);
       score += weighted * residualAfter(equation, shift);
       information += weighted * slope;
       addScaled(overlap, equation.slopes, weighted);

@@ -2,9 +2,11 @@
 import { formatValue } from "../display.ts";
 import type { Analysis } from "../fit/analyse.ts";
 import { sheetName } from "../fit/labels.ts";
-import { normalOf, posteriorOf } from "../fit/linear/normal-equations.ts";
+import { posteriorOf } from "../fit/linear/normal-equations.ts";
+import { normalOf } from "../fit/linear/sums.ts";
 import type { Outlier } from "../fit/result.ts";
 import { linearise, type Block } from "../fit/rows/linearise.ts";
+import { withRow } from "../fit/rows/row-model.ts";
 import { unitSlipsOf } from "../fit/rows/slips.ts";
 import { wordsFor } from "../fit/rows/usefulness.ts";
 import { aroundOf } from "../fit/solve.ts";
@@ -36,7 +38,7 @@ export function describeOutliers({ problem, screening: { outliers, clean }, prep
   const posterior = posteriorOf(normalOf(clean), clean);
   const around = aroundOf(problem, clean);
   const scoreOf = ({ entry }: Block, { row, penalty }: Mend): number => {
-    const block = linearise({ ...entry, row }, around, clean.noise.widening[row.kind]);
+    const block = linearise(withRow(entry, row), around, clean.noise.widening[row.kind]);
     if (block === null) return Infinity;
     const parts = [true, false].map((ofOffset) => surpriseOf(block, clean.noise, posterior, ofOffset));
     const fits = parts.every(({ chiSquare, degrees }) => chiSquareTail(chiSquare, degrees) > PLAUSIBLE);

@@ -3,9 +3,9 @@
  * and two can hide each other, so suspects are first picked against medians. Each is then tried against a fit to the
  * other rows alone, and those that pass go back in until no more do.
  */
-import { agreementOf, estimateNoise, mapKinds } from "../fit/linear/noise.ts";
+import { agreementOf, estimateNoise } from "../fit/linear/noise.ts";
 import {
-  normalOf,
+  mapKinds,
   posteriorOf,
   residualAfter,
   varianceOf,
@@ -13,6 +13,7 @@ import {
   type Noise,
   type Posterior,
 } from "../fit/linear/normal-equations.ts";
+import { normalOf } from "../fit/linear/sums.ts";
 import { ScatterLikelihood, type ScatterCase } from "../fit/linear/scatter.ts";
 import type { Scatter } from "../fit/parameters.ts";
 import type { Block } from "../fit/rows/linearise.ts";
@@ -78,7 +79,7 @@ function confirm(
   const confirmed = suspects.filter((index) => {
     const block = fit.blocks[index]!;
     const { chiSquare, degrees } = surpriseOf(block, rest.noise, posterior, false);
-    if (scaledChiSquareTail(chiSquare, degrees, scaleDegrees[block.entry.row.kind]) < threshold) return true;
+    if (scaledChiSquareTail(chiSquare, degrees, scaleDegrees[block.kind]) < threshold) return true;
     if (chiSquareTail(surpriseOf(block, rest.noise, posterior, true).chiSquare, 1) >= threshold) return false;
     cases ??= new ScatterLikelihood(rest, scatters).cases();
     return offsetChance(block, cases) < threshold;

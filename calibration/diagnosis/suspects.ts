@@ -1,13 +1,13 @@
 /** A quick, lenient search for rows worth testing. Its scales are medians, which a few blunders cannot inflate. */
-import { mapKinds } from "../fit/linear/noise.ts";
 import {
-  normalOf,
+  mapKinds,
   posteriorOf,
   residualAfter,
   varianceOf,
   type Linearised,
   type Noise,
 } from "../fit/linear/normal-equations.ts";
+import { normalOf } from "../fit/linear/sums.ts";
 import type { Equation } from "../fit/rows/linearise.ts";
 import { chiSquareQuantile, normalQuantile } from "../least-squares/distributions.ts";
 import { sandwich } from "../least-squares/vectors.ts";
@@ -71,7 +71,7 @@ interface Distance {
 }
 
 function distanceOf(fit: Linearised, index: number, row: readonly Deleted[], noise: Noise): Distance {
-  const { kind } = fit.blocks[index]!.entry.row;
+  const { kind } = fit.blocks[index]!;
   const distance = { steady: 0, count: 0, offset: 0 };
   for (const { equation, residual, added } of row) {
     const square = residual ** 2 / (varianceOf(equation, kind, noise) + added);
@@ -88,7 +88,7 @@ function medianNoise(fit: Linearised, deleted: readonly Deleted[][]): Noise {
   const strays = [0, 1].map(() => ({ sizes: [] as number[], sds: [] as number[] }));
   deleted.forEach((row, index) => {
     const { steady, count } = distanceOf(fit, index, row, fit.noise);
-    if (count > 0) ratios[fit.blocks[index]!.entry.row.kind].push(steady / medianFor(count));
+    if (count > 0) ratios[fit.blocks[index]!.kind].push(steady / medianFor(count));
     const last = row.at(-1);
     if (last?.equation.tilt == null) return;
     const style = strays[Math.round(last.equation.tilt)]!;

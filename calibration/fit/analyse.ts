@@ -4,7 +4,9 @@ import { InputError } from "../../engine/input-error.ts";
 import { screenRows, type Screening } from "../diagnosis/screen.ts";
 import { zeros } from "../least-squares/vectors.ts";
 import { freeAfterHolding, isWorthHolding, keepsRatio } from "./holding.ts";
-import { AS_STATED, normalOf } from "./linear/normal-equations.ts";
+import { estimateNoise } from "./linear/noise.ts";
+import { AS_STATED } from "./linear/normal-equations.ts";
+import { normalOf } from "./linear/sums.ts";
 import {
   coordinateOf,
   PARAMETERS,
@@ -17,7 +19,7 @@ import {
 import { isFixed, prepare, type FitRequest, type Prepared } from "./prepare.ts";
 import { TrialTable } from "./rows/trial-table.ts";
 import { estimateScatter } from "./scatter-estimate.ts";
-import { solve, type Problem, type Solution, type Start } from "./solve.ts";
+import { minimise, solve, type Problem, type Solution, type Start } from "./solve.ts";
 
 export interface Analysis {
   readonly prepared: Prepared;
@@ -40,16 +42,16 @@ export function analyse(request: FitRequest): Analysis {
   const free = PARAMETERS.map((name) => touched.has(name) && !isFixed(options, name));
   const start = startOf(prepared, [...free, ...zeros(prepared.rulers).map(() => true)], scatters);
   let problem: Problem = { base, entries, scatters, trials: trialsAt(base, start), robust: false };
-  let solution = solve(problem, start);
-  if (free[SLOT.feltStiffness] && entries.some(({ row }) => row.kind === "drop" || row.kind === "slide")) {
-    problem = { ...problem, trials: trialsAt(base, solution) };
-    solution = solve(problem, solution);
-  }
+  let solution = minimise(problem, start);
   if (!Number.isFinite(solution.cost)) {
     throw new InputError(
       "The engine can make nothing of these rows. Check for a value or an sd that is wrong by many powers of ten.",
     );
   }
+  if (free[SLOT.feltStiffness] && entries.some(({ row }) => row.kind === "drop" || row.kind === "slide")) {
+    problem = { ...problem, trials: trialsAt(base, solution) };
+  }
+  solution = solve(problem, { ...solution, noise: estimateNoise(solution, scatters) });
   const screening = screenRows(problem, solution);
   if (options.robust) {
     problem = { ...problem, robust: true };

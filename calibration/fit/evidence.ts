@@ -5,8 +5,8 @@ import { sandwich } from "../least-squares/vectors.ts";
 import type { Row } from "../sheet/row.ts";
 import { listSome } from "../text/problems.ts";
 import { fittedLabel, isTrusted, sheetName } from "./labels.ts";
-import { ROW_KINDS } from "./linear/noise.ts";
-import { normalOf, type Linearised, type Posterior } from "./linear/normal-equations.ts";
+import { ROW_KINDS, type Linearised, type Posterior } from "./linear/normal-equations.ts";
+import { normalOf } from "./linear/sums.ts";
 import { SLOT, type Parameter } from "./parameters.ts";
 import { listInWords } from "./rows/usefulness.ts";
 
@@ -29,8 +29,11 @@ export function evidenceOf(fit: Linearised, posterior: Posterior, name: Paramete
   });
   const influence = posterior.covariance[SLOT[name]]!;
   const indirect = [...new Set(fit.blocks.map(({ entry }) => entry.row.provenance))].filter((provenance) => {
-    if (isTrusted(provenance)) return false;
-    const { information } = normalOf(fit, ({ entry }) => entry.row.provenance === provenance);
+    if (isTrusted(provenance) || rows.some((row) => row.provenance === provenance)) return false;
+    const weights = fit.blocks.map(({ entry }, index) =>
+      entry.row.provenance === provenance ? fit.weights[index]! : 0,
+    );
+    const { information } = normalOf({ ...fit, weights });
     return sandwich(influence, information) > INDIRECT_SHARE * influence[SLOT[name]]!;
   });
   return evidenceFrom(rows, indirect);

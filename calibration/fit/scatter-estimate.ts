@@ -14,6 +14,8 @@ export interface ScatterEstimate {
 }
 
 const STEPS_PER_SD = 3;
+/** Fewer can agree closely by luck, and say little of a hand. */
+const FEWEST_SHOTS = 5;
 
 export function estimateScatter(fit: Linearised, names: readonly Scatter[], name: Scatter): ScatterEstimate {
   const likelihood = new ScatterLikelihood(fit, names);
@@ -23,10 +25,11 @@ export function estimateScatter(fit: Linearised, names: readonly Scatter[], name
   const couldBeZero = likelihood.withoutPrior(name, 0) - likelihood.withoutPrior(name, value) < Z_95 ** 2;
   const high = value * Math.exp(quantileOf(scan, couldBeZero ? 0.95 : 0.975));
   const precisionFromShots = 1 / spread ** 2 - 1 / SCATTER_PRIOR_SD ** 2;
-  // A scatter too small to see has no size on a logarithmic scale, yet is known if it must be well under the prior's.
-  const determined = couldBeZero
-    ? high < DETERMINED_BELOW * scatterPriorCentre(name, fit.point)
+  // A scatter too small to see has no size on a logarithmic scale, yet is known if it must be less than the prior's.
+  const isSharp = couldBeZero
+    ? high < scatterPriorCentre(name, fit.point)
     : precisionFromShots > 1 / (DETERMINED_BELOW * SCATTER_PRIOR_SD) ** 2;
+  const determined = isSharp && shotsShowing(fit, name) >= FEWEST_SHOTS;
   const low = couldBeZero ? 0 : value * Math.exp(quantileOf(scan, 0.025));
   return {
     sd: value * spread,
@@ -34,6 +37,11 @@ export function estimateScatter(fit: Linearised, names: readonly Scatter[], name
     couldBeZero,
     determined,
   };
+}
+
+function shotsShowing({ blocks }: Linearised, name: Scatter): number {
+  const otherStyle = name === "potScatter" ? 0 : 1;
+  return blocks.filter(({ equations }) => (equations.at(-1)?.tilt ?? otherStyle) !== otherStyle).length;
 }
 
 /** By the trapezoid rule. */

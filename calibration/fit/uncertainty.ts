@@ -5,14 +5,15 @@ import { clamp, dot, sandwich } from "../least-squares/vectors.ts";
 import type { Profile } from "../profile/profile.ts";
 import type { Analysis } from "./analyse.ts";
 import { isTrusted } from "./labels.ts";
-import { agreementOf, ROW_KINDS } from "./linear/noise.ts";
+import { agreementOf } from "./linear/noise.ts";
 import {
-  normalOf,
   posteriorOf,
+  ROW_KINDS,
   type Linearised,
   type Normal,
   type Posterior,
 } from "./linear/normal-equations.ts";
+import { normalOf, steadyNormal } from "./linear/sums.ts";
 import { ScatterLikelihood, type ScatterCase } from "./linear/scatter.ts";
 import { coordinateBounds, PARAMETERS, priorSdAt, SLOT, type Parameter } from "./parameters.ts";
 import { isFixed, type Prepared } from "./prepare.ts";
@@ -33,7 +34,7 @@ export function uncertaintyOf({ prepared, problem, solution }: Analysis): Uncert
   const normal = normalOf(solution);
   const posterior = posteriorOf(normal, solution);
   const widened = ROW_KINDS.filter((kind) => solution.noise.widening[kind] > 1).map((kind) => ({
-    normal: normalOf(solution, ({ entry }, { tilt }) => entry.row.kind === kind && tilt === null),
+    normal: steadyNormal(solution, [kind]),
     degrees: Math.max(agreementOf(solution)[kind].degrees, 1),
   }));
   const cases = new ScatterLikelihood(solution, problem.scatters).cases();

@@ -3,7 +3,7 @@ import { countOf } from "../display.ts";
 import type { Warning } from "../sheet/row.ts";
 import { listSome } from "../text/problems.ts";
 import type { Analysis } from "./analyse.ts";
-import { ROW_KINDS } from "./linear/noise.ts";
+import { ROW_KINDS } from "./linear/normal-equations.ts";
 import { isScatter } from "./parameters.ts";
 import { isFixed } from "./prepare.ts";
 import type { FitResult, FittedConstant, FittedRow } from "./result.ts";

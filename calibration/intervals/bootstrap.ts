@@ -13,7 +13,7 @@ import { coordinateBounds, PARAMETERS, SLOT, valueAt } from "../fit/parameters.t
 import type { FitRequest } from "../fit/prepare.ts";
 import type { BootstrapResult, Replicate } from "../fit/result.ts";
 import { LENGTHS, type Block } from "../fit/rows/linearise.ts";
-import type { Entry, World } from "../fit/rows/row-model.ts";
+import { withRow, type Entry, type World } from "../fit/rows/row-model.ts";
 import { OFFSET } from "../fit/rows/shot-model.ts";
 import { aroundOf, minimise } from "../fit/solve.ts";
 import { uncertaintyOf } from "../fit/uncertainty.ts";
@@ -113,7 +113,7 @@ function resample(
     if (group.length < SMALLEST_GROUP) {
       for (const index of group) {
         const block = solution.blocks[index]!;
-        entries[index] = redrawn(block, world, solution.noise.widening[block.entry.row.kind], random);
+        entries[index] = redrawn(block, world, solution.noise.widening[block.kind], random);
         weights[index] = solution.weights[index]!;
       }
       continue;
@@ -132,7 +132,7 @@ function withValues(entry: Entry, valueOf: (quantity: Quantity, index: number) =
     quantity,
     { ...entry.row.measured[quantity], value: valueOf(quantity, index) },
   ]);
-  return { ...entry, row: { ...entry.row, measured: Object.fromEntries(measured) } };
+  return withRow(entry, { ...entry.row, measured: Object.fromEntries(measured) });
 }
 
 /** The same row with fresh measuring errors, and for a shot a fresh stray of its offset. */

@@ -2,7 +2,8 @@
 import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { analyse } from "../fit/analyse.ts";
-import { normalOf, posteriorOf } from "../fit/linear/normal-equations.ts";
+import { posteriorOf } from "../fit/linear/normal-equations.ts";
+import { normalOf } from "../fit/linear/sums.ts";
 import { coordinateBounds, isScatter, SLOT, valueAt, type Parameter } from "../fit/parameters.ts";
 import type { FitRequest } from "../fit/prepare.ts";
 import type { Contour } from "../fit/result.ts";

@@ -9,9 +9,11 @@ export function addScaled(target: number[], source: ArrayLike<number>, factor: n
   for (let index = 0; index < target.length; index++) target[index]! += factor * source[index]!;
 }
 
+/** Filled with a fraction first, so that V8 stores doubles and every loop over vectors sees one kind of array. */
 export function zeros(length: number): number[] {
   const vector: number[] = [];
-  for (let index = 0; index < length; index++) vector.push(0);
+  for (let index = 0; index < length; index++) vector.push(0.5);
+  for (let index = 0; index < length; index++) vector[index] = 0;
   return vector;
 }
 

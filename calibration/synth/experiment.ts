@@ -91,12 +91,23 @@ export const CAREFUL_SDS: Readonly<Record<Quantity, number>> = {
 
 /** `read` turns a true value into a measurement. */
 export function rowOf(
-  { values, ...setting }: Experiment,
-  place: Pick<Row, "id" | "file" | "line" | "source">,
+  { kind, wink, tilt, landingHeight, values }: Experiment,
+  { id, file, line, source }: Pick<Row, "id" | "file" | "line" | "source">,
   read: (quantity: Quantity, value: number) => { value: number; sd: number },
 ): Row {
   const measured = Object.entries(values).map(
     ([quantity, value]) => [quantity, read(quantity as Quantity, value)] as const,
   );
-  return { ...place, ...setting, measured: Object.fromEntries(measured), provenance: "reconstructed" };
+  return {
+    id,
+    file,
+    line,
+    kind,
+    wink,
+    tilt,
+    landingHeight,
+    measured: Object.fromEntries(measured),
+    provenance: "reconstructed",
+    source,
+  };
 }

@@ -1,18 +1,17 @@
 import { chiSquareTail } from "../../least-squares/distributions.ts";
 import { dot, sandwich } from "../../least-squares/vectors.ts";
-import { KIND_QUANTITIES, type RowKind } from "../../sheet/row.ts";
+import type { RowKind } from "../../sheet/row.ts";
 import { PARAMETERS, type Scatter } from "../parameters.ts";
 import {
   AS_STATED,
   leverageOf,
-  normalOf,
+  mapKinds,
   posteriorOf,
   type Linearised,
   type Noise,
 } from "./normal-equations.ts";
+import { normalOf, steadyCount, steadyNormal } from "./sums.ts";
 import { ScatterLikelihood } from "./scatter.ts";
-
-export const ROW_KINDS = Object.keys(KIND_QUANTITIES) as readonly RowKind[];
 
 export interface Agreement {
   /** With the sds as stated. */
@@ -31,18 +30,13 @@ export const LEAST_DEGREES = 0.5;
  */
 export function agreementOf(fit: Linearised): Record<RowKind, Agreement> {
   const posterior = posteriorOf(normalOf(fit), fit);
-  const counts = { shot: 0, drop: 0, press: 0, slide: 0 };
-  fit.blocks.forEach(({ entry, equations }, index) => {
-    for (const { tilt } of equations) if (tilt === null) counts[entry.row.kind] += fit.weights[index]!;
-  });
   return mapKinds((kind) => {
-    if (counts[kind] === 0) return { chiSquare: 0, degrees: 0 };
-    const normal = normalOf(fit, ({ entry }, { tilt }) => entry.row.kind === kind && tilt === null);
+    const normal = steadyNormal(fit, [kind]);
     const { shift } = posterior;
     const least = normal.chiSquare - 2 * dot(normal.gradient, shift) + sandwich(shift, normal.information);
     return {
       chiSquare: least * fit.noise.widening[kind] ** 2,
-      degrees: counts[kind] - leverageOf(normal, posterior),
+      degrees: steadyCount(fit, kind) - leverageOf(normal, posterior),
     };
   });
 }
@@ -71,8 +65,4 @@ export function estimateNoise(fit: Linearised, names: readonly Scatter[]): Noise
   });
   const noise = { ...fit.noise, widening };
   return names.length === 0 ? noise : new ScatterLikelihood({ ...fit, noise }, names).best();
-}
-
-export function mapKinds<T>(valueOf: (kind: RowKind) => T): Record<RowKind, T> {
-  return Object.fromEntries(ROW_KINDS.map((kind) => [kind, valueOf(kind)])) as Record<RowKind, T>;
 }

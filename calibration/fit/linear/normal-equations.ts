@@ -1,13 +1,19 @@
 /** Near the best fit the rows are linear in the constants, and all the statistics come from these sums. */
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { addScaled, dot, multiply, zeros } from "../../least-squares/vectors.ts";
-import type { RowKind } from "../../sheet/row.ts";
+import { KIND_QUANTITIES, type RowKind } from "../../sheet/row.ts";
 import { PARAMETERS, type Scatter } from "../parameters.ts";
 import type { Block, Equation } from "../rows/linearise.ts";
 
 /** How large the errors are taken to be. */
 export interface Noise extends Readonly<Record<Scatter, number>> {
   readonly widening: Readonly<Record<RowKind, number>>;
+}
+
+export const ROW_KINDS = Object.keys(KIND_QUANTITIES) as readonly RowKind[];
+
+export function mapKinds<T>(valueOf: (kind: RowKind) => T): Record<RowKind, T> {
+  return Object.fromEntries(ROW_KINDS.map((kind) => [kind, valueOf(kind)])) as Record<RowKind, T>;
 }
 
 export const AS_STATED: Noise["widening"] = { shot: 1, drop: 1, press: 1, slide: 1 };
@@ -58,6 +64,14 @@ export function emptyNormal(size: number): Normal {
   return { information: zeros(size).map(() => zeros(size)), gradient: zeros(size), chiSquare: 0 };
 }
 
+/** target += factor · source */
+export function addNormal(target: Normal, source: Normal, factor: number): Normal {
+  target.chiSquare += factor * source.chiSquare;
+  addScaled(target.gradient, source.gradient, factor);
+  target.information.forEach((line, slot) => addScaled(line, source.information[slot]!, factor));
+  return target;
+}
+
 export function copyNormal({ information, gradient, chiSquare }: Normal): Normal {
   return { information: information.map((line) => line.slice()), gradient: gradient.slice(), chiSquare };
 }
@@ -70,21 +84,6 @@ export function addEquation(normal: Normal, { residual, slopes }: Equation, prec
     normal.gradient[slot]! += weighted * residual;
     addScaled(normal.information[slot]!, slopes, weighted);
   }
-}
-
-export function normalOf(fit: Linearised, include?: (block: Block, equation: Equation) => boolean): Normal {
-  const normal = emptyNormal(fit.point.length);
-  fit.blocks.forEach((block, index) => {
-    for (const equation of block.equations) {
-      if (include !== undefined && !include(block, equation)) continue;
-      addEquation(
-        normal,
-        equation,
-        fit.weights[index]! / varianceOf(equation, block.entry.row.kind, fit.noise),
-      );
-    }
-  });
-  return normal;
 }
 
 /** The sums over the free coordinates, with their priors. A ruler's stated error is a measurement, and always counts in full. */

@@ -6,17 +6,16 @@
 import { FITTED_SPECS } from "../../../engine/constants.ts";
 import { clamp } from "../../least-squares/vectors.ts";
 import { priorSdAt, SLOT, valueAt, type Scatter } from "../parameters.ts";
-import type { Equation } from "../rows/linearise.ts";
 import {
-  addEquation,
   copyNormal,
-  normalOf,
   posteriorOf,
-  varianceOf,
   type Linearised,
   type Noise,
+  type Normal,
   type Posterior,
 } from "./normal-equations.ts";
+
+import { addOffsets, steadyNormal } from "./sums.ts";
 
 /** One pair of scatters, how probable it is, and the fit that it would give. */
 export interface ScatterCase {
@@ -47,18 +46,13 @@ export function scatterPriorCentre(name: Scatter, point: readonly number[]): num
 export class ScatterLikelihood {
   private readonly fit: Linearised;
   private readonly names: readonly Scatter[];
-  private readonly steady;
-  private readonly offsets: { equation: Equation; weight: number }[] = [];
+  private readonly steady: Normal;
 
   /** `names` are the scatters to estimate; any other stays as it is in the fit's noise. */
   constructor(fit: Linearised, names: readonly Scatter[]) {
     this.fit = fit;
     this.names = names;
-    this.steady = normalOf(fit, (_, equation) => equation.tilt === null);
-    fit.blocks.forEach(({ equations }, index) => {
-      const equation = equations.at(-1);
-      if (equation?.tilt != null) this.offsets.push({ equation, weight: fit.weights[index]! });
-    });
+    this.steady = steadyNormal(fit);
   }
 
   /** The most probable scatters, on a logarithmic scale. Newton's method, on each in turn. */
@@ -132,12 +126,7 @@ export class ScatterLikelihood {
 
   private at(noise: Noise): { posterior: Posterior; deviance: number } {
     const normal = copyNormal(this.steady);
-    let deviance = 0;
-    for (const { equation, weight } of this.offsets) {
-      const variance = varianceOf(equation, "shot", noise);
-      addEquation(normal, equation, weight / variance);
-      deviance += weight * Math.log(variance);
-    }
+    let deviance = addOffsets(normal, this.fit, noise);
     for (const name of this.names) deviance += this.priorDeviance(noise, name);
     const posterior = posteriorOf(normal, this.fit);
     return { posterior, deviance: deviance + posterior.deviance };

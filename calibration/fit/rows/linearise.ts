@@ -9,7 +9,7 @@
 import type { Constants } from "../../../engine/constants.ts";
 import { offsetAt, offsetScatterAt } from "../../../engine/launch.ts";
 import { dot, zeros } from "../../least-squares/vectors.ts";
-import type { Quantity } from "../../sheet/row.ts";
+import type { Quantity, RowKind } from "../../sheet/row.ts";
 import { constantsAt, coordinateBounds, PARAMETERS, priorSdAt, SLOT } from "../parameters.ts";
 import { worldOf, type Entry, type World } from "./row-model.ts";
 import { OFFSET } from "./shot-model.ts";
@@ -30,6 +30,7 @@ export interface Equation {
 
 export interface Block {
   readonly entry: Entry;
+  readonly kind: RowKind;
   readonly unknowns: readonly number[];
   /** (measured − predicted)/stated sd, for each of the entry's quantities. */
   readonly residuals: readonly number[];
@@ -107,7 +108,7 @@ export function linearise(
     const stray = solution.values[OFFSET]! - offsetAt(around.world.constants, tilt);
     equations.push({ residual: residual + stray, slopes, sd: Math.abs(sd), tilt, mix });
   }
-  return { entry, unknowns: solution.values, residuals, equations };
+  return { entry, kind: entry.row.kind, unknowns: solution.values, residuals, equations };
 }
 
 function tiltOf({ row }: Entry): number | null {
@@ -141,13 +142,13 @@ function residualsAt(
   point: readonly number[],
   values: readonly number[],
 ): number[] | null {
-  const { row, quantities, ruler } = entry;
+  const { row, quantities, readings, ruler } = entry;
   const predicted = entry.model.predict(world, row, quantities, values);
   if (predicted === null) return null;
   for (let index = 0; index < quantities.length; index++) {
-    const quantity = quantities[index]!;
-    const { value, sd } = row.measured[quantity]!;
-    const stretch = ruler !== null && LENGTHS.has(quantity) ? Math.exp(ruler.error * point[ruler.slot]!) : 1;
+    const { value, sd } = readings[index]!;
+    const stretch =
+      ruler !== null && LENGTHS.has(quantities[index]!) ? Math.exp(ruler.error * point[ruler.slot]!) : 1;
     predicted[index] = (value - stretch * predicted[index]!) / sd;
   }
   return predicted;

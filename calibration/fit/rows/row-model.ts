@@ -1,6 +1,6 @@
 import type { Constants } from "../../../engine/constants.ts";
 import { winkOf, type Wink, type WinkSize } from "../../../engine/wink.ts";
-import type { Quantity, Row } from "../../sheet/row.ts";
+import type { Measurement, Quantity, Row } from "../../sheet/row.ts";
 import type { Parameter } from "../parameters.ts";
 import type { TrialTable } from "./trial-table.ts";
 
@@ -53,6 +53,21 @@ export interface Entry {
   readonly row: Row;
   readonly model: RowModel;
   readonly quantities: readonly Quantity[];
+  /** One for each quantity. */
+  readonly readings: readonly Measurement[];
   readonly informs: readonly Parameter[];
   readonly ruler: Ruler | null;
+}
+
+/** The entry with another row of the same quantities. */
+export function withRow(entry: Omit<Entry, "row" | "readings">, row: Row): Entry {
+  const { model, quantities, informs, ruler } = entry;
+  return {
+    row,
+    model,
+    quantities,
+    readings: quantities.map((quantity) => row.measured[quantity]!),
+    informs,
+    ruler,
+  };
 }

@@ -4,9 +4,9 @@
  * and the flight time is smooth in it even for a shot that only grazes the rim, which is not so of speed and elevation.
  */
 import { GRAVITY } from "../../../engine/constants.ts";
-import { apexOf, fly } from "../../../engine/flight.ts";
+import { apexOf, fly, type Flight } from "../../../engine/flight.ts";
 import { FASTEST_LAUNCH, offsetAt, speedPerForce, spinRatio } from "../../../engine/launch.ts";
-import type { Row } from "../../sheet/row.ts";
+import type { Quantity, Row } from "../../sheet/row.ts";
 import type { Parameter } from "../parameters.ts";
 import type { FittedLaunch } from "../result.ts";
 import type { RowModel, World } from "./row-model.ts";
@@ -41,23 +41,11 @@ export const SHOT_MODEL: RowModel = {
     const launch = launchAt(world, row, unknowns);
     const flight = fly(world.constants, wink, launch, row.landingHeight);
     if (flight === null) return null;
-    return quantities.map((quantity) => {
-      switch (quantity) {
-        case "force":
-          return launch.speed / speedPerForce(world.constants, wink);
-        case "speed":
-        case "elevation":
-        case "spin":
-          return launch[quantity];
-        case "range":
-        case "apex":
-        case "flightTime":
-        case "rotation":
-          return flight[quantity];
-        default:
-          throw new Error(`A shot has no ${quantity}.`);
-      }
-    });
+    const force = launch.speed / speedPerForce(world.constants, wink);
+    const predicted: number[] = [];
+    for (const quantity of quantities)
+      predicted.push(quantity === "force" ? force : valueOf(quantity, launch, flight));
+    return predicted;
   },
 
   reads({ constants }, { measured }) {
@@ -65,6 +53,27 @@ export const SHOT_MODEL: RowModel = {
     return constants.model === "air" ? [...names, "dragCoefficient"] : names;
   },
 };
+
+function valueOf(quantity: Quantity, launch: FittedLaunch, flight: Flight): number {
+  switch (quantity) {
+    case "speed":
+      return launch.speed;
+    case "elevation":
+      return launch.elevation;
+    case "spin":
+      return launch.spin;
+    case "range":
+      return flight.range;
+    case "apex":
+      return flight.apex;
+    case "flightTime":
+      return flight.flightTime;
+    case "rotation":
+      return flight.rotation;
+    default:
+      throw new Error(`A flight has no ${quantity}.`);
+  }
+}
 
 export function launchAt(world: World, row: Row, unknowns: readonly number[]): FittedLaunch {
   // In air, heights and times say a very little of the forward speed: too little to let the search chase it.

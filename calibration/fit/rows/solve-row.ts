@@ -57,13 +57,18 @@ function within(unknowns: readonly Unknown[], values: readonly number[]): number
   return unknowns.map(({ lower, upper }, index) => clamp(values[index]!, lower, upper));
 }
 
-function slopesAt(problem: RowProblem, values: readonly number[], residuals: readonly number[]): number[][] {
+function slopesAt(problem: RowProblem, values: number[], residuals: readonly number[]): number[][] {
   return problem.unknowns.map(({ lower, upper, size }, index) => {
     const value = values[index]!;
     const step = DIFFERENCE_STEP * Math.max(size, Math.abs(value));
-    const probed = problem.residuals(values.with(index, value + step)) ?? residuals;
-    const column = residuals.map((residual, reading) => (residual - probed[reading]!) / step);
-    const pull = dot(column, residuals);
+    values[index] = value + step;
+    const column = problem.residuals(values) ?? residuals.slice();
+    values[index] = value;
+    let pull = 0;
+    for (let reading = 0; reading < column.length; reading++) {
+      column[reading] = (residuals[reading]! - column[reading]!) / step;
+      pull += column[reading]! * residuals[reading]!;
+    }
     return (value <= lower && pull < 0) || (value >= upper && pull > 0) ? column.fill(0) : column;
   });
 }

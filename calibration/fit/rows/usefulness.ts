@@ -5,7 +5,7 @@ import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../sh
 import { PARAMETERS, SLOT, type Parameter } from "../parameters.ts";
 import { DROP_MODEL, PRESS_MODEL, SLIDE_MODEL } from "./felt-models.ts";
 import { linearise, neighbourhoodOf } from "./linearise.ts";
-import type { Entry, RowModel, Ruler } from "./row-model.ts";
+import { withRow, type Entry, type RowModel, type Ruler } from "./row-model.ts";
 import { SHOT_MODEL } from "./shot-model.ts";
 import { TrialTable } from "./trial-table.ts";
 
@@ -26,7 +26,7 @@ export function quantitiesOf({ kind, measured }: Row): Quantity[] {
 export function entryOf(row: Row, model: FlightModel, ruler: Ruler | null): Entry | null {
   const quantities = quantitiesOf(row);
   const informs = row.kind === "shot" ? shotInforms(quantities, row.tilt, model) : feltInforms(row);
-  return informs === null ? null : { row, model: MODELS[row.kind], quantities, informs, ruler };
+  return informs === null ? null : withRow({ model: MODELS[row.kind], quantities, informs, ruler }, row);
 }
 
 /** For a row that informs no constant. */
@@ -119,13 +119,10 @@ function patternOf(quantities: readonly Quantity[]): Pattern {
     quantities,
     ORDINARY_UNKNOWNS,
   )!;
-  const entry = {
-    row: { ...blank, measured: readings(values) },
-    model: SHOT_MODEL,
-    quantities,
-    informs: [],
-    ruler: null,
-  };
+  const entry = withRow(
+    { model: SHOT_MODEL, quantities, informs: [], ruler: null },
+    { ...blank, measured: readings(values) },
+  );
   const { equations } = linearise(entry, around, 1, ORDINARY_UNKNOWNS)!;
   const withForce = equations.filter(
     ({ slopes, sd }) => Math.abs(slopes[SLOT.energyReturn]! / sd) > NO_SLOPE,
