@@ -23,7 +23,7 @@ function shotFigure(): Figure | null {
   const style = { size: "large", tilt: tilt.value, angle: angle.value * DEGREES.size } as const;
   const landing = solveLanding(constants.value, style, DISTANCE);
   if (!landing.solved) return null;
-  return strobeFigure(calibrationOf(profile.value), { ...style, force: landing.force });
+  return strobeFigure(calibrationOf(profile.value), { ...style, force: Number(landing.force.toFixed(2)) });
 }
 
 function standing(): Content {

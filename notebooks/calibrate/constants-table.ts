@@ -1,7 +1,8 @@
 import { effect } from "@preact/signals-core";
-import { displayUnitOf, formatConstant, formatInterval, roundToSd } from "../../calibration/display.ts";
+import { displayUnitOf, formatConstant, roundToSd } from "../../calibration/display.ts";
 import type { FittedConstant } from "../../calibration/fit/result.ts";
 import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
+import { intervalText } from "../../reports/quantities.ts";
 import { titleOf } from "../../reports/words.ts";
 import { profile } from "../../workbench/shell/active-profile.ts";
 import { dataTable, live, provenanceBadge, type Content } from "../../workbench/shell/cells.ts";
@@ -61,11 +62,7 @@ function rowOf(name: FittedName): Content[] {
   return [
     titleOf(name),
     show((constant) => number(formatConstant(name, constant.value, constant.sd), constant)),
-    show((constant) =>
-      constant.sd > 0
-        ? number(formatInterval(constant.interval95, constant.sd, displayUnitOf(name)), constant)
-        : "–",
-    ),
+    show((constant) => (constant.sd > 0 ? number(intervalText(name, constant, constant.sd), constant) : "–")),
     show(
       ({ status, explanation }) =>
         html`<span class="number" title=${explanation}

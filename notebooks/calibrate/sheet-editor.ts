@@ -135,7 +135,15 @@ function problemReport(): Content {
   const hasBadCell = problems.value.some(
     ({ column, line }) => column !== null && line !== table.value?.grid.rows[table.value.headerRow]?.line,
   );
-  return callout("problem", [fitJob.problem.value, hasBadCell ? ["\n", goThere] : null], title);
+  return callout(
+    "problem",
+    [
+      fitJob.problem.value,
+      "\n",
+      hasBadCell ? goThere : button("Try again", () => fitJob.retry(), { look: "quiet" }),
+    ],
+    title,
+  );
 }
 
 export function sheetEditor(): Content {

@@ -6,6 +6,11 @@ import { PROVENANCE_MEANINGS, type Provenance } from "../../engine/provenance.ts
 /** A string is always text, never markup. */
 export type Content = Node | string | null | readonly Content[];
 
+/** htl takes a list of nodes, but not a list of lists. */
+export function flatten(content: Content): (Node | string | null)[] {
+  return Array.isArray(content) ? content.flatMap(flatten) : [content as Node | string | null];
+}
+
 export function section(heading: string, ...content: readonly Content[]): Element {
   const id = heading
     .toLowerCase()
@@ -13,7 +18,7 @@ export function section(heading: string, ...content: readonly Content[]): Elemen
     .replace(/^-|-$/g, "");
   return html`<section id=${id}>
     <h2>${heading}</h2>
-    ${content.flat()}
+    ${flatten(content)}
   </section>`;
 }
 
@@ -27,7 +32,7 @@ export function live(render: () => Content): HTMLElement {
   effect(() => {
     const focused = document.activeElement;
     const key = focused instanceof HTMLElement && cell.contains(focused) ? focused.dataset.focus : undefined;
-    cell.replaceChildren(html.fragment`${renderSafely(render)}`);
+    cell.replaceChildren(html.fragment`${flatten(renderSafely(render))}`);
     if (key !== undefined) cell.querySelector<HTMLElement>(`[data-focus="${CSS.escape(key)}"]`)?.focus();
   });
   return cell;
@@ -47,7 +52,7 @@ const CALLOUT_TITLES = { note: "Note", good: "Done", warning: "Take care", probl
 export function callout(tone: keyof typeof CALLOUT_TITLES, content: Content, title?: string): Element {
   return html`<div class="callout ${tone}" role=${tone === "problem" ? "alert" : null}>
     <strong class="callout-title">${title ?? CALLOUT_TITLES[tone]}</strong>
-    <div class="callout-body">${content}</div>
+    <div class="callout-body">${flatten(content)}</div>
   </div>`;
 }
 
@@ -60,7 +65,7 @@ export function provenanceBadge(provenance: Provenance): Element {
 export function disclosure(summary: string, ...content: readonly Content[]): HTMLDetailsElement {
   return html<HTMLDetailsElement>`<details>
     <summary>${summary}</summary>
-    ${content.flat()}
+    ${flatten(content)}
   </details>`;
 }
 

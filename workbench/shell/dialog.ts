@@ -1,12 +1,12 @@
 import { html } from "./html.ts";
-import type { Content } from "./cells.ts";
+import { flatten, type Content } from "./cells.ts";
 
 /** Asks before acting. Resolves true on the named button, and false on Cancel or Escape. */
 export function confirmed(title: string, content: Content, action: string): Promise<boolean> {
   const dialog: HTMLDialogElement = html<HTMLDialogElement>`<dialog aria-label=${title}>
     <form method="dialog">
       <h2>${title}</h2>
-      ${content}
+      ${flatten(content)}
       <div class="buttons">
         <button class="primary" value="confirmed">${action}</button>
         <button type="button" onclick=${() => dialog.close()}>Cancel</button>

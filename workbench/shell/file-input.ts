@@ -1,5 +1,5 @@
 import { html } from "./html.ts";
-import type { Content } from "./cells.ts";
+import { flatten, type Content } from "./cells.ts";
 import { button } from "./inputs.ts";
 import { attempt } from "./notify.ts";
 
@@ -41,7 +41,7 @@ export function dropZone(options: FileOptions, hint: Content, ...moreButtons: re
   };
   const zone: Element = html`<div class="drop-zone" ondragover=${over} ondragleave=${over} ondrop=${drop}>
     <p>${hint}</p>
-    <div class="buttons">${fileButton(options)}${moreButtons.flat()}</div>
+    <div class="buttons">${fileButton(options)}${flatten(moreButtons)}</div>
   </div>`;
   return zone;
 }

@@ -1,7 +1,7 @@
 import * as Inputs from "@observablehq/inputs";
 import { effect, untracked } from "@preact/signals-core";
 import { html } from "./html.ts";
-import type { Content } from "./cells.ts";
+import { flatten, type Content } from "./cells.ts";
 import { attempt } from "./notify.ts";
 
 /** What an input reads and writes: a signal, or a `field` of one. */
@@ -106,10 +106,10 @@ export function button(label: string, action: () => unknown, options: ButtonOpti
 }
 
 export function buttons(...content: readonly Content[]): Element {
-  return html`<div class="buttons">${content.flat()}</div>`;
+  return html`<div class="buttons">${flatten(content)}</div>`;
 }
 
 /** A panel of inputs, in as many columns as fit. */
 export function controls(...content: readonly Content[]): Element {
-  return html`<div class="controls">${content.flat()}</div>`;
+  return html`<div class="controls">${flatten(content)}</div>`;
 }

@@ -17,6 +17,8 @@ export interface Job<Result> {
   readonly progress: ReadonlySignal<number | null>;
   start(work: (context: JobContext<Result>) => Promise<Result | null>): void;
   cancel(): void;
+  /** Runs the last work again. */
+  retry(): void;
   /** Cancels, and forgets the result. */
   clear(): void;
 }
@@ -26,6 +28,7 @@ export function createJob<Result>(): Job<Result> {
   const problem = signal<string | null>(null);
   const progress = signal<number | null>(null);
   let running = new AbortController();
+  let retry = (): void => {};
 
   const show = (value: Result | null, failure: string | null, share: number | null): void =>
     batch(() => {
@@ -43,6 +46,7 @@ export function createJob<Result>(): Job<Result> {
     running.abort();
     const { signal: cancelled } = (running = new AbortController());
     const update: typeof show = (...state) => void (cancelled.aborted || show(...state));
+    retry = () => void run(work);
     progress.value = 0;
     try {
       const report = (share: number, partial?: Result): void => update(partial ?? result.peek(), null, share);
@@ -58,6 +62,7 @@ export function createJob<Result>(): Job<Result> {
     progress,
     start: (work) => void run(work),
     cancel,
+    retry: () => retry(),
     clear: () => (cancel(), show(null, null, null)),
   };
 }

@@ -7,7 +7,7 @@ import "./styles/controls.css";
 import "./styles/cells.css";
 import { html } from "./html.ts";
 import { profile } from "./active-profile.ts";
-import { live, type Content } from "./cells.ts";
+import { flatten, live, type Content } from "./cells.ts";
 import { NOTEBOOKS, type PageName } from "./notebooks.ts";
 
 interface PageOptions {
@@ -29,7 +29,7 @@ export function notebook({ page, title, lead, wide }: PageOptions, ...cells: rea
     <main id="notebook" class=${wide ? "wide" : null}>
       <h1>${title ?? NOTEBOOKS[index]?.question}</h1>
       ${lead ? html`<p class="lead">${lead}</p>` : null}
-      ${cells.flat()}
+      ${flatten(cells)}
     </main>
     <footer class="site-footer">
       ${next && html`<a class="next" href="${next.page}.html"><small>Next: ${next.name}</small>${next.question}</a>`}

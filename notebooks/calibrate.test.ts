@@ -1,0 +1,156 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
+import { fixturePath, TRUTHS } from "../workbench/dev/known-answers.ts";
+import {
+  buttonNamed,
+  clickAndConfirm,
+  downloadedText,
+  rowText,
+  settled,
+  writeFit,
+} from "../workbench/dev/notebook-driver.ts";
+import { startDevSite } from "../workbench/dev/sites.ts";
+
+describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
+  let site, browser, tab, page;
+  beforeAll(async () => ([site, browser] = await Promise.all([startDevSite(), launchBrowser()])));
+  afterAll(() => Promise.all([browser.close(), site.close()]));
+  afterEach(async () => {
+    await tab.close();
+    rmSync(site.sandbox.profile, { force: true });
+    expect(tab.problems).toEqual([]);
+  });
+
+  async function open(sheet?) {
+    ({ page } = tab = await openPage(browser, `${site.url}calibrate.html`));
+    await settled(page);
+    if (sheet) await load(sheet);
+  }
+  async function load(sheet) {
+    await page.setInputFiles(
+      "input[type=file]",
+      sheet.text
+        ? { name: sheet.name, mimeType: "text/csv", buffer: Buffer.from(sheet.text) }
+        : fixturePath(sheet),
+    );
+    await buttonNamed(page, sheet.name ?? sheet).waitFor();
+    await settled(page);
+  }
+  async function type(label, text) {
+    await page.getByLabel(label, { exact: true }).fill(text);
+    await page.keyboard.press("Tab");
+    await settled(page);
+  }
+
+  test("opens on the bundled data, already fitted, and says that they are not measured", async () => {
+    await open();
+    expect(await rowText(page, "Pot offset")).toMatch(/1\.8 ± 0\.3 mm.*determined\s+reconstructed/s);
+    expect(await rowText(page, "Mat friction")).toContain("undetermined");
+    expect(await page.locator("#the-constants .callout").innerText()).toContain(
+      "reconstructed, not measured",
+    );
+    await expect.poll(() => page.locator("figure .plot > svg").count()).toBe(3);
+  });
+
+  test("a user's sheet is refitted and written back, and `winkbench shot` then gives the new flight", async () => {
+    const shot = () =>
+      site.sandbox.json("shot", "--wink", "large", "--tilt", "pot", "--angle", "45", "--force", "8");
+    await open("exact.csv");
+    const before = await shot();
+    expect(await buttonNamed(page, "felt-reconstructed.csv").count()).toBe(0);
+    await buttonNamed(page, "Write to engine").click();
+    expect(await page.getByRole("dialog").innerText()).toMatch(
+      /Felt stiffness\s+65 kPa\/mm\s+reconstructed\s+(90|89)\.\d+ ± .* calibrated/,
+    );
+    await buttonNamed(page, "Write").click();
+    await page.getByText("Written.").waitFor();
+
+    const area = Math.PI * 0.011 ** 2;
+    const speed = 8 * Math.sqrt(TRUTHS.energyReturn / (1200 * area * 0.0015 * TRUTHS.feltStiffness * area));
+    expect((await shot()).range / (speed ** 2 / 9.80665)).toBeCloseTo(1, 2);
+
+    await buttonNamed(page, "Undo last write").click();
+    await page.getByText("Undone.").waitFor();
+    expect(await shot()).toEqual(before);
+  });
+
+  test("edits, an exclusion and a fixed constant change the fit, and survive a reload", async () => {
+    await open();
+    await type("Exclude, line 3", "the wink hit the rim");
+    await type("rotation_deg, line 2", "360");
+    await page.getByLabel("Fix Felt stiffness", { exact: true }).check();
+    await type("Fix Felt stiffness at (kPa/mm)", "120");
+    await page.reload();
+    await settled(page);
+    expect(await page.locator(".sheet-grid .excluded input").first().inputValue()).toBe(
+      "the wink hit the rim",
+    );
+    expect(await rowText(page, "Felt stiffness")).toMatch(/120 kPa\/mm.*fixed/s);
+    // One turn in 100 mm at 60°: ℓ = φ·k²·cos α/x = 0.96 mm, against 1.8 before.
+    expect(
+      Math.abs(parseFloat(/[\d.]+(?= ±)/.exec(await rowText(page, "Pot offset"))[0]) - 0.96),
+    ).toBeLessThan(0.15);
+  });
+
+  test("a bad cell is named and marked, blocks the write, and can be mended in place", async () => {
+    await open({
+      name: "mat.csv",
+      text: "id,tilt,elevation_deg,range_mm,rotation_deg\n<b>first</b>,pot,60,12O,900\n",
+    });
+    expect(await page.getByRole("alert").innerText()).toMatch(/mat\.csv, line 2, "range_mm".*12O/);
+    expect(await page.getByLabel("range_mm, line 2").getAttribute("aria-invalid")).toBe("true");
+    expect(await buttonNamed(page, "Write to engine").isDisabled()).toBe(true);
+    await type("range_mm, line 2", "120");
+    expect(await buttonNamed(page, "Write to engine").isEnabled()).toBe(true);
+    expect(await page.locator("main b").count()).toBe(0);
+    expect(existsSync(site.sandbox.profile)).toBe(false);
+  });
+
+  test("pasted cells become a sheet, and its download cannot start a formula", async () => {
+    await open();
+    await buttonNamed(page, "Paste cells…").click();
+    await page
+      .getByLabel("Cells to paste")
+      .fill("id\tDrop height (cm)\tRebound height (cm)\n=1+1\t20 ± 0,1\t5 ± 0,1\n");
+    await buttonNamed(page, "Use these rows").click();
+    await buttonNamed(page, "pasted.csv").waitFor();
+    await settled(page);
+    expect(await rowText(page, "Mat restitution")).toMatch(/0\.(500|499)/);
+    expect(await downloadedText(page, buttonNamed(page, "Download sheet"))).toContain("\n'=1+1\t");
+  });
+
+  test("replacing calibrated values with reconstructed ones needs a tick", async () => {
+    await open("exact.csv");
+    await writeFit(page);
+    const calibrated = readFileSync(site.sandbox.profile, "utf8");
+    await clickAndConfirm(page, "Bundled stand-ins", "Replace");
+    await buttonNamed(page, "felt-reconstructed.csv").waitFor();
+    await clickAndConfirm(page, "Write to engine", "Write");
+    expect(await page.getByRole("dialog").isVisible()).toBe(true);
+    expect(readFileSync(site.sandbox.profile, "utf8")).toBe(calibrated);
+    await page.getByLabel("Overwrite the calibrated values").check();
+    await buttonNamed(page, "Write").click();
+    await expect
+      .poll(() => JSON.parse(readFileSync(site.sandbox.profile, "utf8")).constants.potOffset.provenance, {
+        timeout: 30_000,
+      })
+      .toBe("reconstructed");
+  });
+
+  test("the report, the figures and the code behind them can all be had", async () => {
+    await open("club-night.csv");
+    expect(await downloadedText(page, buttonNamed(page, "Download report"))).toMatch(
+      /<figure[^]*club-night\.csv/,
+    );
+    const figure = page.locator("figure").first();
+    expect(await downloadedText(page, buttonNamed(figure, "Download this figure as SVG"))).toContain(
+      'xmlns="http://www.w3.org/2000/svg"',
+    );
+    expect(await downloadedText(page, buttonNamed(figure, "Download this figure as CSV"))).toContain("S40");
+    await page.getByText("Show the code").nth(1).click();
+    expect(await page.getByLabel("engine/launch.ts").textContent()).toBe(
+      readFileSync("engine/launch.ts", "utf8"),
+    );
+  });
+});

@@ -1,0 +1,79 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { priorProfile } from "../calibration/profile/profile.ts";
+import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
+import {
+  buttonNamed,
+  clickAndConfirm,
+  downloadedText,
+  rowText,
+  settled,
+} from "../workbench/dev/notebook-driver.ts";
+import { startDevSite, startStaticSite } from "../workbench/dev/sites.ts";
+
+const upload = (page, profile) =>
+  page.setInputFiles("input[type=file]", {
+    name: "p.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(JSON.stringify(profile)),
+  });
+
+describe.skipIf(!hasChromium()).each([
+  ["with the server", startDevSite],
+  ["in the static build", startStaticSite],
+])("the Constants page %s", (_, startSite) => {
+  let site, browser;
+  beforeAll(async () => ([site, browser] = await Promise.all([startSite(), launchBrowser()])));
+  afterAll(() => Promise.all([browser.close(), site.close()]));
+
+  test("a profile is imported, compared, used, edited, exported and undone", async () => {
+    const { page, problems, close } = await openPage(browser, `${site.url}constants.html`);
+    const club = priorProfile("<i>Club</i> mat");
+    club.constants.feltStiffness.value = 123e6;
+    await settled(page);
+    await upload(page, club);
+    await page
+      .getByRole("table", { name: /against/ })
+      .getByText("123 kPa/mm")
+      .waitFor();
+    await clickAndConfirm(page, "Use <i>Club</i> mat", "Switch");
+    await page.locator(".active-profile", { hasText: "<i>Club</i> mat" }).waitFor();
+
+    await page.getByLabel("Large wink mass (g)").fill("0.9");
+    await page.getByLabel("I measured the values").check();
+    await clickAndConfirm(page, "Write equipment", "Write");
+    await page.getByText("Written.").waitFor();
+    await page.reload();
+    await settled(page);
+    expect(await rowText(page, "Large wink mass")).toContain("Measured by the user");
+    const exported = JSON.parse(await downloadedText(page, buttonNamed(page, "Export")));
+    expect(exported.constants.largeMass.value).toBeCloseTo(0.9e-3, 12);
+
+    await buttonNamed(page, "Undo last write").click();
+    await page.getByText("Undone.").waitFor();
+    expect(JSON.parse(await downloadedText(page, buttonNamed(page, "Export")))).toEqual(club);
+
+    await upload(page, { ...club, version: 99 });
+    expect(await page.getByRole("alert").innerText()).toContain("newer winkbench");
+    expect(problems).toEqual([]);
+    await close();
+  });
+
+  test("of two tabs that write at once, the later is refused and the earlier stands", async () => {
+    const { page: first, close } = await openPage(browser, `${site.url}constants.html`);
+    const second = await first.context().newPage();
+    await second.goto(first.url());
+    for (const [page, name] of [
+      [first, "First"],
+      [second, "Second"],
+    ]) {
+      await buttonNamed(page, "Rename…").click();
+      await page.getByLabel("Name", { exact: true }).fill(name);
+    }
+    await buttonNamed(first, "Rename").click();
+    await first.locator(".active-profile", { hasText: "First" }).waitFor();
+    await buttonNamed(second, "Rename").click();
+    expect(await second.getByRole("alert").innerText()).toMatch(/changed/);
+    await second.locator(".active-profile", { hasText: "First" }).waitFor();
+    await close();
+  });
+});

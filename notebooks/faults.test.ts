@@ -1,0 +1,72 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
+import { fixturePath } from "../workbench/dev/known-answers.ts";
+import { buttonNamed, clickAndConfirm, rowText, settled } from "../workbench/dev/notebook-driver.ts";
+import { startDevSite, startStaticSite } from "../workbench/dev/sites.ts";
+
+describe.skipIf(!hasChromium())("when things go wrong in the browser", () => {
+  let site, browser;
+  beforeAll(async () => ([site, browser] = await Promise.all([startStaticSite(), launchBrowser()])));
+  afterAll(() => Promise.all([browser.close(), site.close()]));
+
+  async function withSheet(url) {
+    const tab = await openPage(browser, `${url}calibrate.html`);
+    await tab.page.setInputFiles("input[type=file]", fixturePath("typed-clean.csv"));
+    await buttonNamed(tab.page, "typed-clean.csv").waitFor();
+    await settled(tab.page);
+    return tab;
+  }
+
+  test("a full store is reported; the new work stays on the page and the old stays saved", async () => {
+    const { page, close } = await withSheet(site.url);
+    await page.evaluate(() => {
+      for (let size = 2 ** 22, key = 0; size >= 1;) {
+        try {
+          localStorage.setItem(`filler ${key++}`, "x".repeat(size));
+        } catch {
+          size /= 2;
+        }
+      }
+    });
+    await page.setInputFiles("input[type=file]", fixturePath("exact.csv"));
+    expect(await page.getByRole("alert").innerText()).toContain("store is full");
+    expect(await buttonNamed(page, "exact.csv").isVisible()).toBe(true);
+    await page.reload();
+    await buttonNamed(page, "typed-clean.csv").waitFor();
+    await close();
+  });
+
+  test("work saved by a newer winkbench is reported, and never written over", async () => {
+    const { page, close } = await withSheet(site.url);
+    const newer = JSON.stringify({ version: 99, value: "from the future" });
+    await page.evaluate((text) => localStorage.setItem("winkbench:sheets", text), newer);
+    await page.reload();
+    expect(await page.getByRole("alert").innerText()).toContain("newer winkbench");
+    await page.setInputFiles("input[type=file]", fixturePath("exact.csv"));
+    await buttonNamed(page, "exact.csv").waitFor();
+    expect(await page.evaluate(() => localStorage.getItem("winkbench:sheets"))).toBe(newer);
+    await close();
+  });
+
+  test("a worker that cannot start is reported, and trying again works", async () => {
+    const { page, close } = await withSheet(site.url);
+    await page.context().route(/browser-worker/, (route) => route.abort());
+    await page.reload();
+    expect(await page.getByRole("alert").innerText()).toContain("worker stopped");
+    await page.context().unrouteAll();
+    await buttonNamed(page, "Try again").click();
+    await settled(page);
+    expect(await rowText(page, "Pot offset")).toContain("calibrated");
+    await close();
+  });
+
+  test("a stopped server is reported at the write, and the fit is still there", async () => {
+    const served = await startDevSite();
+    const { page, close } = await withSheet(served.url);
+    await served.close();
+    await clickAndConfirm(page, "Write to engine", "Write");
+    expect(await page.getByRole("alert").innerText()).toContain("server is not answering");
+    expect(await rowText(page, "Pot offset")).toContain("calibrated");
+    await close();
+  });
+});

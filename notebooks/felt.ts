@@ -1,0 +1,104 @@
+import { signal } from "@preact/signals-core";
+import { formatConstant, formatValue, MILLIMETRES } from "../calibration/display.ts";
+import type { Constants, FittedName } from "../engine/constants.ts";
+import { reboundHeight, sinkDepth, slideDistance } from "../engine/felt-trials.ts";
+import { winkOf, type Wink } from "../engine/wink.ts";
+import { dropFigure, pressFigure, slideFigure, slipFigure } from "../reports/figures/felt.ts";
+import { titleOf } from "../reports/words.ts";
+import { live, provenanceBadge, readouts, section, type Content } from "../workbench/shell/cells.ts";
+import { codeView } from "../workbench/shell/code-view.ts";
+import { fitStatus } from "../workbench/shell/fit-status.ts";
+import { html } from "../workbench/shell/html.ts";
+import { controls, slider } from "../workbench/shell/inputs.ts";
+import { fitFigure, fitResult } from "../workbench/shell/live-fit.ts";
+import { notebook } from "../workbench/shell/page.ts";
+import { tex, texBlock } from "../workbench/shell/tex.ts";
+
+const load = signal(5);
+const dropHeight = signal(200);
+const speed = signal(0.6);
+
+/** A constant, and the length that the engine predicts from it for a large wink, with the error that it carries over. */
+function prediction(
+  name: FittedName,
+  label: string,
+  trial: (constants: Constants, wink: Wink) => number,
+): Content {
+  return live(() => {
+    if (fitResult.value === null) return null;
+    const { engine, constants } = fitResult.value;
+    const { value, sd, status, provenance, explanation } = constants[name];
+    const at = (tried: number): number => trial({ ...engine, [name]: tried }, winkOf(engine, "large"));
+    // Downwards, since a slope at the upper bound must not step past it.
+    const nudge = 0.01 * value;
+    const error = (Math.abs(at(value) - at(value - nudge)) / nudge) * sd;
+    return [
+      readouts({
+        [titleOf(name)]: [formatConstant(name, value, sd), " ", provenanceBadge(provenance)],
+        [label]: formatValue(at(value), error, MILLIMETRES),
+      }),
+      status === "determined" ? null : html`<p class="small">${explanation}</p>`,
+    ];
+  });
+}
+
+notebook(
+  {
+    page: "felt",
+    lead: "The felt is the spring that launches a wink, and the cushion that stops it. Three tests on a kitchen table give its three numbers.",
+  },
+  fitStatus(),
+  section(
+    "How far does a wink sink?",
+    html`<p>
+      The felt is a bed of springs with stiffness ${tex`K`}. Under a load ${tex`F`}, a wink of face area
+      ${tex`A`} sinks in proportion, until the felt is half crushed and stiffens.
+    </p>`,
+    texBlock`d = \frac{F}{K A}`,
+    html`<p>
+      Flights cannot give ${tex`K`}: a stiff felt that returns much of its energy shoots just like a soft one
+      that returns little. A press tells them apart.
+    </p>`,
+    fitFigure(pressFigure),
+    controls(slider(load, { label: "Load (N)", min: 0.5, max: 40, step: 0.5 })),
+    prediction("feltStiffness", "A large wink should sink", (constants, wink) =>
+      sinkDepth(constants, wink, load.value),
+    ),
+  ),
+  section(
+    "How high does it bounce?",
+    html`<p>
+      Dropped flat from a height ${tex`H`}, a wink keeps the share ${tex`e`} of its speed. The curve comes
+      from the same contact simulation that the board plays on, not from the formula.
+    </p>`,
+    texBlock`H_\text{rebound} = e^2 H`,
+    fitFigure(dropFigure),
+    controls(slider(dropHeight, { label: "Drop height (mm)", min: 20, max: 500, step: 10 })),
+    prediction("matRestitution", "It should rebound to", (constants, wink) =>
+      reboundHeight(constants, wink, dropHeight.value * MILLIMETRES.size),
+    ),
+  ),
+  section(
+    "How far does it slide?",
+    html`<p>
+      Friction ${tex`\mu`} stops a wink that slides flat at speed ${tex`v`}. Or tip the mat on a tray, and
+      note the angle ${tex`\theta`} at which a wink starts to slip.
+    </p>`,
+    texBlock`s = \frac{v^2}{2 \mu g}, \qquad \tan\theta = \mu`,
+    fitFigure(slideFigure),
+    fitFigure(slipFigure),
+    controls(slider(speed, { label: "Speed (m/s)", min: 0.1, max: 2, step: 0.05 })),
+    prediction("matFriction", "It should slide", (constants, wink) =>
+      slideDistance(constants, wink, speed.value),
+    ),
+    html`<p>
+      The <a href="measure.html">Measure</a> notebook says how to do each test with household things.
+    </p>`,
+    codeView(
+      import.meta.glob<string>(["../engine/felt-trials.ts", "../reports/figures/felt.ts"], {
+        query: "?raw",
+        import: "default",
+      }),
+    ),
+  ),
+);

@@ -1,0 +1,53 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
+import { fixturePath, TRUTHS } from "../workbench/dev/known-answers.ts";
+import { buttonNamed, settled } from "../workbench/dev/notebook-driver.ts";
+import { startStaticSite } from "../workbench/dev/sites.ts";
+
+describe.skipIf(!hasChromium())("the notebooks that share Calibrate's sheet", () => {
+  let site, browser;
+  beforeAll(async () => ([site, browser] = await Promise.all([startStaticSite(), launchBrowser()])));
+  afterAll(() => Promise.all([browser.close(), site.close()]));
+
+  async function open(name, sheet) {
+    const tab = await openPage(browser, `${site.url}calibrate.html`);
+    await tab.page.setInputFiles("input[type=file]", fixturePath(sheet));
+    await buttonNamed(tab.page, sheet).waitFor();
+    await tab.page.goto(`${site.url}${name}.html`);
+    await settled(tab.page);
+    return tab;
+  }
+
+  test("Uncertainty names a miscounted half turn, runs each check on request, and cancels one", async () => {
+    const { page, problems, close } = await open("uncertainty", "miscounted.csv");
+    expect(await page.locator("#is-any-row-odd .callout").first().innerText()).toMatch(
+      /1 outlier.*S12.*half.turn/s,
+    );
+    const checks = page.locator("#do-other-methods-agree");
+    await page.getByRole("slider", { name: "Resampled sheets" }).fill("2000");
+    await buttonNamed(page, "Run the bootstrap").click();
+    await buttonNamed(checks, "Cancel").click();
+    await settled(page);
+    expect(await checks.locator(".plot > svg").count()).toBe(0);
+
+    await page.getByRole("slider", { name: "Resampled sheets" }).fill("100");
+    for (const check of ["Run the bootstrap", "Profile the constants", "Draw the contours"])
+      await buttonNamed(page, check).click();
+    await checks.locator(".plot > svg").nth(1).waitFor();
+    await page.locator("#which-constants-trade-off .plot > svg").nth(1).waitFor();
+
+    await page.setInputFiles("input[type=file]", fixturePath("club-night.csv"));
+    await page.locator("#do-two-mats-differ .plot > svg").waitFor();
+    expect(problems).toEqual([]);
+    await close();
+  });
+
+  test("Felt predicts a rebound of e²H", async () => {
+    const { page, problems, close } = await open("felt", "exact.csv");
+    await page.getByRole("slider", { name: "Drop height (mm)" }).fill("300");
+    const shown = parseFloat(await page.locator("#how-high-does-it-bounce dd").last().innerText());
+    expect(Math.abs(shown / (300 * TRUTHS.matRestitution ** 2) - 1)).toBeLessThan(0.01);
+    expect(problems).toEqual([]);
+    await close();
+  });
+});

@@ -1,0 +1,102 @@
+import { correlationsFigure } from "../reports/figures/correlations.ts";
+import { adviceFigure } from "../reports/figures/diagnostics/advice.ts";
+import { leaveOneOutFigure } from "../reports/figures/diagnostics/leave-one-out.ts";
+import { section } from "../workbench/shell/cells.ts";
+import { codeView } from "../workbench/shell/code-view.ts";
+import { fitControls } from "../workbench/shell/fit-controls.ts";
+import { fitStatus } from "../workbench/shell/fit-status.ts";
+import { html } from "../workbench/shell/html.ts";
+import { buttons } from "../workbench/shell/inputs.ts";
+import { fitFigure } from "../workbench/shell/live-fit.ts";
+import { notebook } from "../workbench/shell/page.ts";
+import { tex, texBlock } from "../workbench/shell/tex.ts";
+import { bootstrapCell, contourCell, profileCell, reportWithChecks } from "./uncertainty/cross-checks.ts";
+import { intervalsCell, modelCell, outliersCell } from "./uncertainty/findings.ts";
+import { twoMatsCell } from "./uncertainty/two-mats.ts";
+
+notebook(
+  {
+    page: "uncertainty",
+    lead: "An error bar is a promise: the truth is inside it 19 times in 20. Here is what the promise rests on, and how to tighten it.",
+  },
+  fitStatus(),
+  section(
+    "What do the rows pin down?",
+    html`<p>
+      A hand is not a machine. The offset ${tex`\ell`} strays from shot to shot by a scatter ${tex`s`}, so
+      even ${tex`n`} perfectly measured shots leave its mean unsure. A ruler that reads long is worse: its
+      error is the same in every row, and never averages away.
+    </p>`,
+    texBlock`\sigma_\ell^2 \approx \frac{s^2 + \sigma_\text{reading}^2}{n} + \sigma_\text{ruler}^2`,
+    fitControls(),
+    intervalsCell,
+    codeView(
+      import.meta.glob<string>("../calibration/fit/{uncertainty,scatter-estimate}.ts", {
+        query: "?raw",
+        import: "default",
+      }),
+    ),
+  ),
+  section(
+    "What should I measure next?",
+    html`<p>
+      Each of these takes a few minutes. They are ranked by how much they would shrink the error bars.
+    </p>`,
+    fitFigure(adviceFigure),
+  ),
+  section(
+    "Is any row odd?",
+    html`<p>
+      Each reading is set against what all the others predict for it. No row is ever dropped for you: check an
+      odd one, then correct or exclude it in <a href="calibrate.html">Calibrate</a>.
+    </p>`,
+    outliersCell,
+    fitFigure(leaveOneOutFigure),
+  ),
+  section(
+    "Is the model right?",
+    html`<p>
+      Long, fast shots feel the air. If residuals drift with distance, or ${tex`\chi^2`} is too large for
+      chance, the vacuum model is suspect. AIC charges the air model for its extra constant; the lower score
+      wins.
+    </p>`,
+    modelCell,
+  ),
+  section(
+    "Which constants trade off?",
+    html`<p>
+      Two constants can each be unsure while a mixture of them is well known. Their joint region is then a
+      long, thin strip.
+    </p>`,
+    fitFigure(correlationsFigure),
+    contourCell,
+  ),
+  section(
+    "Do other methods agree?",
+    html`<p>
+      A profile holds one constant at each value in turn, refits the rest, and sees how much worse the fit
+      gets. It uses no priors, so where the rows set no limit, the interval is open.
+    </p>`,
+    profileCell,
+    html`<p>
+      A bootstrap refits many sheets drawn from yours. Its spread should be close to the error bar. The same
+      seed gives the same result.
+    </p>`,
+    bootstrapCell,
+    html`<p>The report includes whichever of these checks you have run.</p>`,
+    buttons(reportWithChecks),
+    codeView(
+      import.meta.glob<string>("../calibration/intervals/{profile-interval,bootstrap}.ts", {
+        query: "?raw",
+        import: "default",
+      }),
+    ),
+  ),
+  section(
+    "Do two mats differ?",
+    html`<p>
+      Two fits never give the same numbers. What matters is whether the gap is wider than the noise.
+    </p>`,
+    twoMatsCell,
+  ),
+);

@@ -1,0 +1,81 @@
+import { countOf, formatConstant } from "../../calibration/display.ts";
+import type { FitResult } from "../../calibration/fit/result.ts";
+import { goodnessOfFit, intervalText } from "../../reports/quantities.ts";
+import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../reports/words.ts";
+import { callout, dataTable, live, provenanceBadge, type Content } from "../../workbench/shell/cells.ts";
+import { html } from "../../workbench/shell/html.ts";
+import { fitResult } from "../../workbench/shell/live-fit.ts";
+
+const MOST_OUTLIERS = 20;
+
+function ofFit(render: (result: FitResult) => Content): Content {
+  return live(() => fitResult.value && render(fitResult.value));
+}
+
+export const intervalsCell = ofFit(({ names, constants, combinations }) => [
+  dataTable(
+    "Intervals",
+    ["Constant", "Value ± sd", "95% interval", "Why"],
+    names.map((name) => {
+      const constant = constants[name];
+      return [
+        titleOf(name),
+        html`<span
+          ><span class="number">${formatConstant(name, constant.value, constant.sd)}</span
+          ><br />${provenanceBadge(constant.provenance)}</span
+        >`,
+        constant.sd > 0 ? intervalText(name, constant, constant.sd) : "–",
+        html`<small>${constant.explanation}</small>`,
+      ];
+    }),
+  ),
+  ...combinations.map(({ explanation }) =>
+    callout("note", explanation, "A combination that the rows do fix"),
+  ),
+]);
+
+export const outliersCell = ofFit(({ outliers, widening }) => {
+  const widened = ROW_KINDS.filter((kind) => widening[kind] > 1).map(
+    (kind) =>
+      `The ${KIND_PLURALS[kind]} disagree by more than their stated errors allow, so those errors are widened ${widening[kind].toFixed(1)} times.`,
+  );
+  const list = html`<ul>
+    ${outliers.slice(0, MOST_OUTLIERS).map(({ message }) => html`<li>${message}</li>`)}
+  </ul>`;
+  const more =
+    outliers.length > MOST_OUTLIERS ? "The rest are marked in the sheet, and listed in the report." : null;
+  return [
+    outliers.length === 0
+      ? callout("good", "No row lies further from the rest than chance allows.", "No outliers")
+      : callout("warning", [list, more], countOf(outliers.length, "outlier")),
+    ...widened.map((sentence) => callout("warning", sentence, "Errors widened")),
+  ];
+});
+
+export const modelCell = ofFit((result) => {
+  const misfits = result.warnings
+    .filter(({ code }) => code === "model-misfit")
+    .map(({ message }) => html`<p>${message}</p>`);
+  const comparison = result.modelComparison;
+  const scores = (["vacuum", "air"] as const).flatMap((model) => {
+    if (comparison === null) return [];
+    const { aic, chiSquare } = comparison[model];
+    const behind = aic - comparison[comparison.preferred].aic;
+    return [
+      [
+        model === "air" ? "Air" : "Vacuum",
+        chiSquare.toFixed(1),
+        model === comparison.preferred ? "lowest" : `${behind.toFixed(1)} higher`,
+      ],
+    ];
+  });
+  return [
+    misfits.length === 0
+      ? callout("good", goodnessOfFit(result), "No sign of misfit")
+      : callout("warning", misfits, "The model does not fit"),
+    comparison && [
+      dataTable("Flight models", ["Flight model", "χ²", "AIC"], scores),
+      html`<p>${comparison.message}</p>`,
+    ],
+  ];
+});

@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { SheetComparison } from "../../calibration/fit/result.ts";
+import { comparisonFigure } from "../../reports/figures/diagnostics/comparison.ts";
+import { readSheet } from "../../calibration/sheet/read-sheet.ts";
+import { callout, live, type Content } from "../../workbench/shell/cells.ts";
+import { figureCell } from "../../workbench/shell/figure-cell.ts";
+import { dropZone } from "../../workbench/shell/file-input.ts";
+import { button } from "../../workbench/shell/inputs.ts";
+import { liveJob, progressBar } from "../../workbench/shell/job.ts";
+import { fitJob, fitPool } from "../../workbench/shell/live-fit.ts";
+import { SHEET_TYPES, uploadedSheet } from "../../workbench/shell/read-upload.ts";
+import { savedSignal } from "../../workbench/shell/storage.ts";
+
+const others = savedSignal(
+  "other-mat",
+  "the other mat’s sheets",
+  z.array(z.object({ file: z.string(), text: z.string() })),
+  [],
+);
+
+const comparison = liveJob(
+  () => ({ request: fitJob.result.value?.request, texts: others.value }),
+  async ({ request, texts }, { signal }): Promise<SheetComparison | null> => {
+    if (request === undefined || texts.length === 0) return null;
+    const { sheets: first, profile, options } = request;
+    const second = texts.map(({ text, file }) => readSheet(text, file));
+    return fitPool.run("compareSheets", { first, second, profile, options }, { signal });
+  },
+);
+
+export const twoMatsCell: Content = [
+  dropZone(
+    {
+      label: "Choose the other sheets…",
+      accept: SHEET_TYPES,
+      multiple: true,
+      onFiles: async (files) => (others.value = await Promise.all(files.map(uploadedSheet))),
+    },
+    "Drop the other mat’s sheets here. They are fitted on their own, and never mixed with yours.",
+    button("Clear", () => (others.value = []), { disabled: () => others.value.length === 0 }),
+  ),
+  progressBar(comparison, "Fitting both"),
+  live(() => {
+    if (comparison.problem.value !== null) return callout("problem", comparison.problem.value);
+    return comparison.result.value && callout("note", comparison.result.value.message, "The two mats");
+  }),
+  figureCell(() =>
+    comparison.result.value?.differences.length ? comparisonFigure(comparison.result.value) : null,
+  ),
+];
