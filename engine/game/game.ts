@@ -4,7 +4,7 @@ import { RULES, type RuleId } from "../rules/citations.ts";
 import { rounded, type ShotEffect } from "../rules/effect.ts";
 import { parlourChoices, playParlour, startParlour } from "../rules/parlour/parlour.ts";
 import type { ParlourState } from "../rules/parlour/state.ts";
-import type { Choices, Minutes } from "../rules/rule-set.ts";
+import type { Action, Choices, Minutes, Tally } from "../rules/rule-set.ts";
 import type { ShotName } from "../rules/shot-names.ts";
 import { isSquopped, labelOf } from "../rules/table.ts";
 import type { TournamentState } from "../rules/tournament/state.ts";
@@ -37,7 +37,7 @@ export type LogEntry = {
   readonly seat: number;
   readonly text: string;
 } & (
-  | { readonly kind: "shot"; readonly names: readonly ShotName[] }
+  | { readonly kind: "shot"; readonly names: readonly ShotName[]; readonly tally: Tally | null }
   | { readonly kind: "ruling"; readonly rule: RuleId; readonly citation: string }
 );
 
@@ -92,8 +92,8 @@ export function withMoves(game: Game, moves: Iterable<Move>, afterEach?: (state:
     const problem = illegality(state, move);
     if (problem !== null) throw new InputError(problem);
     const place = { move: played.length, seat: move.seat };
-    state = advance(state, move, {
-      shot: (names, text) => log.push({ ...place, kind: "shot", names, text }),
+    state = stateAfter(state, move, move.seconds, {
+      shot: (names, text, tally) => log.push({ ...place, kind: "shot", names, text, tally }),
       ruling: (rule, text) =>
         log.push({ ...place, kind: "ruling", rule, citation: RULES[rule].citation, text }),
     });
@@ -134,7 +134,10 @@ function illegality(state: State, move: Move): string | null {
   return whyNotOffered(state, move);
 }
 
-function advance(state: State, move: Move, minutes: Minutes): State {
-  if (isTournament(state)) return playTournament(state, move, move.seconds, minutes);
-  return move.kind === "shot" ? playParlour(state, move, minutes) : state;
+const UNMINUTED: Minutes = { shot() {}, ruling() {} };
+
+/** The action is not checked: it must be one that is offered. */
+export function stateAfter(state: State, action: Action, seconds = 0, minutes = UNMINUTED): State {
+  if (isTournament(state)) return playTournament(state, action, seconds, minutes);
+  return action.kind === "shot" ? playParlour(state, action, minutes) : state;
 }

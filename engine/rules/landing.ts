@@ -1,9 +1,9 @@
 import { potOf } from "../pot.ts";
-import { isPotted } from "../squops.ts";
+import { isPotted, type Squop } from "../squops.ts";
 import type { Announce, RuleId } from "./citations.ts";
 import type { ShotEffect } from "./effect.ts";
 import { isLeaning, layFlat, restackPot } from "./placing.ts";
-import { isInPile, labelOf, pieceOf, withPieces, type Piece, type Table } from "./table.ts";
+import { isInPile, labelOf, pieceOf, winksBelow, withPieces, type Piece, type Table } from "./table.ts";
 import { capitalised } from "./words.ts";
 
 /** How a game deals with the places where winks end up. */
@@ -78,6 +78,15 @@ export function land(
   if (lost.length > 0) after = customs.bringBack(after, idsOf(lost), announce);
   const potted = inPot.filter(({ id }) => pieceOf(before, id).status !== "potted");
   return { played, effect, before, after, potted, bouncedOut };
+}
+
+export function newSquops({ before, after }: Landing): Squop[] {
+  return after.squops.filter(({ upper, lower }) => !winksBelow(before, upper).includes(lower));
+}
+
+/** The winks that `id` covers now and did not before. */
+export function newlyCovered(landing: Landing, id: number): number[] {
+  return newSquops(landing).flatMap(({ upper, lower }) => (upper === id ? [lower] : []));
 }
 
 export function idsOf(pieces: readonly { readonly id: number }[]): number[] {

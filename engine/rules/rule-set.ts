@@ -1,7 +1,7 @@
 import type { Point } from "../shadow.ts";
 import type { Announce, RuleId } from "./citations.ts";
 import type { ShotEffect } from "./effect.ts";
-import { land, type Customs, type Landing } from "./landing.ts";
+import { land, newSquops, type Customs, type Landing } from "./landing.ts";
 import { nameShot, type ShotName, type Viewpoint } from "./shot-names.ts";
 import { labelOf, type Table } from "./table.ts";
 import { capitalised, listed } from "./words.ts";
@@ -19,9 +19,15 @@ export type Action =
   | { readonly kind: "pass" }
   | { readonly kind: "nominate"; readonly nominated: number };
 
-/** Where the rules write what happened. */
+/** How many winks a shot potted, and how many new squops it made. */
+export interface Tally {
+  readonly pots: number;
+  readonly squops: number;
+}
+
+/** Where the rules write what happened. A shot in the squidge-off has no name and no tally. */
 export interface Minutes {
-  readonly shot: (names: readonly ShotName[], text: string) => void;
+  readonly shot: (names: readonly ShotName[], text: string, tally: Tally | null) => void;
   readonly ruling: Announce;
 }
 
@@ -80,7 +86,8 @@ export function landAndName(
   const rulings: Parameters<Announce>[] = [];
   const landing = land(table, wink, effect, customs, (...ruling) => rulings.push(ruling));
   const names = nameShot(landing, viewpoint);
-  minutes.shot(names, `${capitalised(labelOf(wink))}: ${names.length > 0 ? listed(names) : "off the mat"}.`);
+  const text = `${capitalised(labelOf(wink))}: ${names.length > 0 ? listed(names) : "off the mat"}.`;
+  minutes.shot(names, text, { pots: landing.potted.length, squops: newSquops(landing).length });
   for (const ruling of rulings) minutes.ruling(...ruling);
   return landing;
 }

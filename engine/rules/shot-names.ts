@@ -1,6 +1,6 @@
 import { potOf } from "../pot.ts";
 import { pilesOf } from "../squops.ts";
-import type { Landing } from "./landing.ts";
+import { newlyCovered, type Landing } from "./landing.ts";
 import {
   distance,
   isInPile,
@@ -83,11 +83,6 @@ export function isNurdled(table: Table, id: number): boolean {
   const piece = pieceOf(table, id);
   const reach = potOf(table.equipment).topRadius + radiusOf(table, piece) + NURDLE_MARGIN;
   return piece.status !== "potted" && distance(piece.position) < reach;
-}
-
-/** The winks that `id` covers now and did not before. */
-export function newlyCovered({ before, after }: Landing, id: number): number[] {
-  return winksBelow(after, id).filter((lower) => !winksBelow(before, id).includes(lower));
 }
 
 function potNames(landing: Landing, { isFriendly, baselines }: Viewpoint): Earned {

@@ -1,6 +1,6 @@
 import type { Constants } from "../../constants.ts";
 import type { Announce, RuleId } from "../citations.ts";
-import { idsOf } from "../landing.ts";
+import { idsOf, newSquops } from "../landing.ts";
 import {
   landAndName,
   STALEMATE_ROUNDS,
@@ -11,7 +11,6 @@ import {
   type Minutes,
   type Result,
 } from "../rule-set.ts";
-import { newlyCovered } from "../shot-names.ts";
 import { isPlayable, labelOf, pieceOf, pottedCount, WINKS_A_COLOUR, type Piece } from "../table.ts";
 import { capitalised, colourOf, counted, listed } from "../words.ts";
 import { PARLOUR_CUSTOMS, startingCloth } from "./cloth.ts";
@@ -78,10 +77,7 @@ export function playParlour(
   const isFriendly = (seat: number): boolean => isOnSide(before, seat);
   const landing = landAndName(state.table, shot, PARLOUR_CUSTOMS, { isFriendly, baselines: false }, minutes);
   state.table = landing.after;
-  const covered = landing.after.squops.filter(({ upper, lower }) =>
-    newlyCovered(landing, upper).includes(lower),
-  );
-  for (const { upper, lower } of covered) {
+  for (const { upper, lower } of newSquops(landing)) {
     announce("parlour-covered", `${capitalised(labelOf(upper))} covers ${labelOf(lower)}, which must wait.`);
   }
   judgeRing(state, landing, announce);

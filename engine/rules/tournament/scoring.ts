@@ -4,7 +4,7 @@ import { capitalised, colourOf } from "../words.ts";
 import { SEATS, seatsOf, sideName, type TournamentState } from "./state.ts";
 
 const POTTED_TIDDLIES = 3;
-const PLACE_POINTS = [4, 2, 1, 0];
+export const PLACE_POINTS = [4, 2, 1, 0];
 
 /** Three for a potted wink and one for a free one. A squopped or unplayed wink scores nothing. */
 export function tiddliesOf(table: Table, seat: number): number {

@@ -23,7 +23,7 @@ export function playSquidgeOff(
   const shot = [...squidgeOff.shot, wink];
   const lost = [...squidgeOff.lost, ...idsOf(effect.offMat)];
   const missOf = (id: number): number => (lost.includes(id) ? Infinity : gapToPot(draft.table, id));
-  minutes.shot([], `${capitalised(labelOf(wink))}: squidge-off, ${describeMiss(missOf(wink))}.`);
+  minutes.shot([], `${capitalised(labelOf(wink))}: squidge-off, ${describeMiss(missOf(wink))}.`, null);
   if (shot.length < squidgeOff.contenders.length) {
     draft.squidgeOff = { ...squidgeOff, shot, lost };
     draft.seat = squidgeOff.contenders[shot.length]!;

@@ -1,10 +1,9 @@
 import type { Constants } from "../../constants.ts";
 import { pilesOf } from "../../squops.ts";
 import type { Announce } from "../citations.ts";
-import { idsOf, type Landing } from "../landing.ts";
+import { idsOf, newlyCovered, newSquops, type Landing } from "../landing.ts";
 import { releaseAll } from "../placing.ts";
 import { landAndName, type Action, type Choices, type Draft, type Minutes } from "../rule-set.ts";
-import { newlyCovered } from "../shot-names.ts";
 import { labelOf, pieceOf, playableOf, pottedCount, WINKS_A_COLOUR } from "../table.ts";
 import { capitalised, colourOf, counted, listed } from "../words.ts";
 import { startingTable, TOURNAMENT_CUSTOMS } from "./mat.ts";
@@ -135,8 +134,7 @@ function judgeShot(state: State, landing: Landing, announce: Announce): void {
 }
 
 function announceSquops(landing: Landing, announce: Announce): void {
-  const covering = new Set(landing.after.squops.map(({ upper }) => upper));
-  const fresh = [...covering].filter((id) => newlyCovered(landing, id).length > 0);
+  const fresh = [...new Set(newSquops(landing).map(({ upper }) => upper))];
   for (const id of fresh) {
     announce(
       "squop",

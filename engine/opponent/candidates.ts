@@ -1,0 +1,211 @@
+import { GRAVITY, type Constants } from "../constants.ts";
+import type { Hand } from "../hand.ts";
+import { speedPerForce } from "../launch.ts";
+import { FLAT } from "../pose.ts";
+import { potOf } from "../pot.ts";
+import type { ShotEffect } from "../rules/effect.ts";
+import { polar } from "../rules/placing.ts";
+import {
+  distance,
+  isSquopped,
+  pieceOf,
+  radiusOf,
+  winksBelow,
+  type Piece,
+  type Table,
+} from "../rules/table.ts";
+import type { Stroke } from "../scene.ts";
+import type { Point } from "../shadow.ts";
+import { solveLanding, solvePot } from "../solver.ts";
+import { winkOf } from "../wink.ts";
+import { potChance, squopChance } from "./chances.ts";
+import { flightToStopAt } from "./touch.ts";
+
+export type Plan = "pot" | "bring in" | "approach" | "squop" | "free" | "boondock" | "send away";
+
+/** A shot worth thinking about: the stroke, what it is meant to do, and rough odds that it will. */
+export interface Candidate {
+  readonly plan: Plan;
+  readonly wink: number;
+  readonly stroke: Stroke;
+  readonly hopedFor: ShotEffect["moved"];
+  readonly chance: number;
+}
+
+export interface Situation {
+  readonly constants: Constants;
+  readonly table: Table;
+  readonly hand: Hand;
+  readonly isFriendly: (piece: Piece) => boolean;
+}
+
+const DEGREE = Math.PI / 180;
+const POT_CENTRE = { x: 0, y: 0 };
+/** Each further way of playing the same shot is listed as slightly less likely, so the first is tried first. */
+const SECOND_THOUGHT = 0.97;
+
+/** Metres from the pot's centre: near enough to pot from, and outside the 1890 game's ring. */
+const POTTING_DISTANCE = 0.085;
+/** Metres. No squop or knock-off is tried from further away. */
+const ATTACK_RANGE = 0.25;
+const TARGETS_A_WINK = 3;
+/** Metres that a boondocked wink is sent. */
+const BOONDOCK_RANGE = 0.45;
+
+const PLACING_ANGLE = 55 * DEGREE;
+const PLACING_CHANCE = 0.8;
+
+export function potShots({ constants, table, hand }: Situation, piece: Piece): Candidate[] {
+  const range = distance(piece.position);
+  const pot = potOf(constants);
+  // The least angle that brings a wink down into the mouth, with a margin that clears the near rim.
+  const least = Math.atan2(2 * pot.height, range);
+  const hopedFor = [restingAt(piece, POT_CENTRE, pot.wall + constants.winkThickness / 2)];
+  return [0.4, 0.55, 0.25].flatMap((steepness, order) => {
+    const style = { size: piece.size, tilt: 1, angle: least + steepness * (Math.PI / 2 - least) };
+    const solution = solvePot(constants, style, range, piece.position.z - constants.winkThickness / 2);
+    if (!solution.solved) return [];
+    const stroke = strokeOf(piece, POT_CENTRE, solution.force, style);
+    const chance = potChance(table, piece, hand) * SECOND_THOUGHT ** order;
+    return [{ plan: "pot", wink: piece.id, stroke, hopedFor, chance }];
+  });
+}
+
+/** To within potting distance: on the near side of the pot, or to either hand of it. */
+export function approaches(situation: Situation, piece: Piece, plan: Plan): Candidate[] {
+  const bearing = Math.atan2(piece.position.y, piece.position.x);
+  const spots = [0, 0.9, -0.9].map((turn) => polar(POTTING_DISTANCE, bearing + turn));
+  return spots.flatMap((spot, order) => placing(situation, piece, spot, plan, SECOND_THOUGHT ** order));
+}
+
+/** A shot that leaves the wink lying at `spot`. */
+export function placing(
+  { constants }: Situation,
+  piece: Piece,
+  spot: Point,
+  plan: Plan,
+  odds = 1,
+): Candidate[] {
+  const style = { size: piece.size, tilt: 0, angle: PLACING_ANGLE };
+  const solution = solveLanding(
+    constants,
+    style,
+    flightToStopAt(constants, style, distance(piece.position, spot)),
+  );
+  if (!solution.solved) return [];
+  const hopedFor = [restingAt(piece, spot, constants.winkThickness / 2)];
+  const stroke = strokeOf(piece, spot, solution.force, style);
+  return [{ plan, wink: piece.id, stroke, hopedFor, chance: odds * PLACING_CHANCE }];
+}
+
+/** Angles, and how far short of the target's centre to land, as a share of the distance. */
+const SQUOP_STYLES = [
+  { angle: 60 * DEGREE, short: 0.15 },
+  { angle: 45 * DEGREE, short: 0.25 },
+];
+
+export function squops(situation: Situation, piece: Piece): Candidate[] {
+  const { constants, table, hand } = situation;
+  return targetsOf(situation, piece).flatMap((target) => {
+    const hopedFor = [restingAt(piece, target.position, target.position.z + constants.winkThickness)];
+    return SQUOP_STYLES.flatMap(({ angle, short }, order) => {
+      const style = { size: piece.size, tilt: 0, angle };
+      const range = (1 - short) * distance(piece.position, target.position);
+      const solution = solveLanding(constants, style, range, hopedFor[0]!.position.z - piece.position.z);
+      if (!solution.solved) return [];
+      const stroke = strokeOf(piece, target.position, solution.force, style);
+      const chance = squopChance(table, piece, target, hand) * SECOND_THOUGHT ** order;
+      return [{ plan: "squop", wink: piece.id, stroke, hopedFor, chance }];
+    });
+  });
+}
+
+const KNOCK_OFF_ANGLE = 12 * DEGREE;
+/** A knock-off needs the same accuracy as a squop, and some luck besides. */
+const KNOCK_OFF_LUCK = 0.6;
+
+/** Low, hard shots at an opposing wink that covers a friendly one. */
+export function knockOffs(situation: Situation, piece: Piece): Candidate[] {
+  const { constants, table, hand, isFriendly } = situation;
+  const guards = targetsOf(situation, piece).filter(({ id }) =>
+    winksBelow(table, id).some((lower) => isFriendly(pieceOf(table, lower))),
+  );
+  return guards.flatMap((guard) => {
+    const style = { size: piece.size, tilt: 0, angle: KNOCK_OFF_ANGLE };
+    const solution = solveLanding(constants, style, distance(piece.position, guard.position));
+    if (!solution.solved) return [];
+    const stroke = strokeOf(piece, guard.position, solution.force, style);
+    const beyond = (moved: Piece, radii: number): ShotEffect["moved"][number] =>
+      restingAt(
+        moved,
+        polar(radii * radiusOf(table, guard), stroke.aim, guard.position),
+        constants.winkThickness / 2,
+      );
+    const chance = KNOCK_OFF_LUCK * squopChance(table, piece, guard, hand);
+    return [{ plan: "free", wink: piece.id, stroke, hopedFor: [beyond(piece, 3), beyond(guard, 6)], chance }];
+  });
+}
+
+const BOONDOCK_DIGS = [0.85, 0.95];
+const BOONDOCK_ANGLE = 45 * DEGREE;
+const BOONDOCK_CHANCE = 0.6;
+
+/** Sends the opposing wink beneath towards an end of the mat, while the top wink stays. */
+export function boondocks({ constants, table, isFriendly }: Situation, piece: Piece): Candidate[] {
+  const victim = winksBelow(table, piece.id)
+    .map((id) => pieceOf(table, id))
+    .find((lower) => !isFriendly(lower));
+  if (victim === undefined) return [];
+  const outward = Math.sign(victim.position.x) || 1;
+  const far = {
+    x: outward * Math.min(Math.abs(victim.position.x) + BOONDOCK_RANGE, 0.4 * constants.matLength),
+    y: victim.position.y,
+  };
+  const hopedFor = [
+    restingAt(victim, far, constants.winkThickness / 2),
+    restingAt(piece, piece.position, constants.winkThickness / 2),
+  ];
+  // The lower wink skims away low, and slides to a stop in v²/(2μg).
+  const speed = Math.sqrt(2 * constants.matFriction * GRAVITY * distance(victim.position, far));
+  const [top, lower] = [winkOf(constants, piece.size), winkOf(constants, victim.size)];
+  return BOONDOCK_DIGS.map((dig, order) => {
+    const force = (speed * Math.sqrt(lower.mass / (dig * top.mass))) / speedPerForce(constants, top);
+    const stroke = { ...strokeOf(victim, far, force, { tilt: 0, angle: BOONDOCK_ANGLE }), dig };
+    return {
+      plan: "boondock",
+      wink: piece.id,
+      stroke,
+      hopedFor,
+      chance: BOONDOCK_CHANCE * SECOND_THOUGHT ** order,
+    };
+  });
+}
+
+/** The nearest opposing winks that are in play and uncovered. */
+function targetsOf({ table, isFriendly }: Situation, piece: Piece): Piece[] {
+  const rangeTo = (other: Piece): number => distance(piece.position, other.position);
+  return table.winks
+    .filter(
+      (other) =>
+        !isFriendly(other) &&
+        other.id !== piece.id &&
+        other.status === "live" &&
+        !isSquopped(table, other.id),
+    )
+    .filter((other) => rangeTo(other) < ATTACK_RANGE)
+    .sort((a, b) => rangeTo(a) - rangeTo(b))
+    .slice(0, TARGETS_A_WINK);
+}
+
+function strokeOf(
+  from: Piece,
+  to: Point,
+  force: number,
+  { tilt, angle }: Pick<Stroke, "tilt" | "angle">,
+): Stroke {
+  return { force, tilt, angle, aim: Math.atan2(to.y - from.position.y, to.x - from.position.x), dig: 0 };
+}
+
+function restingAt({ id }: Piece, { x, y }: Point, z: number): ShotEffect["moved"][number] {
+  return { id, position: { x, y, z }, orientation: FLAT };
+}
