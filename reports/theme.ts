@@ -12,7 +12,7 @@ export const COLOURS = {
 /** What `currentColor` is on white paper. */
 export const PRINT_INK = "#1c1b19";
 
-export const FONT_FAMILY = "'Inter Variable', Inter, system-ui, 'Helvetica Neue', Arial, sans-serif";
+export const FONT_FAMILY = "'Inter Variable', Inter, 'Segoe UI', 'Helvetica Neue', Arial, sans-serif";
 export const FONT_SIZE = 12;
 
 export const DASHES = { solid: "none", dashed: "6 4", dotted: "1 4", dashDot: "8 3 1 3" } as const;

@@ -1,0 +1,118 @@
+import { InputError } from "../../engine/input-error.ts";
+import type { Figure } from "../figure.ts";
+import { serialiseSvg } from "../markup.ts";
+import { verdictOf } from "../verdict.ts";
+import { listOf } from "../words.ts";
+import { html, type Content, type Html } from "./html.ts";
+import type { ReportInput, Section, SectionContext } from "./section.ts";
+import { CONSTANTS } from "./sections/constants.ts";
+import { ADVICE, CROSS_CHECKS, RESIDUALS, WARNINGS } from "./sections/diagnosis.ts";
+import { ATTITUDE, CORRELATIONS, FELT, FLIGHTS, ROTATION } from "./sections/figures.ts";
+import { MODEL } from "./sections/model.ts";
+import { REPRODUCE } from "./sections/reproduce.ts";
+import { ROWS } from "./sections/rows.ts";
+import { STYLE } from "./style.ts";
+
+/** In order, after the verdict. To add to the report, write a `Section` and list it here. */
+const SECTIONS: readonly Section[] = [
+  CONSTANTS,
+  ROTATION,
+  FLIGHTS,
+  FELT,
+  RESIDUALS,
+  CORRELATIONS,
+  CROSS_CHECKS,
+  ATTITUDE,
+  ADVICE,
+  WARNINGS,
+  MODEL,
+  ROWS,
+  REPRODUCE,
+];
+
+/** In pixels: the text of an A4 page, which is narrower than Letter's. */
+const PAGE_WIDTH = 660;
+const HALF_WIDTH = 318;
+const MOST_FILES = 4;
+
+/** One HTML file that needs no network and no script. It holds no date, so the same input gives the same bytes. */
+export function buildReport(input: ReportInput): string {
+  const { result, profile, version } = input;
+  if (!result.converged) throw new InputError(`There is no report. ${verdictOf(result).headline}`);
+  const context = contextOf(input);
+  const sections = SECTIONS.map((section) => ({ ...section, content: section.body(context) })).filter(
+    ({ content }) => content !== null,
+  );
+  const files = listOf(
+    result.sheets.map(({ file }) => file),
+    MOST_FILES,
+  );
+  const page = html`<html lang="en-GB">
+    <head>
+      <meta charset="utf-8" />
+      <meta name="viewport" content="width=device-width, initial-scale=1" />
+      <meta
+        http-equiv="Content-Security-Policy"
+        content="default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+      />
+      <meta name="generator" content="winkbench ${version}" />
+      <title>Calibration report: ${files}</title>
+      ${{ markup: `<style>${STYLE}</style>` }}
+    </head>
+    <body>
+      <header>
+        <h1>Tiddlywinks calibration report</h1>
+        <p class="byline">
+          ${files} · profile “${profile.name}” · ${result.model} model · winkbench ${version}
+        </p>
+      </header>
+      <main>
+        ${verdict(input)}
+        <nav aria-label="Contents">
+          <ol>
+            ${sections.map(({ id, title }) => html`<li><a href="#${id}">${title}</a></li>`)}
+          </ol>
+        </nav>
+        ${sections.map(
+          ({ id, title, content }, index) =>
+            html`<section id="${id}">
+              <h2><span>${index + 1}</span> ${title}</h2>
+              ${content}
+            </section>`,
+        )}
+      </main>
+    </body>
+  </html>`;
+  return `<!doctype html>\n${page.markup}\n`;
+}
+
+function verdict({ result }: ReportInput): Html {
+  const { headline, findings } = verdictOf(result);
+  return html`<section id="verdict">
+    <h2>Verdict</h2>
+    <p class="headline">${headline}</p>
+    <dl>
+      ${findings.map(
+        ({ topic, heading, lines }) =>
+          html`<div class="${topic}">
+            <dt>${heading}</dt>
+            <dd>${lines.map((line) => html`<p>${line}</p>`)}</dd>
+          </div>`,
+      )}
+    </dl>
+  </section>`;
+}
+
+function contextOf(input: ReportInput): SectionContext {
+  let count = 0;
+  const drawn = (figure: Figure, width: number): Content =>
+    html`<figure id="figure-${figure.name}">
+      <div class="plot">${{ markup: serialiseSvg(figure.draw({ document: input.document, width })) }}</div>
+      <figcaption><strong>Figure ${++count}. ${figure.title}.</strong> ${figure.caption}</figcaption>
+    </figure>`;
+  return {
+    ...input,
+    figure: (figure) => drawn(figure, PAGE_WIDTH),
+    pairs: (figures) => html`<div class="pairs">${figures.map((figure) => drawn(figure, HALF_WIDTH))}</div>`,
+  };
+}

@@ -1,0 +1,45 @@
+import type {
+  BootstrapResult,
+  Contour,
+  FitOptions,
+  FitResult,
+  ProfileInterval,
+} from "../../calibration/fit/result.ts";
+import type { Profile } from "../../calibration/profile/profile.ts";
+import type { Figure } from "../figure.ts";
+import type { Content } from "./html.ts";
+
+export interface ReportInput {
+  readonly result: FitResult;
+  /** The profile that the fit was given: the "old" of old against new. */
+  readonly profile: Profile;
+  readonly options: FitOptions;
+  /** Of winkbench. */
+  readonly version: string;
+  /** Any DOM, to draw in. Nothing is attached to it. */
+  readonly document: Document;
+  readonly crossChecks?: {
+    readonly profileIntervals?: readonly ProfileInterval[];
+    readonly contours?: readonly Contour[];
+    readonly bootstrap?: BootstrapResult;
+  };
+  readonly seed?: number;
+  /** The name of the profile's file, for the command, unless it is the default one. */
+  readonly profileFile?: string;
+  /** The sheets are the bundled ones, so the command names none. */
+  readonly bundled?: boolean;
+}
+
+export interface SectionContext extends ReportInput {
+  /** A numbered, captioned figure at the width of the page. */
+  figure(this: void, figure: Figure): Content;
+  /** Figures two abreast. */
+  pairs(this: void, figures: readonly Figure[]): Content;
+}
+
+export interface Section {
+  readonly id: string;
+  readonly title: string;
+  /** Null leaves the section out. */
+  body(context: SectionContext): Content;
+}

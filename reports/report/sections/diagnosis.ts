@@ -1,0 +1,133 @@
+/** The sections that say how far to trust the fit. */
+import { countOf, displayUnitOf, formatInterval } from "../../../calibration/display.ts";
+import type { FitResult, ModelComparison } from "../../../calibration/fit/result.ts";
+import { FLIGHT_MODELS } from "../../../engine/constants.ts";
+import { adviceFigure } from "../../figures/diagnostics/advice.ts";
+import { bootstrapFigure } from "../../figures/diagnostics/bootstrap.ts";
+import { contoursFigure } from "../../figures/diagnostics/contours.ts";
+import { leaveOneOutFigure } from "../../figures/diagnostics/leave-one-out.ts";
+import { profilesFigure } from "../../figures/diagnostics/profiles.ts";
+import { residualsFigure } from "../../figures/residuals.ts";
+import { goodnessOfFit, intervalText } from "../../quantities.ts";
+import { capitalised, KIND_PLURALS, listOf, ROW_KINDS, titleOf } from "../../words.ts";
+import { html, paragraphs, table, type Content } from "../html.ts";
+import type { Section, SectionContext } from "../section.ts";
+
+function widening(result: FitResult): string {
+  const widened = ROW_KINDS.filter((kind) => result.widening[kind] > 1).map(
+    (kind) => `the ${KIND_PLURALS[kind]} by a factor of ${result.widening[kind].toFixed(2)}`,
+  );
+  if (widened.length === 0) return "The stated sds are taken as true: none had to be widened.";
+  return `Some rows disagree by more than their sds allow, so the errors were widened: ${listOf(widened)}.`;
+}
+
+function models(comparison: ModelComparison): Content {
+  const rows = FLIGHT_MODELS.map((model) => {
+    const { chiSquare, degreesOfFreedom, aic } = comparison[model];
+    const aboveBest = aic - comparison[comparison.preferred].aic;
+    return [capitalised(model), chiSquare.toFixed(1), Math.round(degreesOfFreedom), aboveBest.toFixed(1)];
+  });
+  return [
+    html`<h3>Does air matter?</h3>`,
+    paragraphs(comparison.message),
+    table(
+      `The two flight models, on ${countOf(comparison.shots, "shot")}`,
+      ["Model", "χ²", "Degrees of freedom", "AIC above the best"],
+      rows,
+    ),
+  ];
+}
+
+export const RESIDUALS: Section = {
+  id: "residuals",
+  title: "Residuals",
+  body: ({ result, figure }) => [
+    paragraphs(`${goodnessOfFit(result)} A good fit has the two about equal. ${widening(result)}`),
+    figure(residualsFigure(result)),
+    result.predictionErrors.length > 0 ? figure(leaveOneOutFigure(result)) : null,
+    result.modelComparison && models(result.modelComparison),
+  ],
+};
+
+function intervalTable({
+  result,
+  crossChecks: { profileIntervals, bootstrap } = {},
+}: SectionContext): Content {
+  const rows = result.names.flatMap((name) => {
+    const constant = result.constants[name];
+    const profiled = profileIntervals?.find((interval) => interval.name === name);
+    const resampled = bootstrap?.constants[name];
+    if (!profiled && !resampled) return [];
+    const cells = [
+      titleOf(name),
+      intervalText(name, constant, constant.sd),
+      profileIntervals && (profiled ? intervalText(name, profiled, constant.sd) : ""),
+      bootstrap && (resampled ? formatInterval(resampled.interval95, constant.sd, displayUnitOf(name)) : ""),
+    ];
+    return [cells.filter((cell) => cell !== undefined)];
+  });
+  const columns = [
+    "Constant",
+    "The fit",
+    profileIntervals && "Profile, rows alone",
+    bootstrap && "Bootstrap",
+  ];
+  return rows.length === 0
+    ? null
+    : table(
+        "95% intervals, by each method",
+        columns.filter((column) => column !== undefined),
+        rows,
+      );
+}
+
+export const CROSS_CHECKS: Section = {
+  id: "cross-checks",
+  title: "Cross-checks on the intervals",
+  body(context) {
+    const { result, figure, crossChecks: { profileIntervals, contours, bootstrap } = {} } = context;
+    const parts = [
+      intervalTable(context),
+      profileIntervals?.length ? figure(profilesFigure(profileIntervals)) : null,
+      contours?.length ? figure(contoursFigure(contours)) : null,
+      bootstrap ? figure(bootstrapFigure(result, bootstrap, profileIntervals)) : null,
+    ];
+    return parts.every((part) => part === null) ? null : parts;
+  },
+};
+
+export const ADVICE: Section = {
+  id: "advice",
+  title: "What to measure next",
+  body: ({ result, figure }) =>
+    result.advice.length > 0
+      ? figure(adviceFigure(result))
+      : paragraphs("No small set of measurements would tighten this fit by much."),
+};
+
+const MOST_LEFT_OUT = 100;
+
+export const WARNINGS: Section = {
+  id: "warnings",
+  title: "Warnings and exclusions",
+  body({ result }) {
+    const leftOut = result.rows.filter(({ use }) => use !== "fitted");
+    const listed = leftOut
+      .slice(0, MOST_LEFT_OUT)
+      .map(({ row, use, reason }) => [row.id, `${row.file}, line ${row.line}`, use, reason ?? ""]);
+    const caption =
+      listed.length < leftOut.length
+        ? `The first ${listed.length} of ${countOf(leftOut.length, "row")} left out`
+        : "Rows left out of the fit";
+    return [
+      result.warnings.length === 0
+        ? paragraphs("There are no warnings.")
+        : html`<ul>
+            ${result.warnings.map(({ code, message }) => html`<li>${message} <code class="key">[${code}]</code></li>`)}
+          </ul>`,
+      listed.length === 0
+        ? paragraphs("No row was left out of the fit.")
+        : table(caption, ["Id", "Where", "Use", "Reason"], listed, "dense"),
+    ];
+  },
+};

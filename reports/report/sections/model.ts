@@ -1,0 +1,87 @@
+import { formatConstant } from "../../../calibration/display.ts";
+import { AIR_DENSITY, type ConstantName, type FlightModel } from "../../../engine/constants.ts";
+import { titleOf } from "../../words.ts";
+import { html, table, unbroken, type Html } from "../html.ts";
+import type { Section } from "../section.ts";
+import { labelOf } from "./constants.ts";
+
+/** What the fit takes as given. */
+const EQUIPMENT: readonly ConstantName[] = [
+  "largeDiameter",
+  "smallDiameter",
+  "winkThickness",
+  "largeMass",
+  "smallMass",
+  "feltThickness",
+];
+
+const FLIGHT: Record<FlightModel, Html> = {
+  vacuum: html`Flight is in vacuum, where the last of these is exact. Air makes a long shot turn a few per
+  cent more.`,
+  air: html`Flight is in air of ${AIR_DENSITY} kg/m³, which slows the wink with a constant drag coefficient
+  and leaves its spin alone, so a wink turns a little more than the last of these says.`,
+};
+
+const LAUNCH = html`<p>
+    A wink is a uniform disc of mass <i>m</i>, face area <i>A</i> and radius of gyration <i>k</i> about a
+    diameter. The felt is a bed of springs of stiffness <i>K</i>. The squidger presses with force <i>F</i> and
+    slides off, and the felt gives back the share <i>η</i> of the energy it holds, as one impulse at the
+    offset <i>ℓ</i> from the centre. The offset runs linearly with tilt from its squop value to its pot value,
+    and strays from shot to shot by the scatter. Launched at the angle <i>α</i>, the wink has speed <i>v</i>,
+    spin <i>ω</i>, and after a distance <i>x</i> has turned by <i>φ</i>:
+  </p>
+  <p class="formula">
+    <span><i>v</i> = <i>F</i> √(<i>η</i> / <i>mKA</i>)</span>
+    <span><i>c</i> = <i>ω</i> / <i>v</i> = <i>ℓ</i> / <i>k</i>²</span>
+    <span><i>φ</i> = <i>c x</i> / cos <i>α</i></span>
+  </p>`;
+
+const LIMITS = html`<h3>Limits</h3>
+  <ul>
+    <li>
+      Flights cannot tell stiffness from energy return. With forces they give <i>η</i>/<i>K</i>; only a press
+      separates the two.
+    </li>
+    <li>
+      The release is a single impulse. The wink starts level and tumbles forward, which is assumed: no source
+      gives the sense.
+    </li>
+    <li>
+      The angle is the wink’s own launch elevation. Nothing here relates it to how the squidger is held.
+    </li>
+    <li>
+      Restitution and friction are fitted to flat drops and slides. Edge landings and rolling follow from the
+      same contact law, untested by these rows, and where a wink comes to rest is never fitted.
+    </li>
+    <li>
+      The intervals leave out any error in the equipment below. An error in a wink’s mass passes straight into
+      the energy return.
+    </li>
+  </ul>`;
+
+export const MODEL: Section = {
+  id: "model",
+  title: "The model and its limits",
+  body: ({ result, profile }) => [
+    LAUNCH,
+    html`<p>
+      ${FLIGHT[result.model]} Presses, drops and slides are predicted by the engine’s contact simulation. The
+      fit is weighted least squares with weak priors, in which each shot’s true launch is an unknown of its
+      own and every reading has an error.
+    </p>`,
+    LIMITS,
+    table(
+      "Equipment, taken as given",
+      ["Quantity", "Value", "Label", "Source"],
+      EQUIPMENT.map((name) => {
+        const { value, sd, provenance, source } = profile.constants[name];
+        return [
+          unbroken(titleOf(name)),
+          unbroken(formatConstant(name, value, sd)),
+          labelOf(provenance),
+          source,
+        ];
+      }),
+    ),
+  ],
+};

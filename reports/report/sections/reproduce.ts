@@ -1,0 +1,73 @@
+import { sha256 } from "@noble/hashes/sha2.js";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
+import { countOf } from "../../../calibration/display.ts";
+import { serialiseProfile } from "../../../calibration/profile/parse.ts";
+import { html, table } from "../html.ts";
+import type { ReportInput, Section } from "../section.ts";
+
+const DEFAULT_SEED = 1;
+
+/** Quoted for a POSIX shell, so that a file's name cannot become a command. */
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+/** A name that starts with a dash would be read as an option. */
+function sheetArgument(file: string): string {
+  if (file === "standard input") return "-";
+  return file.startsWith("-") ? `./${file}` : file;
+}
+
+function seedOf({ crossChecks, seed }: ReportInput): number {
+  return crossChecks?.bootstrap?.seed ?? seed ?? DEFAULT_SEED;
+}
+
+function commandOf(input: ReportInput): string {
+  const { result, options, crossChecks: checks = {}, profileFile, bundled } = input;
+  const flag = (name: string, value: string | number | undefined): string[] =>
+    value === undefined ? [] : [name, String(value)];
+  const words = [
+    ...(bundled ? [] : result.sheets.map(({ file }) => sheetArgument(file))),
+    ...flag("--profile", profileFile),
+    ...flag("--model", result.model),
+    ...Object.entries(options.fix ?? {}).flatMap(([name, value]) =>
+      flag("--fix", value === null ? name : `${name}=${value}`),
+    ),
+    ...(options.free ?? []).flatMap((name) => flag("--free", name)),
+    ...(options.robust ? ["--robust"] : []),
+    ...flag("--ruler-error", options.rulerError && Number((100 * options.rulerError).toPrecision(12))),
+    ...(checks.profileIntervals ? ["--intervals"] : []),
+    ...(checks.contours ?? []).flatMap(({ names }) => flag("--contour", names.join(","))),
+    ...flag("--bootstrap", checks.bootstrap?.replicates),
+    ...flag("--seed", seedOf(input)),
+  ];
+  return ["npx winkbench report", ...words.map(shellWord), "--out report.html"].join(" ");
+}
+
+export const REPRODUCE: Section = {
+  id: "reproduce",
+  title: "To reproduce this report",
+  body(input) {
+    const { result, profile, version } = input;
+    const hashes = [
+      ...result.sheets.map(({ file, sha256: hash, rows }) => [
+        file,
+        countOf(rows, "row"),
+        html`<code>${hash}</code>`,
+      ]),
+      [
+        input.profileFile ?? profile.name,
+        "the old profile",
+        html`<code>${bytesToHex(sha256(utf8ToBytes(serialiseProfile(profile))))}</code>`,
+      ],
+    ];
+    return [
+      html`<p>With winkbench ${version}, in a folder that holds these inputs, run:</p>
+        <pre>${commandOf(input)}</pre>
+        <p>
+          The seed is ${seedOf(input)}. Only the bootstrap uses it: the fit itself draws no random numbers.
+        </p>`,
+      table("Inputs", ["Name", "Holds", "SHA-256"], hashes, "dense"),
+    ];
+  },
+};
