@@ -3,7 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { decodeText } from "../text/decode.ts";
 import { isFiller, type GridRow } from "../text/grid.ts";
 import { numberStyleOf } from "../text/number.ts";
-import { CellsError, quote, type Problem } from "../text/problems.ts";
+import { CellsError, PROBLEMS_KEPT, quote, type Problem } from "../text/problems.ts";
 import { fileText } from "../text/workbook.ts";
 import { findHeader, type Column } from "./columns.ts";
 import { withUniqueIds } from "./ids.ts";
@@ -12,9 +12,6 @@ import { readRow, type Layout } from "./read-row.ts";
 import type { Row, Sheet, Warning } from "./row.ts";
 import { readTable, type SheetTable } from "./table.ts";
 import { isSummaryLabel } from "./words.ts";
-
-/** Enough to mark every bad cell that anyone will mend by hand. */
-const PROBLEMS_KEPT = 1000;
 
 /** A sheet from a CSV file's bytes, or from text. Throws a `CellsError` that lists every bad cell. */
 export function readSheet(source: Uint8Array | string, file: string): Sheet {

@@ -12,6 +12,8 @@ export const LIMITS = {
   columns: 500,
   cells: 15_000_000,
   cellLength: 10_000,
+  tracks: 1000,
+  points: 1_000_000,
 } as const;
 
 export function megabytes(bytes: number): string {
@@ -26,7 +28,11 @@ export function checkFileSize(bytes: number, file: string): void {
   );
 }
 
-export function checkCount(count: number, what: "lines" | "columns" | "cells", place: string): void {
+export function checkCount(
+  count: number,
+  what: "lines" | "columns" | "cells" | "tracks" | "points",
+  place: string,
+): void {
   if (count <= LIMITS[what]) return;
   const cure =
     what === "columns" ? "Delete the columns that are not needed." : "Split it into smaller files.";

@@ -13,6 +13,8 @@ export interface Problem {
   readonly message: string;
 }
 
+/** Enough to mark every bad cell that anyone will mend by hand. */
+export const PROBLEMS_KEPT = 1000;
 const PROBLEMS_SHOWN = 50;
 const QUOTED_LENGTH = 60;
 
@@ -32,7 +34,7 @@ export function listLines(lines: readonly number[]): string {
   return `${lines.length === 1 ? "line" : "lines"} ${listSome(lines)}`;
 }
 
-export function describeProblem(file: string, { line, column, header, message }: Problem): string {
+function describeProblem(file: string, { line, column, header, message }: Problem): string {
   const where = header ? `, ${quote(header)}` : column === null ? "" : `, column ${column + 1}`;
   return `${file}, line ${line}${where}: ${message}`;
 }

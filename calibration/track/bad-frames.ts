@@ -1,0 +1,124 @@
+import { distance, pathOf, type Path } from "./path.ts";
+import type { Position, Sample } from "./track.ts";
+
+/** A step counts as movement at this many times the noise. */
+const MOVING = 5;
+/** A step under this share of its neighbours is a repeated frame. */
+const STALLED = 0.25;
+const LONGEST_REPEAT = 3;
+/** A swap is believed when undoing it makes the path this many times smoother. */
+const SMOOTHER = 4;
+
+function velocity(from: Sample, to: Sample): Position {
+  return { x: (to.x - from.x) / (to.time - from.time), y: (to.y - from.y) / (to.time - from.time) };
+}
+
+function speedOf({ x, y }: Position): number {
+  return Math.hypot(x, y);
+}
+
+function agree(first: Position, second: Position): boolean {
+  return first.x * second.x + first.y * second.y > 0;
+}
+
+function roughness(samples: readonly Sample[]): number {
+  const velocities = samples.slice(1).map((sample, at) => velocity(samples[at]!, sample));
+  return velocities.slice(1).reduce((sum, next, at) => sum + distance(velocities[at]!, next) ** 2, 0);
+}
+
+function exchanged(first: Sample, second: Sample): [Sample, Sample] {
+  return [
+    { ...second, time: first.time },
+    { ...first, time: second.time },
+  ];
+}
+
+/** A swap steps back between two long steps on. At a bounce the path turns once, and not twice. */
+function isSwap(samples: readonly Sample[], at: number, least: number): boolean {
+  const [before, first, second, after] = samples.slice(at - 1, at + 3);
+  if (!before || !first || !second || !after) return false;
+  const back = velocity(first, second);
+  if (speedOf(back) < least || agree(back, velocity(before, first)) || agree(back, velocity(second, after)))
+    return false;
+  return (
+    roughness([before, first, second, after]) >
+    SMOOTHER ** 2 * roughness([before, ...exchanged(first, second), after])
+  );
+}
+
+/** How many frames after `at` show the same position, in the middle of a movement. */
+function repeatsAfter(samples: readonly Sample[], at: number, least: number): number {
+  const [before, held] = [samples[at - 1]!, samples[at]!];
+  const arriving = velocity(before, held);
+  let count = 0;
+  while (
+    count <= LONGEST_REPEAT &&
+    samples[at + count + 1] &&
+    distance(held, samples[at + count + 1]!) < STALLED * speedOf(arriving)
+  )
+    count++;
+  const [last, after] = [samples[at + count]!, samples[at + count + 1]];
+  if (count === 0 || count > LONGEST_REPEAT || !after) return 0;
+  const leaving = velocity(last, after);
+  const isExact = distance(held, last) === 0;
+  const keepsGoing = agree(arriving, leaving) && speedOf(leaving) > (1 - STALLED) * speedOf(arriving);
+  return Math.min(speedOf(arriving), speedOf(leaving)) > least && (keepsGoing || (isExact && count === 1))
+    ? count
+    : 0;
+}
+
+function leastStep({ noise, size }: Path): number {
+  // Many bad frames pass for noise, so the path's size sets a ceiling.
+  return Math.min(MOVING * speedOf(noise), size / 100);
+}
+
+/** Marks the frames that a phone repeated or swapped, so that no fit uses them. */
+export function markBadFrames(path: Path): Path {
+  const { samples } = path;
+  const least = Math.max(leastStep(path), path.size / 1000);
+  const marked = [...samples];
+  for (let at = 1; at < samples.length - 2; at++) {
+    if (isSwap(samples, at, least)) {
+      marked[at] = { ...samples[at]!, flaw: "swapped" };
+      marked[++at] = { ...samples[at]!, flaw: "swapped" };
+    }
+    for (let left = repeatsAfter(samples, at, least); left > 0; left--)
+      marked[++at] = { ...samples[at]!, flaw: "repeated" };
+  }
+  return pathOf(marked);
+}
+
+/**
+ * A repeat either took a lost frame's place, and the next step is long, or was slipped in, and every later
+ * time is late. Gives those that were slipped in.
+ */
+export function insertedFrames({ samples }: Path): Set<Sample> {
+  const inserted = new Set<Sample>();
+  samples.forEach((held, at) => {
+    if (held.flaw || samples[at + 1]?.flaw !== "repeated") return;
+    let next = at + 1;
+    while (samples[next]?.flaw === "repeated") next++;
+    const arriving = speedOf(velocity(samples[at - 1]!, held));
+    const leaving = speedOf(velocity(samples[next - 1]!, samples[next]!));
+    if (leaving < Math.SQRT2 * arriving)
+      for (const sample of samples.slice(at + 1, next)) inserted.add(sample);
+  });
+  return inserted;
+}
+
+export function mendFrames(path: Path): Path {
+  const inserted = insertedFrames(path);
+  const samples = [...path.samples];
+  const mended: Sample[] = [];
+  let removed = 0;
+  for (let at = 0; at < samples.length; at++) {
+    if (samples[at]!.flaw === "swapped") {
+      const pair = exchanged(samples[at]!, samples[at + 1]!).map(({ flaw: _, ...sample }) => sample);
+      samples.splice(at, 2, ...pair);
+    }
+    const sample = samples[at]!;
+    if (inserted.has(sample)) removed += sample.time - samples[at - 1]!.time;
+    else mended.push({ ...sample, time: sample.time - removed });
+  }
+  return pathOf(mended);
+}
