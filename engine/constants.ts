@@ -131,7 +131,7 @@ export const CONTACT_SPECS = {
   winkRestitution: given("Wink-on-wink restitution", "1", 0.5, [0.05, 0.8]),
   potFriction: given("Pot friction", "1", 0.3, [0.1, 1]),
   potRestitution: given("Pot restitution", "1", 0.5, [0.05, 0.8]),
-  rollingResistance: given("Rolling resistance", "1", 0.05, [0.01, 0.3]),
+  rollingResistance: given("Rolling resistance", "1", 0.1, [0.01, 0.3]),
 } as const;
 
 export const CONSTANT_SPECS = { ...FITTED_SPECS, ...EQUIPMENT_SPECS, ...CONTACT_SPECS };

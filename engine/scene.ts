@@ -54,11 +54,20 @@ export type ShotEvent = { readonly time: number; readonly wink: number; readonly
   | { readonly kind: "enter-pot" | "leave-pot" | "off-mat" | "rest" }
 );
 
+export interface Motion {
+  readonly velocity: Vector;
+  readonly angularVelocity: Vector;
+}
+
 export interface Trajectory {
   readonly duration: number;
   /** The ids of the winks that moved. */
   readonly moved: readonly number[];
+  /** When each of the engine's steps began: far apart in flight, and close together in a bounce. */
+  readonly stepTimes: readonly number[];
+  /** A wink that left the mat stays where it crossed the edge. */
   poseAt(wink: number, time: number): Pose;
+  motionAt(wink: number, time: number): Motion;
 }
 
 export interface ShotOutcome {

@@ -1,3 +1,4 @@
+import { checkAngle, checkFinite, checkTilt } from "./checks.ts";
 import { GRAVITY, type Constants } from "./constants.ts";
 import { flightAtDistance, flightAtTime, fly, type Flight, type Launch } from "./flight.ts";
 import { InputError } from "./input-error.ts";
@@ -109,15 +110,12 @@ export function solvePot(
 }
 
 function checkQuestion({ tilt, angle }: Style, distance: number, height: number): void {
-  if (!(angle >= 0 && angle <= Math.PI / 2)) {
-    throw new InputError(`The angle is ${degrees(angle)}: give one from 0° to 90°.`);
-  }
-  if (!(tilt >= 0 && tilt <= 1))
-    throw new InputError(`The tilt is ${tilt}: give one from 0 (squop) to 1 (pot).`);
+  checkAngle(angle);
+  checkTilt(tilt);
   if (!(distance >= 0 && distance < Infinity)) {
     throw new InputError(`The target is ${millimetres(distance)} away: give a distance of 0 or more.`);
   }
-  if (!Number.isFinite(height)) throw new InputError(`The target's height is ${height}: give a number.`);
+  checkFinite("target's height", height);
 }
 
 /** Halvings that narrow the speed to a part in 1e9. */

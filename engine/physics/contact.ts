@@ -1,0 +1,212 @@
+import type { Body } from "./body.ts";
+
+/**
+ * One point at which something pushes on `body` along the unit normal n, with Coulomb friction that truly
+ * sticks. r and s run to the point from the centres of `body` and `other`; t and b span the tangent plane.
+ * This class is a hard surface. The felt overrides `normalImpulse`.
+ */
+export class Contact {
+  readonly body: Body;
+  /** Null for the mat and the pot. */
+  readonly other: Body | null;
+  friction = 0;
+  /** Negative in overlap. */
+  gap = 0;
+  /** The speed at which the gap shrank when `measureClosing` last ran. */
+  closing = 0;
+  /** The closing speed that may remain at the end of the step. */
+  allowed = 0;
+  /** The normal impulse so far in this step. */
+  push = 0;
+  /** The normal force and the friction force of the last step, from which the next one starts. */
+  load = 0;
+  gripX = 0;
+  gripY = 0;
+  gripZ = 0;
+
+  nx = 0;
+  ny = 0;
+  nz = 1;
+  rx = 0;
+  ry = 0;
+  rz = 0;
+  sx = 0;
+  sy = 0;
+  sz = 0;
+
+  /** The change of relative velocity per unit impulse: a symmetric matrix in the frame n, t, b. */
+  nn = 0;
+  private nt = 0;
+  private nb = 0;
+  private tt = 0;
+  private tb = 0;
+  private bb = 0;
+  private tx = 1;
+  private ty = 0;
+  private tz = 0;
+  private bx = 0;
+  private by = 1;
+  private bz = 0;
+  private pushT = 0;
+  private pushB = 0;
+
+  constructor(body: Body, other: Body | null) {
+    this.body = body;
+    this.other = other;
+  }
+
+  measureClosing(): void {
+    const { body, other, nx, ny, nz, rx, ry, rz } = this;
+    let opening =
+      nx * (body.vx + body.wy * rz - body.wz * ry) +
+      ny * (body.vy + body.wz * rx - body.wx * rz) +
+      nz * (body.vz + body.wx * ry - body.wy * rx);
+    if (other !== null) {
+      const { sx, sy, sz } = this;
+      opening -=
+        nx * (other.vx + other.wy * sz - other.wz * sy) +
+        ny * (other.vy + other.wz * sx - other.wx * sz) +
+        nz * (other.vz + other.wx * sy - other.wy * sx);
+    }
+    this.closing = -opening;
+  }
+
+  /** Builds the tangents (by the branchless frame of Duff and others) and the response matrix. */
+  prepare(): void {
+    const { nx, ny, nz } = this;
+    const sign = nz >= 0 ? 1 : -1;
+    const scale = -1 / (sign + nz);
+    this.tx = 1 + sign * nx * nx * scale;
+    this.ty = sign * nx * ny * scale;
+    this.tz = -sign * nx;
+    this.bx = nx * ny * scale;
+    this.by = sign + ny * ny * scale;
+    this.bz = -ny;
+    this.nn = this.nt = this.nb = this.tt = this.tb = this.bb = 0;
+    this.addResponse(this.body);
+    if (this.other !== null) this.addResponse(this.other);
+  }
+
+  /** Applies the last step's forces for `duration`, as a first guess. */
+  start(duration: number): void {
+    const { gripX, gripY, gripZ } = this;
+    this.push = this.load * duration;
+    this.pushT = (gripX * this.tx + gripY * this.ty + gripZ * this.tz) * duration;
+    this.pushB = (gripX * this.bx + gripY * this.by + gripZ * this.bz) * duration;
+    if (this.push > 0) this.apply(this.push, this.pushT, this.pushB);
+  }
+
+  /** Makes this contact's impulse right, given all the others. Returns the size of the velocity change. */
+  relax(): number {
+    const { body, other, rx, ry, rz } = this;
+    let x = body.vx + body.wy * rz - body.wz * ry;
+    let y = body.vy + body.wz * rx - body.wx * rz;
+    let z = body.vz + body.wx * ry - body.wy * rx;
+    if (other !== null) {
+      const { sx, sy, sz } = this;
+      x -= other.vx + other.wy * sz - other.wz * sy;
+      y -= other.vy + other.wz * sx - other.wx * sz;
+      z -= other.vz + other.wx * sy - other.wy * sx;
+    }
+    const push = this.normalImpulse(-(x * this.nx + y * this.ny + z * this.nz));
+    if (push === 0 && this.push === 0) return 0;
+    const added = push - this.push;
+    const slipT = x * this.tx + y * this.ty + z * this.tz + this.nt * added;
+    const slipB = x * this.bx + y * this.by + z * this.bz + this.nb * added;
+
+    // Stick if friction allows. Otherwise step against the slip, so that friction ends up opposing it.
+    const { tt, tb, bb } = this;
+    const limit = this.friction * push;
+    const inverse = 1 / (tt * bb - tb * tb);
+    let pushT = this.pushT - (bb * slipT - tb * slipB) * inverse;
+    let pushB = this.pushB - (tt * slipB - tb * slipT) * inverse;
+    if (pushT * pushT + pushB * pushB > limit * limit) {
+      const stride = 1.5 / (tt + bb);
+      pushT = this.pushT - stride * slipT;
+      pushB = this.pushB - stride * slipB;
+      const size = Math.sqrt(pushT * pushT + pushB * pushB);
+      if (size > limit) {
+        pushT *= limit / size;
+        pushB *= limit / size;
+      }
+    }
+    const addedT = pushT - this.pushT;
+    const addedB = pushB - this.pushB;
+    this.push = push;
+    this.pushT = pushT;
+    this.pushB = pushB;
+    this.apply(added, addedT, addedB);
+    return Math.abs(added) * this.nn + Math.abs(addedT) * tt + Math.abs(addedB) * bb;
+  }
+
+  /** Applies a share of the impulse again. */
+  rebound(share: number): void {
+    this.apply(share * this.push, share * this.pushT, share * this.pushB);
+  }
+
+  /** Remembers this step's forces. */
+  finish(duration: number): void {
+    const rate = 1 / duration;
+    this.load = this.push * rate;
+    this.gripX = (this.pushT * this.tx + this.pushB * this.bx) * rate;
+    this.gripY = (this.pushT * this.ty + this.pushB * this.by) * rate;
+    this.gripZ = (this.pushT * this.tz + this.pushB * this.bz) * rate;
+    this.body.support += this.push;
+    if (this.other !== null) this.other.support += this.push;
+  }
+
+  unload(): void {
+    this.load = this.gripX = this.gripY = this.gripZ = 0;
+  }
+
+  /** The whole normal impulse for the step, given the closing speed that `push` leaves. */
+  protected normalImpulse(closing: number): number {
+    return Math.max(0, this.push + (closing - this.allowed) / this.nn);
+  }
+
+  private apply(normal: number, alongT: number, alongB: number): void {
+    const x = normal * this.nx + alongT * this.tx + alongB * this.bx;
+    const y = normal * this.ny + alongT * this.ty + alongB * this.by;
+    const z = normal * this.nz + alongT * this.tz + alongB * this.bz;
+    const { body, other, rx, ry, rz } = this;
+    body.vx += x * body.inverseMass;
+    body.vy += y * body.inverseMass;
+    body.vz += z * body.inverseMass;
+    body.applyAngularImpulse(ry * z - rz * y, rz * x - rx * z, rx * y - ry * x);
+    if (other === null) return;
+    const { sx, sy, sz } = this;
+    other.vx -= x * other.inverseMass;
+    other.vy -= y * other.inverseMass;
+    other.vz -= z * other.inverseMass;
+    other.applyAngularImpulse(sz * y - sy * z, sx * z - sz * x, sy * x - sx * y);
+  }
+
+  /**
+   * For directions i and j with lever r, a body adds δ/m + ((r×i)·(r×j) − relief·(a·r×i)(a·r×j))/I,
+   * and (r×i)·(r×j) = r²δ − (r·i)(r·j), and a·r×i = i·(a×r).
+   */
+  private addResponse(side: Body): void {
+    const own = side === this.body;
+    const x = own ? this.rx : this.sx;
+    const y = own ? this.ry : this.sy;
+    const z = own ? this.rz : this.sz;
+    const { nx, ny, nz, tx, ty, tz, bx, by, bz } = this;
+    const { ax, ay, az, inverseInertia, axialRelief } = side;
+    const leverN = x * nx + y * ny + z * nz;
+    const leverT = x * tx + y * ty + z * tz;
+    const leverB = x * bx + y * by + z * bz;
+    const aroundX = ay * z - az * y;
+    const aroundY = az * x - ax * z;
+    const aroundZ = ax * y - ay * x;
+    const twistN = aroundX * nx + aroundY * ny + aroundZ * nz;
+    const twistT = aroundX * tx + aroundY * ty + aroundZ * tz;
+    const twistB = aroundX * bx + aroundY * by + aroundZ * bz;
+    const diagonal = side.inverseMass + inverseInertia * (x * x + y * y + z * z);
+    this.nn += diagonal - inverseInertia * (leverN * leverN + axialRelief * twistN * twistN);
+    this.tt += diagonal - inverseInertia * (leverT * leverT + axialRelief * twistT * twistT);
+    this.bb += diagonal - inverseInertia * (leverB * leverB + axialRelief * twistB * twistB);
+    this.nt -= inverseInertia * (leverN * leverT + axialRelief * twistN * twistT);
+    this.nb -= inverseInertia * (leverN * leverB + axialRelief * twistN * twistB);
+    this.tb -= inverseInertia * (leverT * leverB + axialRelief * twistT * twistB);
+  }
+}

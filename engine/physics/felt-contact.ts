@@ -1,0 +1,86 @@
+import type { Body } from "./body.ts";
+import { Contact } from "./contact.ts";
+import type { Felt } from "./felt.ts";
+import { FASTEST_RECOVERY } from "./resolution.ts";
+
+/** Metres. Over a shorter move, a mean force would be mostly rounding error. */
+const SHORTEST_CHORD = 1e-10;
+
+/** One of the points that stand for the felt under a wink. Its gap is measured at the middle of the step. */
+export class FeltContact extends Contact {
+  /** Its place on the underside, in radii: down the slope, and across it. */
+  readonly down: number = 0;
+  readonly across: number = 0;
+  /** The share of the face that it stands for. */
+  readonly share: number = 0;
+  /** Whether it would reach the felt too slowly to bounce. */
+  gentle = false;
+
+  private readonly felt: Felt;
+  private inBlow = false;
+  private duration = 0;
+  private startDepth = 0;
+  private softness = 0;
+  private bend = 0;
+
+  constructor(body: Body, felt: Felt, place: { down: number; across: number; share: number }) {
+    super(body, null);
+    this.felt = felt;
+    this.down = place.down;
+    this.across = place.across;
+    this.share = place.share;
+  }
+
+  /** Follows the felt's full law through this step. */
+  beginBlow(duration: number): void {
+    this.inBlow = true;
+    this.duration = duration;
+    this.startDepth = -this.gap - (this.closing * duration) / 2;
+  }
+
+  /**
+   * Bears a steady load over a step much longer than the felt's period. The spring's force is taken at the
+   * next step's middle (backward Euler), so it settles at its true depth without ringing.
+   * `bend` is the closing speed that the curve of the rim will add on the way there.
+   */
+  beginBearing(duration: number, allowed: number, bend: number): void {
+    this.inBlow = false;
+    this.allowed = allowed;
+    this.bend = bend;
+    this.softness = 1 / (this.share * this.felt.stiffness * duration * duration);
+  }
+
+  protected override normalImpulse(closing: number): number {
+    const { push, nn } = this;
+    if (this.inBlow) {
+      const holding = push + closing / nn;
+      const returning = this.springImpulse(closing, this.felt.restitution * this.felt.restitution);
+      return Math.max(
+        0,
+        holding <= returning ? returning : Math.min(holding, this.springImpulse(closing, 1)),
+      );
+    }
+    const spring = (push * nn + closing + this.bend - this.allowed) / (nn + this.softness);
+    return Math.max(0, Math.min(spring, push + (closing + this.bend + FASTEST_RECOVERY) / nn));
+  }
+
+  /**
+   * The impulse whose force is the change in the felt's work over the change in depth. Positions move at
+   * the mean of the step's two velocities, so energy then balances exactly, however long the step.
+   * The end depth depends on the impulse: each call is one round of Newton's method.
+   */
+  private springImpulse(closing: number, returned: number): number {
+    const { felt, duration, startDepth } = this;
+    const move = ((this.closing + closing) * duration) / 2;
+    const endDepth = startDepth + move;
+    const endForce = felt.workSlope(endDepth, returned);
+    let force = endForce;
+    let slope = endDepth > 0 ? (returned * felt.stiffness) / 2 : 0;
+    if (Math.abs(move) > SHORTEST_CHORD) {
+      force = (felt.work(endDepth, returned) - felt.work(startDepth, returned)) / move;
+      slope = Math.max(0, (endForce - force) / move);
+    }
+    const scale = this.share * duration;
+    return this.push + (scale * force - this.push) / (1 + (scale * slope * this.nn * duration) / 2);
+  }
+}

@@ -1,0 +1,201 @@
+import { GRAVITY } from "../constants.ts";
+import type { Body } from "./body.ts";
+import type { Contact } from "./contact.ts";
+import { FeltContact } from "./felt-contact.ts";
+import type { Felt } from "./felt.ts";
+import { NEAR, timeToCover, type Resolution } from "./resolution.ts";
+import { Underside } from "./underside.ts";
+
+/**
+ * The bed of springs under a face, as three points (Gauss–Radau quadrature). One is the lowest point of
+ * the rim, so no edge can slip through. The shares and the other two places follow from matching the bed's
+ * stiffness KA, its centre, and its tilt stiffness KA·r²/4 about both diameters. A disc's mass is spread
+ * as that stiffness is, so a push at one point barely moves the other two, and they solve in one pass.
+ */
+const POINTS = [
+  { down: 1, across: 0, share: 1 / 5 },
+  { down: -1 / 4, across: Math.sqrt(5) / 4, share: 2 / 5 },
+  { down: -1 / 4, across: -Math.sqrt(5) / 4, share: 2 / 5 },
+];
+
+/** A blow is over when what is left of it is below this share of the gentle speed. */
+const SPENT = 0.25;
+/** No step of a blow is cut to less than this share, to end where a point turns round. */
+const SHORTEST_TURN = 1 / 16;
+/** m/s. A point that could stop this much short of the felt is left out of a step. */
+const OUT_OF_PLAY = 0.2;
+/** Metres that a sliding wink may rise or sink in one long step. */
+const GLIDE_ERROR = 1e-6;
+
+/** A wink's contact with the felt: a blow, resolved in fine steps, or a steady load, in long ones. */
+export class Footing {
+  readonly underside: Underside;
+  /** Whether a blow is in progress. */
+  struck = false;
+  /** The closing speed of a blow that begins with this step, or 0. */
+  impactSpeed = 0;
+  /** How many of the points bear gently on the felt. */
+  bearing = 0;
+
+  private readonly body: Body;
+  private readonly felt: Felt;
+  private readonly resolution: Resolution;
+  private readonly points: FeltContact[];
+  private readonly friction: number = 0;
+  private near = false;
+  /** A bound on how fast any point of the free wink gains downward speed. */
+  private acceleration = 0;
+
+  constructor(body: Body, felt: Felt, friction: number, resolution: Resolution) {
+    this.body = body;
+    this.felt = felt;
+    this.friction = friction;
+    this.resolution = resolution;
+    this.underside = new Underside(body);
+    this.points = POINTS.map((place) => new FeltContact(body, felt, place));
+    for (const point of this.points) point.friction = friction;
+  }
+
+  /** Looks at the start of a step. `alone` says that no other body is near enough to push this one. */
+  longestStep(alone: boolean): number {
+    const { body, resolution } = this;
+    const wasStruck = this.struck;
+    this.struck = false;
+    this.impactSpeed = this.bearing = 0;
+    this.near = body.z - body.reach < NEAR;
+    if (!this.near) return timeToCover(body.z - body.reach, -body.vz, GRAVITY);
+
+    this.locate();
+    const tiltRate = body.tiltRate();
+    const turnRate = tiltRate + (1 + body.axialExcess) * Math.abs(body.twistRate());
+    this.acceleration = GRAVITY + body.reach * tiltRate * turnRate;
+    let longest = Infinity;
+    for (const point of this.points) {
+      const blow = wasStruck && point.gap < 0 ? this.blowStep(point, alone) : Infinity;
+      longest = Math.min(longest, blow < Infinity ? blow : this.approachStep(point));
+    }
+    if (wasStruck) this.impactSpeed = 0;
+    if (this.struck) return Math.min(longest, resolution.step, resolution.turn / tiltRate);
+    if (this.bearing === 0) return this.clearOfFarRim(longest);
+    if (this.bearing === POINTS.length && alone) return this.glideStep(longest);
+    return Math.min(longest, resolution.turn / tiltRate);
+  }
+
+  /** Adds the points that may push in this step. The body is at the middle of the step. */
+  addContacts(contacts: Contact[], duration: number, alone: boolean): void {
+    const inPlay = this.near && (this.struck || this.bearing > 0 || !alone);
+    if (inPlay) this.locate();
+    for (const point of this.points) {
+      if (inPlay && this.begin(point, duration)) contacts.push(point);
+      else point.unload();
+    }
+  }
+
+  private locate(): void {
+    this.underside.update();
+    for (const point of this.points) {
+      this.underside.place(point, point.down, point.across, 0);
+      point.measureClosing();
+    }
+  }
+
+  private begin(point: FeltContact, duration: number): boolean {
+    if (point.gap > (Math.abs(point.closing) + OUT_OF_PLAY) * duration) return false;
+    if (this.struck) point.beginBlow(duration);
+    else if (point.gentle) point.beginBearing(duration, point.gap / duration, this.bend(point, duration));
+    else point.beginBearing(duration, (2 * (point.gap + this.resolution.slack)) / duration, 0);
+    return true;
+  }
+
+  /** As a wink rolls or wobbles, its lowest point moves round the rim, to where the rim is lower still. */
+  private bend(point: FeltContact, duration: number): number {
+    if (point.down < 1) return 0;
+    const { body, underside } = this;
+    const swingX = body.wy * body.az - body.wz * body.ay;
+    const swingY = body.wz * body.ax - body.wx * body.az;
+    const swing = (swingY * underside.downX - swingX * underside.downY) * duration * body.az;
+    const slope = Math.abs(underside.slope);
+    return (body.radius * (Math.sqrt(slope * slope + swing * swing) - slope)) / duration;
+  }
+
+  /** A gentle point is caught within a long step. Any other ends the step as it arrives, and starts a blow. */
+  private approachStep(point: FeltContact): number {
+    const { resolution, acceleration } = this;
+    const { closing } = point;
+    const gap = Math.max(0, point.gap);
+    point.gentle = closing * closing + 2 * acceleration * gap < resolution.gentleSpeed ** 2;
+    if (point.gentle) {
+      this.bearing++;
+      const braking = closing > 0 ? (2 * (gap + resolution.slack)) / closing : Infinity;
+      return Math.min(resolution.step, braking, (2 * resolution.gentleSpeed) / acceleration);
+    }
+    const fine = Math.min(resolution.phase / this.felt.frequency, this.crushStep(point));
+    const arrival = timeToCover(gap, closing, acceleration);
+    if (arrival < fine && closing > 0) {
+      this.struck = true;
+      this.impactSpeed = Math.max(this.impactSpeed, closing);
+    }
+    return Math.max(arrival, fine);
+  }
+
+  /** For a point in the felt; Infinity if its part in the blow is over. */
+  private blowStep(point: FeltContact, alone: boolean): number {
+    const { felt, resolution } = this;
+    const { closing } = point;
+    const depth = -point.gap;
+    const frequency = felt.frequency * Math.sqrt(felt.stiffening(depth));
+    const fine = resolution.phase / frequency;
+    const spring = felt.frequency * depth;
+    const loading = closing > 1e-3 * felt.restitution * spring;
+    const speed = Math.sqrt(closing * closing + (loading ? spring : felt.restitution * spring) ** 2);
+    if (speed < SPENT * resolution.gentleSpeed) return Infinity;
+    this.struck = true;
+    point.gentle = false;
+    if (!loading) return Math.min(fine / felt.restitution, speed / (2 * GRAVITY), this.crushStep(point));
+
+    // The force drops where the point turns round, so end a step there: v = t·(a + ω²·v·t/4).
+    const slowing = felt.force(depth) * this.body.inverseMass - GRAVITY;
+    const turning = (2 * closing) / (slowing + Math.sqrt(slowing * slowing + (frequency * closing) ** 2));
+    const shortest = alone ? SHORTEST_TURN * fine : fine;
+    return Math.min(fine, Math.max(turning, shortest), this.crushStep(point));
+  }
+
+  /** Where the felt stiffens, a step crosses only a small share of what is left of it. */
+  private crushStep(point: FeltContact): number {
+    const left = this.felt.thickness + Math.min(0, point.gap);
+    const share = this.resolution.phase / (left < this.felt.thickness / 2 ? 4 : 2);
+    return (share * Math.max(left, 1e-6 * this.felt.thickness)) / Math.abs(point.closing);
+  }
+
+  /** In the air, another part of the rim may swing down ahead of the lowest point: shorten the step until none does. */
+  private clearOfFarRim(longest: number): number {
+    const { body, acceleration } = this;
+    const swingX = body.wy * body.az - body.wz * body.ay;
+    const swingY = body.wz * body.ax - body.wx * body.az;
+    const swingZ = body.wx * body.ay - body.wy * body.ax;
+    const shortest = this.resolution.phase / this.felt.frequency;
+    const floor = Math.min(0, this.points[0]!.gap) - this.resolution.slack;
+    let time = longest;
+    for (; time > shortest; time *= 0.7) {
+      const slope = Math.sqrt((body.ax + swingX * time) ** 2 + (body.ay + swingY * time) ** 2);
+      const extent = body.radius * slope + body.halfThickness * Math.abs(body.az + swingZ * time);
+      if (body.z + (body.vz - (acceleration * time) / 2) * time - extent > floor) break;
+    }
+    return time;
+  }
+
+  /** A flat wink that slides without spinning feels a constant force, so one step can take it most of the way. */
+  private glideStep(usual: number): number {
+    const { body, resolution } = this;
+    const speed = body.speed();
+    const stopping = speed / (this.friction * GRAVITY);
+    if (stopping < resolution.step / 100 || Math.abs(body.wz) * body.radius > speed / 20) return usual;
+    if (stopping < usual) return stopping;
+    let steady = Math.min(0.9 * stopping, 100 * resolution.step);
+    for (const point of this.points) {
+      if (point.gap > 0) return usual;
+      steady = Math.min(steady, GLIDE_ERROR / Math.abs(point.closing));
+    }
+    return Math.max(usual, steady);
+  }
+}

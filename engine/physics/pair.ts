@@ -1,0 +1,205 @@
+import { GRAVITY } from "../constants.ts";
+import type { Body } from "./body.ts";
+import { Contact } from "./contact.ts";
+import type { Probe } from "./probe.ts";
+import { FASTEST_RECOVERY, NEAR, timeToCover, TOUCH, type Resolution } from "./resolution.ts";
+import type { Finder } from "./ring.ts";
+
+/** Metres. Two points found this close together are one contact. */
+const SAME_POINT = 0.3e-3;
+/** Metres of overlap that are left alone, so that a resting pile is never pushed. */
+const SLOP = 3e-6;
+/** m/s. A point that could stop this much short of touching is left out of a step. */
+const OUT_OF_PLAY = 0.05;
+
+export interface Material {
+  readonly friction: number;
+  readonly restitution: number;
+}
+
+/** A wink and a hard thing near it, with the points at which they may touch. The points outlive a step. */
+export abstract class Pair implements Finder {
+  readonly body: Body;
+  /** Null for the pot. */
+  readonly other: Body | null;
+  readonly material: Material;
+  /** The first `count` are in use. */
+  contacts: Contact[] = [];
+  count = 0;
+  /** The smallest gap among the contacts, or else a lower bound on the distance. */
+  gap = 0;
+  /** Set while a launched wink ignores this one, which it rested on. */
+  ignored = false;
+
+  /** While a ring is searched: its tube's radius, and whether it belongs to `body` or to the other side. */
+  protected tube = 0;
+  protected ringOnBody = true;
+  /** A lower bound on the distance when the points were found. */
+  protected distance = 0;
+  /** The sine of the angle between the two faces. The flatter, the faster the nearest point runs round a rim. */
+  protected wedge = 1;
+
+  private readonly resolution: Resolution;
+  private spare: Contact[] = [];
+  private foundAt = -Infinity;
+
+  constructor(body: Body, other: Body | null, material: Material, resolution: Resolution) {
+    this.body = body;
+    this.other = other;
+    this.material = material;
+    this.resolution = resolution;
+  }
+
+  /** Adds the contacts within NEAR, and lowers `distance` to the least gap. */
+  protected abstract findContacts(): void;
+
+  /** Brings the points up to date, finding them afresh only if the bodies have moved enough to matter. */
+  update(): void {
+    const travel = this.odometer() - this.foundAt;
+    const safe = this.count === 0 ? Math.min(this.distance / 2, this.distance - this.resolution.stride) : 0;
+    if (travel > Math.max(safe, this.resolution.staleTravel)) this.refresh();
+    else this.gap = this.count === 0 ? this.distance - travel : Infinity;
+    for (let index = 0; index < this.count; index++) this.gap = Math.min(this.gap, this.contacts[index]!.gap);
+  }
+
+  /** Finds the points afresh, and returns the gap. */
+  refresh(): number {
+    const old = this.contacts;
+    const oldCount = this.count;
+    this.contacts = this.spare;
+    this.spare = old;
+    this.count = 0;
+    this.distance = Infinity;
+    this.findContacts();
+    this.gap = this.distance;
+    this.foundAt = this.odometer();
+    for (let index = 0; index < oldCount; index++) this.inherit(old[index]!);
+    return this.gap;
+  }
+
+  found(probe: Probe): void {
+    const gap = probe.distance - this.tube;
+    this.distance = Math.min(this.distance, gap);
+    if (gap >= NEAR) return;
+    const { body, other } = this;
+    const inward = this.tube + gap / 2;
+    const x = probe.x - inward * probe.nx - body.x;
+    const y = probe.y - inward * probe.ny - body.y;
+    const z = probe.z - inward * probe.nz - body.z;
+    let contact = this.nearest(x, y, z, SAME_POINT);
+    if (contact !== null && contact.gap <= gap) return;
+    contact ??= this.newContact();
+    const sign = this.ringOnBody ? 1 : -1;
+    contact.gap = gap;
+    contact.nx = sign * probe.nx;
+    contact.ny = sign * probe.ny;
+    contact.nz = sign * probe.nz;
+    contact.rx = x;
+    contact.ry = y;
+    contact.rz = z;
+    if (other === null) return;
+    contact.sx = x + body.x - other.x;
+    contact.sy = y + body.y - other.y;
+    contact.sz = z + body.z - other.z;
+  }
+
+  /** Measures every contact's closing speed, and returns the fastest of those that touch. */
+  measureClosing(): number {
+    let fastest = 0;
+    for (let index = 0; index < this.count; index++) {
+      const contact = this.contacts[index]!;
+      contact.measureClosing();
+      if (contact.gap < TOUCH) fastest = Math.max(fastest, contact.closing);
+    }
+    return fastest;
+  }
+
+  /** No step closes a gap that is not tracked, or carries a tracked point far past its touch. */
+  longestStep(): number {
+    const { body, other, resolution } = this;
+    const passing =
+      other === null
+        ? body.speed()
+        : Math.sqrt((body.vx - other.vx) ** 2 + (body.vy - other.vy) ** 2 + (body.vz - other.vz) ** 2);
+    const tilting = body.tiltRate() * body.reach + (other === null ? 0 : other.tiltRate() * other.reach);
+    let longest = timeToCover(Math.max(this.gap, resolution.stride), passing + tilting, GRAVITY);
+    if (this.count === 0) return longest;
+
+    // Tilting by δ across a wedge θ lowers the rim beside the tracked point by r·δ²/(2θ).
+    const overshoot = Math.max(0, this.gap) + 2 * resolution.slack;
+    longest = Math.min(
+      longest,
+      resolution.step,
+      Math.sqrt(2 * this.wedge * overshoot * body.reach) / tilting,
+    );
+    for (let index = 0; index < this.count; index++) {
+      const { gap, closing } = this.contacts[index]!;
+      if (closing <= 0) continue;
+      const arrival = (Math.max(0, gap) + resolution.slack / 2) / closing;
+      longest = Math.min(longest, closing > resolution.gentleSpeed ? arrival : 2 * arrival);
+    }
+    return longest;
+  }
+
+  /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
+  addContacts(contacts: Contact[], duration: number): void {
+    const { gentleSpeed, slack } = this.resolution;
+    for (let index = 0; index < this.count; index++) {
+      const contact = this.contacts[index]!;
+      const { gap, closing } = contact;
+      const middle = gap - (closing * duration) / 2;
+      contact.allowed =
+        closing > gentleSpeed && gap >= TOUCH
+          ? (2 * (middle + slack)) / duration
+          : Math.max(middle > 0 ? middle : Math.min(0, middle + SLOP), -FASTEST_RECOVERY * duration) /
+            duration;
+      if (gap < TOUCH || contact.allowed < Math.max(0, closing) + OUT_OF_PLAY) contacts.push(contact);
+      else contact.unload();
+    }
+  }
+
+  /** Carries the gaps through a step, at the mean of the closing speeds before and after its impulses. */
+  advance(duration: number): void {
+    for (let index = 0; index < this.count; index++) {
+      const contact = this.contacts[index]!;
+      const before = contact.closing;
+      contact.measureClosing();
+      contact.gap -= ((before + contact.closing) * duration) / 2;
+    }
+  }
+
+  protected newContact(): Contact {
+    if (this.count === this.contacts.length) this.contacts.push(new Contact(this.body, this.other));
+    const contact = this.contacts[this.count++]!;
+    contact.friction = this.material.friction;
+    contact.unload();
+    return contact;
+  }
+
+  private odometer(): number {
+    return this.body.odometer + (this.other === null ? 0 : this.other.odometer);
+  }
+
+  /** Hands an old point's forces to the nearest new one. */
+  private inherit(old: Contact): void {
+    const heir = old.load > 0 ? this.nearest(old.rx, old.ry, old.rz, this.body.radius) : null;
+    if (heir === null) return;
+    heir.load += old.load;
+    heir.gripX += old.gripX;
+    heir.gripY += old.gripY;
+    heir.gripZ += old.gripZ;
+  }
+
+  private nearest(x: number, y: number, z: number, within: number): Contact | null {
+    let nearest = null;
+    let least = within * within;
+    for (let index = 0; index < this.count; index++) {
+      const contact = this.contacts[index]!;
+      const squared = (contact.rx - x) ** 2 + (contact.ry - y) ** 2 + (contact.rz - z) ** 2;
+      if (squared >= least) continue;
+      least = squared;
+      nearest = contact;
+    }
+    return nearest;
+  }
+}

@@ -1,0 +1,149 @@
+import { GRAVITY } from "../constants.ts";
+import type { Launch } from "../flight.ts";
+import type { Pose } from "../scene.ts";
+import type { Body } from "./body.ts";
+import type { Mat } from "./mat.ts";
+import type { Pair } from "./pair.ts";
+import type { Piece } from "./piece.ts";
+import { TOUCH } from "./resolution.ts";
+
+export interface AimedLaunch extends Launch {
+  /** Anticlockwise from +x, seen from above. */
+  readonly aim: number;
+}
+
+/** Metres. One wink rests on another if it is this close to it, and pushed upward by it. */
+const RESTING_GAP = 0.1e-3;
+const LEAST_UPWARD = 0.3;
+/** What rounding may leave of the launch's last step: m/s of climb, or metres of height. */
+const ROUNDING = 1e-9;
+/** A wink that is eased back is turned towards level in this many stages, and only then lifted, by these metres. */
+const EASING_STAGES = 16;
+const EASING_LIFTS = [0, 0.05e-3, 0.1e-3, 0.2e-3, 0.4e-3, 0.8e-3, 1.6e-3, 3.2e-3];
+
+/** Wakes a wink, with all that it touches, and lists the winks that it rests on. */
+export function supportsOf(mat: Mat, piece: Piece): { pair: Pair; support: Piece }[] {
+  mat.wake(piece);
+  mat.findPairs();
+  return mat.pairs.flatMap((pair) => {
+    const [first, second] = mat.sides.get(pair)!;
+    if (second === null || (first !== piece && second !== piece)) return [];
+    const sign = first === piece ? 1 : -1;
+    const rests = pair.contacts
+      .slice(0, pair.count)
+      .some(({ gap, nz }) => gap < RESTING_GAP && sign * nz > LEAST_UPWARD);
+    return rests ? { pair, support: first === piece ? second : first } : [];
+  });
+}
+
+/**
+ * One impulse stands for the whole release. A fast tumble swings the rim down quicker than the centre
+ * rises, so the wink ignores the felt and the winks it rested on until it has risen by its radius or starts to fall.
+ */
+export function release(mat: Mat, piece: Piece, { speed, elevation, spin, aim }: AimedLaunch): void {
+  const { body } = piece;
+  for (const { pair } of supportsOf(mat, piece)) {
+    pair.ignored = true;
+    piece.ignoring.push(pair);
+  }
+  body.vx = speed * Math.cos(elevation) * Math.cos(aim);
+  body.vy = speed * Math.cos(elevation) * Math.sin(aim);
+  body.vz = speed * Math.sin(elevation);
+  body.applyAngularImpulse(-body.inertia * spin * Math.sin(aim), body.inertia * spin * Math.cos(aim), 0);
+  piece.moved ||= speed > 0;
+  piece.launching = true;
+  piece.clearHeight = body.z + body.radius;
+}
+
+export function timeLeftInLaunch({ body, clearHeight }: Piece): number {
+  const spare = body.vz * body.vz - 2 * GRAVITY * (clearHeight - body.z);
+  // An impact earlier in this step may have ended the climb.
+  return Math.max(ROUNDING, (body.vz - Math.sqrt(Math.max(0, spare))) / GRAVITY);
+}
+
+export function endLaunchIfDue(mat: Mat, piece: Piece): void {
+  const { body } = piece;
+  if (body.vz > ROUNDING && body.z < piece.clearHeight - ROUNDING) return;
+  piece.launching = false;
+  for (const pair of piece.ignoring) pair.ignored = false;
+  const inFelt = body.extent(body.az) - body.z > restingDepth(piece) + TOUCH;
+  if (inFelt || piece.ignoring.some((pair) => pair.refresh() < -TOUCH)) easeBack(mat, piece);
+}
+
+/**
+ * A shot too weak to clear ends its launch inside what it ignored. Turning it about its centre costs no
+ * energy, so turn it towards level by the least that frees it. If that is not enough, lift it too, and
+ * take the work of lifting out of the motion.
+ */
+function easeBack(mat: Mat, piece: Piece): void {
+  const { body } = piece;
+  const start = body.pose();
+  const level = levelled(body);
+  let best = { pose: start, overlap: Infinity };
+  const motion = mat.awake.reduce((sum, other) => sum + other.body.kineticEnergy(), 0);
+  const lifts = EASING_LIFTS.filter((lift) => body.mass * GRAVITY * lift <= motion);
+  const energy = body.kineticEnergy();
+  for (const pose of easedPoses(start, level, piece.placed, lifts)) {
+    const overlap = overlapAt(mat, piece, pose);
+    if (overlap < best.overlap) best = { pose, overlap };
+    if (overlap <= TOUCH) break;
+  }
+  overlapAt(mat, piece, best.pose);
+  // At a new attitude the same angular velocity can hold more energy.
+  if (body.kineticEnergy() > energy) body.scaleMotion(Math.sqrt(energy / body.kineticEnergy()));
+  const work = body.mass * GRAVITY * (body.z - start.position.z);
+  if (work > 0)
+    for (const other of mat.awake) other.body.scaleMotion(Math.sqrt(Math.max(0, 1 - work / motion)));
+}
+
+/** From the least change to the greatest. The last resort is back along the way it came. */
+function* easedPoses(start: Pose, level: Pose, launched: Pose, lifts: readonly number[]): Generator<Pose> {
+  for (const lift of lifts) {
+    const position = { ...start.position, z: start.position.z + lift };
+    for (const goal of [level, launched]) {
+      for (let stage = 0; stage <= EASING_STAGES; stage++) {
+        yield { position, orientation: between(start, goal, stage / EASING_STAGES).orientation };
+      }
+    }
+  }
+  for (let stage = 1; stage <= EASING_STAGES; stage++) yield between(start, launched, stage / EASING_STAGES);
+}
+
+/** Moves a wink to a pose, and gives its deepest overlap with anything. */
+function overlapAt(mat: Mat, piece: Piece, pose: Pose): number {
+  const { body } = piece;
+  body.moveTo(pose);
+  return Math.max(body.extent(body.az) - body.z - restingDepth(piece), -mat.gapAround(piece));
+}
+
+function restingDepth({ body, placed }: Piece): number {
+  return Math.max(0, body.halfThickness - placed.position.z);
+}
+
+/** The nearest level attitude: the shortest turn that takes the axis upright is the quaternion (a × z, 1 + a·z). */
+function levelled(body: Body): Pose {
+  const sign = body.az >= 0 ? 1 : -1;
+  const [x, y, w] = [sign * body.ay, -sign * body.ax, 1 + sign * body.az];
+  const { qx, qy, qz, qw } = body;
+  const scale = 1 / Math.sqrt(2 * w);
+  const orientation = {
+    x: scale * (w * qx + x * qw + y * qz),
+    y: scale * (w * qy + y * qw - x * qz),
+    z: scale * (w * qz + x * qy - y * qx),
+    w: scale * (w * qw - x * qx - y * qy),
+  };
+  return { position: body.position(), orientation };
+}
+
+function between(from: Pose, to: Pose, share: number): Pose {
+  const [a, b] = [from.orientation, to.orientation];
+  const toward = a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0 ? -share : share;
+  const mix = (key: "x" | "y" | "z" | "w"): number => (1 - share) * a[key] + toward * b[key];
+  const [x, y, z, w] = [mix("x"), mix("y"), mix("z"), mix("w")];
+  const size = Math.sqrt(x * x + y * y + z * z + w * w);
+  const along = (key: "x" | "y" | "z"): number => (1 - share) * from.position[key] + share * to.position[key];
+  return {
+    position: { x: along("x"), y: along("y"), z: along("z") },
+    orientation: { x: x / size, y: y / size, z: z / size, w: w / size },
+  };
+}

@@ -1,0 +1,87 @@
+import type { Body } from "./body.ts";
+import { Pair, type Material } from "./pair.ts";
+import { EDGE_RADIUS, WinkProbe } from "./probe.ts";
+import { NEAR, type Resolution } from "./resolution.ts";
+import { Ring, type Props } from "./ring.ts";
+
+/** The sine of the angle within which two faces may lie on each other, and need more than one point. */
+const PARALLEL = 0.04;
+/** Metres. Rims are searched this far out; beyond it, it is enough to know that they are further. */
+const SEARCH_RANGE = 2e-3;
+
+/** Scratch space, sampled every 30°. */
+const ring = new Ring(6);
+
+/** Two winks. Being convex, they touch at one point, unless face lies on face. */
+export class WinkPair extends Pair {
+  private readonly partner: Body;
+  private readonly probe: WinkProbe;
+
+  constructor(body: Body, other: Body, material: Material, resolution: Resolution) {
+    super(body, other, material, resolution);
+    this.partner = other;
+    this.probe = new WinkProbe(other);
+  }
+
+  protected override findContacts(): void {
+    const { body, partner } = this;
+    const cosine = body.ax * partner.ax + body.ay * partner.ay + body.az * partner.az;
+    const sine = Math.sqrt(Math.max(0, 1 - cosine * cosine));
+    this.wedge = Math.max(sine, PARALLEL);
+    this.tube = EDGE_RADIUS;
+    const overPartner = Math.abs(heightOver(partner, body)) - partner.halfThickness - body.extent(cosine);
+    const overBody = Math.abs(heightOver(body, partner)) - body.halfThickness - partner.extent(cosine);
+    const apart = Math.max(overPartner, overBody);
+    if (apart > NEAR) {
+      this.distance = apart;
+      return;
+    }
+    const parallel = sine < PARALLEL;
+    if (!parallel && apart > -2 * EDGE_RADIUS) {
+      if (overPartner > overBody ? this.rimOnFace(body, partner) : this.rimOnFace(partner, body)) return;
+    }
+    this.distance = SEARCH_RANGE;
+    const [small, large] = body.radius <= partner.radius ? [body, partner] : [partner, body];
+    this.searchRims(small, large, cosine, parallel ? "middle-and-ends" : "none");
+    this.searchRims(large, small, cosine, parallel ? "middle" : "none");
+  }
+
+  /** The usual case, in closed form: the point of a rim that is nearest to the plane of a face lies over that face. */
+  private rimOnFace(rim: Body, face: Body): boolean {
+    const { probe } = this;
+    const side = heightOver(face, rim) >= 0 ? 1 : -1;
+    const cosine = side * (rim.ax * face.ax + rim.ay * face.ay + rim.az * face.az);
+    // Edge-on, both rims are close to the face.
+    if (Math.abs(cosine) < PARALLEL) return false;
+    const outward = (rim.radius - EDGE_RADIUS) / this.wedge;
+    const axial = outward * cosine - Math.sign(cosine) * (rim.halfThickness - EDGE_RADIUS);
+    probe.body = face;
+    probe.x = rim.x + axial * rim.ax - outward * side * face.ax;
+    probe.y = rim.y + axial * rim.ay - outward * side * face.ay;
+    probe.z = rim.z + axial * rim.az - outward * side * face.az;
+    probe.measure();
+    if (!probe.overFace) return false;
+    this.ringOnBody = rim === this.body;
+    this.found(probe);
+    return true;
+  }
+
+  private searchRims(rim: Body, solid: Body, cosine: number, props: Props): void {
+    const height = heightOver(rim, solid);
+    const offset = rim.halfThickness - EDGE_RADIUS;
+    this.probe.body = solid;
+    this.ringOnBody = rim === this.body;
+    ring.radius = rim.radius - EDGE_RADIUS;
+    for (let side = -1; side <= 1; side += 2) {
+      // A rim can be nearest only if some of the other wink lies on its side of the middle plane.
+      if (side * height + solid.extent(cosine) < 0) continue;
+      ring.place(rim, side * offset, solid);
+      ring.search(this.probe, solid.reach + SEARCH_RANGE + EDGE_RADIUS, props, this);
+    }
+  }
+}
+
+/** How far one wink's centre lies along another's axis. */
+function heightOver(base: Body, body: Body): number {
+  return (body.x - base.x) * base.ax + (body.y - base.y) * base.ay + (body.z - base.z) * base.az;
+}
