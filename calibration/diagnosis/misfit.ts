@@ -123,18 +123,26 @@ function trendFindings(fit: Linearised, world: World): Finding[] {
   }).sort((first, second) => second.chiSquare - first.chiSquare);
   return ROW_KINDS.flatMap((kind) => {
     const strongest = tests.find((test) => test.kind === kind);
-    const scaleDegrees = fit.noise.widening[kind] > 1 ? agreement[kind].degrees : Infinity;
-    if (
-      !strongest?.matters ||
-      scaledChiSquareTail(strongest.chiSquare, 1, scaleDegrees) >= FALSE_ALARMS / tests.length
-    )
-      return [];
+    if (!strongest?.matters) return [];
+    const widened = fit.noise.widening[kind] > 1 && strongest.quantity !== "offset";
+    const chance = widened
+      ? chanceAmongWidened(strongest.chiSquare, agreement[kind].degrees)
+      : chiSquareTail(strongest.chiSquare, 1);
+    if (chance >= FALSE_ALARMS / tests.length) return [];
     const what = strongest.quantity === "offset" ? "rotation" : wordsFor(strongest.quantity);
     return {
       kind,
-      words: `the error in ${what} drifts with ${TRENDS[kind].along} (by ${Math.sqrt(strongest.chiSquare).toFixed(1)} sds)`,
+      words: `the error in ${what} drifts with ${TRENDS[kind].along}`,
     };
   });
+}
+
+/** Widening made χ² equal its degrees of freedom, trend included, so the trend is set against what it leaves: an F test. */
+function chanceAmongWidened(trend: number, degrees: number): number {
+  const left = Math.max(degrees - trend, degrees * 1e-6);
+  return degrees < 1 + LEAST_DEGREES
+    ? 1
+    : scaledChiSquareTail((trend * (degrees - 1)) / left, 1, degrees - 1);
 }
 
 /** A shot's length goes as its speed squared. Other rows' first unknown is their height, load or speed. */

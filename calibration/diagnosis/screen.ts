@@ -43,16 +43,25 @@ export function screenRows(problem: Problem, solution: Solution): Screening {
   let screening: Screening = { outliers: [], clean: solution };
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const suspects = new Set([...screening.outliers, ...suspectsOf(screening.clean, tests)]);
-    const outliers = confirm(screening.clean, problem.scatters, [...suspects], FALSE_ALARMS / tests).sort(
+    const tried = needsRefit(screening, suspects)
+      ? solve(problem, without(screening.clean, [...suspects]))
+      : screening.clean;
+    const base = Number.isFinite(tried.cost) ? tried : screening.clean;
+    const outliers = confirm(base, problem.scatters, [...suspects], FALSE_ALARMS / tests).sort(
       (a, b) => a - b,
     );
     if (outliers.join() === screening.outliers.join()) break;
     if (outliers.length === 0) return { outliers, clean: solution };
-    const clean = solve(problem, without(screening.clean, outliers));
+    const clean = solve(problem, without(base, outliers));
     if (!Number.isFinite(clean.cost)) break;
     screening = { outliers, clean };
   }
   return screening;
+}
+
+/** Widened errors hint at a blunder so gross that the fit it pulled away is no guide to where the others would go. */
+function needsRefit({ clean, outliers }: Screening, suspects: ReadonlySet<number>): boolean {
+  return suspects.size > outliers.length && Object.values(clean.noise.widening).some((factor) => factor > 1);
 }
 
 function without(fit: Linearised, rows: readonly number[]): Linearised {

@@ -31,3 +31,20 @@ export function covarianceOf(
   );
   return { names, matrix };
 }
+
+export function covarianceBetween(
+  { names, matrix }: Covariance,
+  first: FittedName,
+  second: FittedName,
+): number | undefined {
+  return matrix[names.indexOf(first)]?.[names.indexOf(second)];
+}
+
+/** Zero where either is absent or exact. */
+export function correlationBetween(covariance: Covariance, first: FittedName, second: FittedName): number {
+  if (first === second) return 1;
+  const scale = Math.sqrt(
+    (covarianceBetween(covariance, first, first) ?? 0) * (covarianceBetween(covariance, second, second) ?? 0),
+  );
+  return scale > 0 ? clamp(covarianceBetween(covariance, first, second)! / scale, -1, 1) : 0;
+}

@@ -6,13 +6,13 @@ import { clamp } from "../least-squares/vectors.ts";
 import { OFFSET_OF, type Analysis } from "./analyse.ts";
 import { evidenceOf } from "./evidence.ts";
 import { CURES, UNTOUCHED } from "./explanations.ts";
-import { determinesRatio, isDetermined, rowsAlone } from "./holding.ts";
+import { determinesRatio, heldSd, isDetermined, isHeldInProfile, rowsAlone } from "./holding.ts";
 import { fittedLabel, isTrusted } from "./labels.ts";
 import { isScatter, priorSdAt, SLOT, valueAt, type Parameter, type Scatter } from "./parameters.ts";
 import { isFixed } from "./prepare.ts";
 import type { FittedConstant, Interval, IntervalEnd } from "./result.ts";
 import { estimateScatter } from "./scatter-estimate.ts";
-import { boundSide, intervalOf, keepsItsSd, type Uncertainty } from "./uncertainty.ts";
+import { boundSide, intervalOf, type Uncertainty } from "./uncertainty.ts";
 
 type Estimate = Omit<FittedConstant, "unit" | "intervalEnds">;
 
@@ -82,8 +82,7 @@ function unfitted({ prepared, touched }: Analysis, name: FittedName): Estimate {
   const earlier = prepared.profile.constants[name];
   const value = prepared.base[name];
   const byOption = isFixed(prepared.options, name);
-  const held = keepsItsSd(prepared, name);
-  const sd = held ? (earlier.sd ?? 0) : byOption ? 0 : priorSdAt(name, value);
+  const sd = heldSd(prepared, name);
   const numbers = { value, sd, interval95: intervalAround(name, value, sd) };
   if (value !== earlier.value) {
     const explanation = "Fixed as you asked, and taken as exact.";
@@ -105,8 +104,10 @@ function unfitted({ prepared, touched }: Analysis, name: FittedName): Estimate {
   } as const;
   if (byOption)
     return { ...kept, status: "fixed", explanation: "Fixed at the profile's value, as you asked." };
-  if (held) {
-    const explanation = `Held at the profile's ${earlier.provenance} value, because these rows cannot determine it.`;
+  if (isHeldInProfile(prepared, name)) {
+    const explanation = isTrusted(earlier.provenance)
+      ? `Held at the profile's ${earlier.provenance} value, because these rows cannot determine it.`
+      : `Held at the value that the energy return was fitted against. ${CURES[name]}`;
     return { ...kept, status: "fixed", explanation };
   }
   const why = touched.has(isScatter(name) ? OFFSET_OF[name] : name)

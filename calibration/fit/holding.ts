@@ -32,8 +32,23 @@ export function determinesRatio(normal: Normal, { point, free }: Freedom): boole
   return Math.sqrt(variance) < DETERMINED_BELOW * priorSdAt("energyReturn", 1);
 }
 
-export function isWorthHolding({ profile, options }: Prepared, name: FittedName): boolean {
-  return isTrusted(profile.constants[name].provenance) && !options.free?.includes(name);
+/** A K that η was calibrated against is held like a calibrated one. Otherwise forces would "measure" it back from that η. */
+export function isHeldInProfile({ profile: { constants } }: Prepared, name: FittedName): boolean {
+  return (
+    isTrusted(constants[name].provenance) ||
+    (name === "feltStiffness" && isTrusted(constants.energyReturn.provenance))
+  );
+}
+
+export function isWorthHolding(prepared: Prepared, name: FittedName): boolean {
+  return isHeldInProfile(prepared, name) && !prepared.options.free?.includes(name);
+}
+
+/** The sd of a constant that is not being fitted: its own if it was measured, none if it was chosen, and else its prior's. */
+export function heldSd(prepared: Prepared, name: FittedName): number {
+  const { value, sd, provenance } = prepared.profile.constants[name];
+  if (isTrusted(provenance) && prepared.base[name] === value) return sd ?? 0;
+  return isFixed(prepared.options, name) || isHeldInProfile(prepared, name) ? 0 : priorSdAt(name, value);
 }
 
 /** Whether the profile's η/K stands, so that η is whatever keeps it. */

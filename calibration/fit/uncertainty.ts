@@ -1,10 +1,9 @@
 /** Covariances and 95% intervals, in the fit's coordinates. */
-import type { FittedName } from "../../engine/constants.ts";
 import { studentQuantile, normalTail, Z_95 } from "../least-squares/distributions.ts";
-import { clamp, dot, sandwich } from "../least-squares/vectors.ts";
-import type { Profile } from "../profile/profile.ts";
+import { dot, sandwich } from "../least-squares/vectors.ts";
 import type { Analysis } from "./analyse.ts";
-import { isTrusted } from "./labels.ts";
+import { correlationBetween } from "./covariance.ts";
+import { heldSd } from "./holding.ts";
 import { agreementOf } from "./linear/noise.ts";
 import {
   posteriorOf,
@@ -16,7 +15,7 @@ import {
 import { normalOf, steadyNormal } from "./linear/sums.ts";
 import { ScatterLikelihood, type ScatterCase } from "./linear/scatter.ts";
 import { coordinateBounds, PARAMETERS, priorSdAt, SLOT, type Parameter } from "./parameters.ts";
-import { isFixed, type Prepared } from "./prepare.ts";
+import type { Prepared } from "./prepare.ts";
 import type { Interval } from "./result.ts";
 
 export interface Uncertainty {
@@ -41,12 +40,6 @@ export function uncertaintyOf({ prepared, problem, solution }: Analysis): Uncert
   return { normal, posterior, covariance: carryHeld(prepared, normal, posterior, solution), cases, widened };
 }
 
-/** Whether a constant that is not being fitted has an sd of its own in the profile that still counts. */
-export function keepsItsSd({ profile, options }: Prepared, name: FittedName): boolean {
-  const { provenance, value } = profile.constants[name];
-  return isTrusted(provenance) && (options.fix?.[name] ?? value) === value;
-}
-
 /**
  * Moving the held constants by δ moves the free ones by −C·N·δ, with N the information and C the free ones' covariance.
  * So with T = I − C·N, the held constants' covariance Σ adds T·Σ·Tᵀ.
@@ -57,15 +50,14 @@ export function carryHeld(
   posterior: Posterior,
   { free }: Pick<Linearised, "free">,
 ): number[][] {
-  const { profile, options } = prepared;
-  const sds = PARAMETERS.map((name, slot) => {
-    if (free[slot]) return 0;
-    const { value, sd } = profile.constants[name];
-    if (keepsItsSd(prepared, name)) return (sd ?? 0) / priorSdAt(name, value);
-    return isFixed(options, name) ? 0 : 1;
-  });
+  const { profile, base } = prepared;
+  const sds = PARAMETERS.map((name, slot) =>
+    free[slot] ? 0 : heldSd(prepared, name) / priorSdAt(name, base[name]),
+  );
   const held = PARAMETERS.map((first, line) =>
-    PARAMETERS.map((second, column) => sds[line]! * sds[column]! * correlationIn(profile, first, second)),
+    PARAMETERS.map(
+      (second, column) => sds[line]! * sds[column]! * correlationBetween(profile.covariance, first, second),
+    ),
   );
   const response = PARAMETERS.map((_, line) =>
     PARAMETERS.map(
@@ -75,17 +67,6 @@ export function carryHeld(
   return response.map((first, line) =>
     response.map((second, column) => posterior.covariance[line]![column]! + sandwich(first, held, second)),
   );
-}
-
-function correlationIn(
-  { covariance: { names, matrix } }: Profile,
-  first: Parameter,
-  second: Parameter,
-): number {
-  if (first === second) return 1;
-  const [line, column] = [names.indexOf(first), names.indexOf(second)];
-  const scale = Math.sqrt((matrix[line]?.[line] ?? 0) * (matrix[column]?.[column] ?? 0));
-  return scale > 0 ? clamp(matrix[line]![column]! / scale, -1, 1) : 0;
 }
 
 /** How far below and above its best value a free constant has its 95% limits, bounds ignored. */

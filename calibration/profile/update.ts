@@ -2,6 +2,7 @@
 import { FITTED_NAMES, FITTED_SPECS, mapConstants, type FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { formatConstant, formatValue } from "../display.ts";
+import { correlationBetween, covarianceBetween } from "../fit/covariance.ts";
 import { isTrusted, sheetName } from "../fit/labels.ts";
 import type { FitResult } from "../fit/result.ts";
 import { RETURN_PER_STIFFNESS } from "./compare.ts";
@@ -12,9 +13,6 @@ export interface ProfileUpdate {
   /** A sentence for each calibrated value that would give way to a weaker label. Any at all needs the user's consent. */
   readonly downgrades: readonly string[];
 }
-
-/** Enough for any use, and few enough that a covariance which only passes through a fit comes back unchanged. */
-const COVARIANCE_DIGITS = 12;
 
 /** `before` must be the profile that the fit was given. */
 export function updateProfile(before: Profile, result: FitResult): ProfileUpdate {
@@ -35,7 +33,7 @@ export function updateProfile(before: Profile, result: FitResult): ProfileUpdate
     model: result.model,
     constants,
     returnPerStiffness,
-    covariance: mergedCovariance(result.covariance, constants),
+    covariance: mergedCovariance(before, result.covariance, constants),
     fittedFrom: sheetsBehind(
       [...Object.values(constants), returnPerStiffness],
       before.fittedFrom,
@@ -45,18 +43,22 @@ export function updateProfile(before: Profile, result: FitResult): ProfileUpdate
   return { profile, downgrades: downgradesOf(before, profile) };
 }
 
-/** The fit's correlations already hold the earlier ones among what it kept. Here they meet the sds that are stored. */
-function mergedCovariance({ names, matrix }: Covariance, constants: Profile["constants"]): Covariance {
-  const known = FITTED_NAMES.filter((name) => constants[name].sd !== null);
+/** Two constants that have not changed keep their covariance. Any other pair takes the fit's correlation, at the sds stored. */
+function mergedCovariance(before: Profile, today: Covariance, constants: Profile["constants"]): Covariance {
+  const names = FITTED_NAMES.filter((name) => constants[name].sd !== null);
+  const isUnchanged = (name: FittedName): boolean =>
+    constants[name].value === before.constants[name].value &&
+    constants[name].sd === before.constants[name].sd;
   const entry = (first: FittedName, second: FittedName): number => {
-    const [line, column] = [names.indexOf(first), names.indexOf(second)];
-    const scale = Math.sqrt((matrix[line]?.[line] ?? 0) * (matrix[column]?.[column] ?? 0));
-    const correlation = first === second ? 1 : scale > 0 ? matrix[line]![column]! / scale : 0;
-    return Number(
-      (correlation * (constants[first].sd! * constants[second].sd!)).toPrecision(COVARIANCE_DIGITS),
+    const earlier =
+      isUnchanged(first) && isUnchanged(second)
+        ? covarianceBetween(before.covariance, first, second)
+        : undefined;
+    return (
+      earlier ?? correlationBetween(today, first, second) * (constants[first].sd! * constants[second].sd!)
     );
   };
-  return { names: known, matrix: known.map((first) => known.map((second) => entry(first, second))) };
+  return { names, matrix: names.map((first) => names.map((second) => entry(first, second))) };
 }
 
 /** An earlier sheet stays on the list for as long as some value still names it as a source. */

@@ -6,7 +6,7 @@ import { formatValue, MILLIMETRES } from "../../display.ts";
 import { normalQuantile } from "../../least-squares/distributions.ts";
 import { QUANTITY_SPECS } from "../../sheet/quantities.ts";
 import type { Quantity, Row } from "../../sheet/row.ts";
-import { CellsError, describeProblem, quote, type Problem } from "../../text/problems.ts";
+import { CellsError, quote, type Problem } from "../../text/problems.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { unitSlipsOf } from "./slips.ts";
 
@@ -31,14 +31,15 @@ export function refuseImpossibleShots(
       "Check these values and their units, set the landing height to 0 if it came down on the mat, or exclude the row.";
     found.push({ file: row.file, problem: { line: row.line, column: null, value: height, message } });
   }
-  const [first] = found;
-  if (first === undefined) return;
-  if (found.every(({ file }) => file === first.file))
-    throw new CellsError(
-      first.file,
-      found.map(({ problem }) => problem),
-    );
-  throw new InputError(found.map(({ file, problem }) => describeProblem(file, problem)).join("\n"));
+  const errors = [...new Set(found.map(({ file }) => file))].map(
+    (file) =>
+      new CellsError(
+        file,
+        found.flatMap((each) => (each.file === file ? each.problem : [])),
+      ),
+  );
+  if (errors.length > 1) throw new InputError(errors.map(({ message }) => message).join("\n"));
+  if (errors[0] !== undefined) throw errors[0];
 }
 
 function staysBelow(row: Row, constants: Constants, allowance: number): string | null {
