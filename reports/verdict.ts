@@ -69,7 +69,7 @@ function headline(result: FitResult, used: readonly Row[]): string {
   const invented = used.filter(({ provenance }) => provenance === "reconstructed").length;
   if (invented === 0) return `${claim}.`;
   if (invented < used.length) return `${claim}, partly from reconstructed rows.`;
-  return `${claim}, but ${used.length === 1 ? "the row is" : "every row is"} reconstructed, not measured.`;
+  return `${claim}, ${found === 0 ? "and" : "but"} ${used.length === 1 ? "the row is" : "every row is"} reconstructed, not measured.`;
 }
 
 function determined(result: FitResult): string[] {

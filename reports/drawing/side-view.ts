@@ -79,7 +79,7 @@ export function flashInterval(flightTime: number, most: number): number {
   return decade * ([1, 1.5, 2, 2.5, 3, 4, 5].find((step) => step * decade >= least) ?? 10);
 }
 
-/** The state at each flash before `until`. */
+/** The state at each flash, stopping half an interval short of `until`, where the caller draws the wink itself. */
 export function flashesOf(
   constants: Constants,
   wink: Wink,
@@ -87,7 +87,7 @@ export function flashesOf(
   interval: number,
   until: number,
 ): FlightState[] {
-  const count = Math.max(1, Math.ceil(until / interval));
+  const count = Math.max(1, Math.round(until / interval));
   return Array.from({ length: count }, (_, flash) => flightAtTime(constants, wink, launch, flash * interval));
 }
 

@@ -1,3 +1,4 @@
+import { sum } from "d3";
 import { FONT_SIZE } from "../theme.ts";
 
 export const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
@@ -16,18 +17,33 @@ export function svgElement(
   return element;
 }
 
-/** Node cannot measure text, so this errs a little wide for the common sans-serif faces. */
-const CHARACTER_WIDTH = 0.56 * FONT_SIZE;
+/** Node cannot measure text. These widths, in ems, are about those of Inter, the widest face that figures use. */
+const CHARACTER_WIDTHS = [
+  [/[iljI.,:;'’ |]/, 0.28],
+  [/[tfr()/]/, 0.38],
+  [/[mwMW%…]|[\u2e80-\u{10ffff}]/u, 0.95],
+  [/[A-Z]/, 0.7],
+] as const;
+const USUAL_WIDTH = 0.6;
 
 export function textWidth(text: string): number {
-  return Math.ceil(text.length * CHARACTER_WIDTH);
+  const ems = sum(
+    text,
+    (character) => CHARACTER_WIDTHS.find(([kind]) => kind.test(character))?.[1] ?? USUAL_WIDTH,
+  );
+  return Math.ceil(ems * FONT_SIZE);
 }
 
 /** Cuts a user's text to the room there is. The figure's table holds it in full. */
 export function shorten(text: string, width: number): string {
-  const room = Math.max(2, Math.floor(width / CHARACTER_WIDTH));
-  const characters = Array.from(text.replaceAll(/\s+/g, " "));
-  return characters.length <= room ? characters.join("") : `${characters.slice(0, room - 1).join("")}…`;
+  const line = text.replaceAll(/\s+/g, " ");
+  if (textWidth(line) <= width) return line;
+  let kept = "";
+  for (const character of line) {
+    if (textWidth(`${kept}${character}…`) > width) break;
+    kept += character;
+  }
+  return `${kept}…`;
 }
 
 export function wrapText(text: string, width: number): string[] {

@@ -192,7 +192,7 @@ function trialFigure(data: FeltData, trial: Trial): Figure {
 function panelOf(trial: Trial, points: readonly Observation[], band: readonly BandPoint[]): Panel {
   const { x: reach = 1, y = 0, high = 0 } = band.at(-1) ?? {};
   // A prior's band can be ten times the curve, and would flatten it.
-  const top = 1.05 * Math.max(reachOf(points, "y"), Math.min(high, 2 * y));
+  const top = 1.1 * Math.max(reachOf(points, "y"), Math.min(high, 2 * y));
   // Trials are counted, so their ticks must be whole numbers.
   const mostTicks = trial.name === "slip" ? Math.floor(reach) : Infinity;
   return {

@@ -1,3 +1,4 @@
+import * as Plot from "@observablehq/plot";
 import { median } from "d3";
 import { type Calibration } from "../../calibration/attitude.ts";
 import { countOf, DEGREES } from "../../calibration/display.ts";
@@ -22,7 +23,7 @@ import {
   type Series,
 } from "../drawing/observations.ts";
 import type { Figure } from "../figure.ts";
-import { COLOURS, DASHES } from "../theme.ts";
+import { COLOURS, DASHES, HALO } from "../theme.ts";
 import { capitalised } from "../words.ts";
 import { bandLegend, rotationBands, rotationMarks, type RotationBands } from "./rotation-bands.ts";
 import { rotationTicks, seriesAt, shotPoints, shotsOf, TILT_SERIES, type ShotPoint } from "./shot-points.ts";
@@ -108,8 +109,8 @@ function namedBands({ size, laws }: SizeView): NamedBand[] {
 }
 
 function panelOf({ size, points, laws, reach }: SizeView): Panel {
-  const highest = Math.max(reachOf(points, "y"), ...laws.map(({ mean }) => mean.at(-1)?.y ?? 0));
-  const top = 1.08 * highest || 90;
+  const highest = Math.max(reachOf(points, "y"), ...laws.map(({ mean }) => 1.1 * (mean.at(-1)?.y ?? 0)));
+  const top = 1.04 * highest || 90;
   return {
     title: `${capitalised(size)} winks`,
     plot: (width) => ({
@@ -124,9 +125,35 @@ function panelOf({ size, points, laws, reach }: SizeView): Panel {
         ]),
         observationMarks(points),
         labelMarks(points, reach / 2),
+        slopeLabels(laws),
       ],
     }),
   };
+}
+
+function slopeLabels(laws: readonly Law[]): Plot.Markish {
+  const labels = laws.flatMap(({ mean, vacuum, series, tilt }) => {
+    const [end, straight] = [mean.at(-1), vacuum.at(-1) ?? mean.at(-1)];
+    if (end === undefined || !straight?.x) return [];
+    const slope = `c = ${Number((straight.y / straight.x).toPrecision(2))}°/mm`;
+    return {
+      ...end,
+      colour: series.colour,
+      text: tilt === 0 || tilt === 1 ? slope : `tilt ${Number(tilt.toFixed(2))}: ${slope}`,
+    };
+  });
+  return labels.map((label) =>
+    Plot.text([label], {
+      x: "x",
+      y: "y",
+      text: "text",
+      textAnchor: "end",
+      dy: -10,
+      fill: label.colour,
+      fontWeight: 600,
+      ...HALO,
+    }),
+  );
 }
 
 function legendOf(drawn: readonly { series: Series }[], inAir: boolean): LegendItem[] {

@@ -4,7 +4,16 @@ import { flatLandings, type Calibration } from "../../../calibration/attitude.ts
 import type { FittedRow } from "../../../calibration/fit/result.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { SYMBOLS } from "../../drawing/legend.ts";
-import { baseline, GUIDE, heightFor, inDegrees, inMillimetres, xAxis, yAxis } from "../../drawing/marks.ts";
+import {
+  baseline,
+  curveMark,
+  GUIDE,
+  heightFor,
+  inDegrees,
+  inMillimetres,
+  xAxis,
+  yAxis,
+} from "../../drawing/marks.ts";
 import {
   labelMarks,
   noteOf,
@@ -19,7 +28,7 @@ import {
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES, HALO } from "../../theme.ts";
 import { bandLegend, rotationBands, rotationMarks } from "../rotation-bands.ts";
-import { rotationTicks, shotPoints, TILT_SERIES } from "../shot-points.ts";
+import { rotationTicks, seriesAt, shotPoints, TILT_SERIES } from "../shot-points.ts";
 import { flown, type ChosenShot } from "./strobe.ts";
 import { degrees, describeStyle, unmeasuredNote } from "./words.ts";
 
@@ -79,6 +88,12 @@ export function attitudeCurveFigure(
     }),
   );
   const top = 1.1 * Math.max(180, mean.at(-1)?.y ?? 0, reachOf(shown, "y"));
+  const guides = [0, 1]
+    .filter((tilt) => tilt !== shot.tilt && shown.some(({ row }) => row.tilt === tilt))
+    .map((tilt) => ({
+      series: seriesAt(tilt),
+      curve: rotationBands(calibration, { ...shot, tilt }, reach).mean,
+    }));
   const line = { colour: COLOURS.accent, dash: DASHES.solid };
   const plot = (width: number): Plot.PlotOptions => ({
     height: heightFor(width),
@@ -86,6 +101,7 @@ export function attitudeCurveFigure(
     y: yAxis("Rotation φ (°)", { domain: [0, top], ticks: rotationTicks(top) }),
     marks: [
       baseline(),
+      guides.map(({ series, curve }) => curveMark(curve, series, 0.8)),
       rotationMarks({ mean, single }, line),
       flatMarks(flats, (width - 60) / reach),
       observationMarks(shown),
@@ -106,14 +122,12 @@ export function attitudeCurveFigure(
     caption:
       `How far ${describeStyle(shot)} has turned when it lands. It lands flat after each half turn, at the distances marked. ` +
       `Shots from the sheets are moved to the distance that gives the same x/cos α at ${degrees(shot.angle)}; ` +
-      "they belong on the line only if they were played at its tilt.",
+      "each belongs on the line of its own tilt.",
     legend: [
       { label: "This shot", ...line, shape: "diamond" },
       { label: "Lands flat (mm)", colour: COLOURS.ink, shape: "circle" },
       ...bandLegend(line.colour),
-      ...TILT_SERIES.filter((series) => shown.some((point) => point.series === series)).map(
-        ({ label, colour, shape }) => ({ label: `${label} rows`, colour, shape }),
-      ),
+      ...TILT_SERIES.filter((series) => shown.some((point) => point.series === series)),
       ...observationLegend(shown),
     ],
     panels: [{ plot }],

@@ -20,7 +20,7 @@ import {
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES } from "../../theme.ts";
 import { capitalised } from "../../words.ts";
-import { describeAttitude, describeStyle, unmeasuredNote } from "./words.ts";
+import { describeStyle, unmeasuredNote } from "./words.ts";
 
 export interface ChosenShot extends Style {
   readonly force: number;
@@ -81,7 +81,8 @@ export function strobeFigure(calibration: Calibration, shot: ChosenShot, progres
     title: "The flight, under a strobe",
     caption:
       `${capitalised(describeStyle(shot))}, pressed with ${shot.force} N and lit every ${Number((1000 * interval).toFixed(1))} ms. ` +
-      `It lands ${describeAttitude(flight.rotation)}. Distance and height are at equal scales.`,
+      "The flight ends when the centre is back at its starting height; a leaning rim would touch a moment sooner. " +
+      "Distance and height are at equal scales.",
     legend: [
       { label: "The wink, edge-on", colour: COLOURS.accent, dash: DASHES.solid },
       { label: "The rim that led", colour: COLOURS.ink, shape: "circle" },

@@ -16,8 +16,8 @@ const EQUIPMENT: readonly ConstantName[] = [
 ];
 
 const FLIGHT: Record<FlightModel, Html> = {
-  vacuum: html`Flight is in vacuum, where the last of these is exact. Air makes a long shot turn a few per
-  cent more.`,
+  vacuum: html`Flight is in vacuum, where the last of these is exact. In air a wink turns more, and the longer
+  the shot, the larger the share.`,
   air: html`Flight is in air of ${AIR_DENSITY} kg/m³, which slows the wink with a constant drag coefficient
   and leaves its spin alone, so a wink turns a little more than the last of these says.`,
 };
@@ -45,6 +45,10 @@ const LIMITS = html`<h3>Limits</h3>
     <li>
       The release is a single impulse. The wink starts level and tumbles forward, which is assumed: no source
       gives the sense.
+    </li>
+    <li>
+      A flight ends where the wink’s centre comes down to the landing height. A leaning rim touches a moment
+      sooner.
     </li>
     <li>
       The angle is the wink’s own launch elevation. Nothing here relates it to how the squidger is held.

@@ -1,0 +1,121 @@
+import { parseHTML } from "linkedom";
+import { expect, test } from "vitest";
+import { priorProfile } from "../../calibration/profile/profile.ts";
+import { readSheet } from "../../calibration/sheet/read-sheet.ts";
+import { exampleResult, exampleShot } from "../../workbench/dev/example-result.ts";
+import { buildReport } from "./report.ts";
+
+function reportOf(changes = {}, input = {}) {
+  const { document } = parseHTML("<!doctype html><html></html>");
+  const text = buildReport({
+    result: exampleResult(changes),
+    profile: priorProfile(),
+    options: {},
+    version: "1.2.3",
+    document,
+    ...input,
+  });
+  const page = parseHTML(text).document;
+  const all = (selector) => [...page.querySelectorAll(selector)];
+  const words = (selector) => all(selector).map(({ textContent }) => textContent.replace(/\s+/g, " ").trim());
+  return { text, all, words };
+}
+
+const pot = (id, row = {}) => exampleShot(id, { tilt: 1, speed: 1.2, elevation: 50 }, row);
+
+test("the report opens with the verdict, and ends with how to reproduce it", () => {
+  const { all, words } = reportOf();
+  const ids = all("main > section").map(({ id }) => id);
+  const expected = [
+    "verdict",
+    "constants",
+    "rotation",
+    "flights",
+    "felt",
+    "residuals",
+    "correlations",
+    "attitude",
+    "advice",
+    "warnings",
+    "model",
+    "rows",
+    "reproduce",
+  ];
+  expect(ids.filter((id) => expected.includes(id))).toEqual(expected);
+  expect(ids[0]).toBe("verdict");
+  expect(all("nav a").map((link) => link.getAttribute("href"))).toEqual(ids.slice(1).map((id) => `#${id}`));
+  expect(words("#verdict")[0]).toContain("1 reconstructed row (far)");
+});
+
+test("each constant has its old value, its new one, its interval and its label", () => {
+  expect(reportOf().words("#constants tbody tr:nth-child(2) > *")).toEqual([
+    "Pot offset",
+    expect.stringMatching(/^2 mm ?reconstructed$/),
+    "2.30 ± 0.12 mm",
+    "2.07 to 2.53 mm",
+    "determined",
+    "calibrated",
+  ]);
+});
+
+test("every drawing is in a figure with a numbered caption, and no id is used twice", () => {
+  const { all, words } = reportOf();
+  const captions = words("figure > figcaption");
+  expect(captions).toHaveLength(all("svg").length);
+  captions.forEach((caption, index) => expect(caption).toMatch(new RegExp(`^Figure ${index + 1}\\. \\w`)));
+  const ids = all("[id]").map((element) => element.getAttribute("id"));
+  expect(new Set(ids).size).toBe(ids.length);
+});
+
+test("it needs no script and no other file, and the same input gives the same bytes", () => {
+  const { text, all } = reportOf();
+  expect(all("script, link, img, iframe, [src]")).toEqual([]);
+  expect(text).not.toMatch(/https?:|@import|url\((?!#)|href="(?!#)/);
+  expect(reportOf().text).toBe(text);
+});
+
+test("markup in an id, a note, a reason, a warning or a name stays text", () => {
+  const sly = '<b>first</b>"><script>x</script>';
+  const rows = [
+    pot("<b>first</b>", { note: sly, source: sly }),
+    { ...pot(sly, { file: sly }), use: "excluded", reason: sly, launch: null },
+  ];
+  const warnings = [{ code: "outlier", message: sly, rows: [] }];
+  const { all, words } = reportOf(
+    { rows, warnings, sheets: [{ file: sly, sha256: "0", rows: 2 }] },
+    { profile: priorProfile(sly) },
+  );
+  expect(all("b, script")).toEqual([]);
+  expect(words("#rows tbody th")).toEqual(["<b>first</b>", sly]);
+  expect(words("#rotation svg text")).toContain("<b>first</b>");
+});
+
+test("10,000 shots make a short report that still holds every row", () => {
+  const rows = Array.from({ length: 10_000 }, (_, index) => pot(`S${index}`));
+  const { text, all, words } = reportOf({ rows });
+  expect(text.length).toBeLessThan(2_500_000);
+  expect(words("#rows caption")).toEqual(["The first 150 of 10,000 shots"]);
+  expect(readSheet(all("#rows pre")[0].textContent, "copy.csv").rows.map(({ id }) => id)).toEqual(
+    rows.map(({ row }) => row.id),
+  );
+});
+
+test("the command carries every option, and quotes a file's name for the shell", () => {
+  const options = {
+    fix: { potOffset: 0.002, matFriction: null },
+    free: ["energyReturn"],
+    robust: true,
+    rulerError: 0.007,
+  };
+  const sheets = [{ file: "Ann's $mat.csv", sha256: "abc123", rows: 1 }];
+  const { words } = reportOf({ sheets }, { options, seed: 7, profileFile: "club.json" });
+  expect(words("#reproduce pre")).toEqual([
+    "npx winkbench report 'Ann'\\''s $mat.csv' --profile club.json --model vacuum --fix potOffset=0.002 --fix matFriction " +
+      "--free energyReturn --robust --ruler-error 0.7 --seed 7 --out report.html",
+  ]);
+  expect(words("#reproduce")[0]).toMatch(/winkbench 1\.2\.3.*abc123/);
+});
+
+test("a fit that did not converge has no report", () => {
+  expect(() => reportOf({ converged: false })).toThrow("did not converge");
+});

@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { exampleResult } from "../workbench/dev/example-result.ts";
+import { verdictOf } from "./verdict.ts";
+
+const example = exampleResult();
+const withRows = (provenance, rows = example.rows) =>
+  rows.map((fitted) => ({ ...fitted, row: { ...fitted.row, provenance } }));
+const withConstants = (changes) =>
+  Object.fromEntries(
+    Object.entries(example.constants).map(([name, constant]) => [name, { ...constant, ...changes[name] }]),
+  );
+const said = (result, topic) =>
+  verdictOf(result)
+    .findings.find((finding) => finding.topic === topic)
+    ?.lines.join(" ");
+
+test("measured rows that determine everything are counted, with nothing said of reconstruction", () => {
+  const result = exampleResult({ rows: withRows("measured") });
+  expect(verdictOf(result).headline).toBe(
+    "4 shots, 2 presses, 2 drops and 2 slides determine all 8 constants.",
+  );
+  expect(said(result, "determined")).toContain("pot offset 2.30 ± 0.12 mm");
+  expect(said(result, "reconstructed")).toBeUndefined();
+});
+
+test("a constant that rests on a reconstructed row is named, with the row and how to replace it", () => {
+  const result = exampleResult({ constants: withConstants({ potOffset: { provenance: "reconstructed" } }) });
+  expect(verdictOf(result).headline).toContain("partly from reconstructed rows");
+  expect(said(result, "reconstructed")).toMatch(
+    /^Pot offset rests on 1 reconstructed row \(far\).*fit a sheet of your own/,
+  );
+});
+
+test("an excluded row is neither counted nor held against the fit", () => {
+  const rows = example.rows.map((fitted) =>
+    fitted.row.id === "far" ? { ...fitted, use: "excluded" } : fitted,
+  );
+  expect(verdictOf(exampleResult({ rows })).headline).toBe(
+    "3 shots, 2 presses, 2 drops and 2 slides determine all 8 constants.",
+  );
+});
+
+test("one invented shot that determines nothing says both", () => {
+  const unknown = { status: "undetermined", explanation: "Measure more." };
+  const constants = withConstants(Object.fromEntries(example.names.map((name) => [name, unknown])));
+  const result = exampleResult({ rows: withRows("reconstructed", example.rows.slice(0, 1)), constants });
+  expect(verdictOf(result).headline).toBe(
+    "1 shot determines none of the 8 constants, and the row is reconstructed, not measured.",
+  );
+  expect(said(result, "determined")).toBeUndefined();
+  expect(said(result, "undetermined").match(/Measure more/g)).toHaveLength(1);
+});
+
+test("a combination is given only when its parts are not determined", () => {
+  const combinations = [{ name: "returnPerStiffness", explanation: "The rows fix η/K." }];
+  const constants = withConstants({ energyReturn: { status: "undetermined" } });
+  expect(said(exampleResult({ combinations, constants }), "undetermined")).toContain("The rows fix η/K.");
+  expect(said(exampleResult({ combinations }), "undetermined")).toBeUndefined();
+});
+
+test("an outlier is named, and said to be still in the fit", () => {
+  expect(said(example, "check")).toBe(
+    "odd lies far from the other rows. It is still in the fit, at full weight.",
+  );
+});
+
+test("a fit that did not converge gives no value", () => {
+  expect(JSON.stringify(verdictOf(exampleResult({ converged: false })))).toMatch(/^\D*did not converge\D*$/);
+});
