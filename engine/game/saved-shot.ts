@@ -1,13 +1,13 @@
 import type { Constants } from "../constants.ts";
 import { idsOf } from "../rules/landing.ts";
-import { labelOf } from "../rules/table.ts";
+import { labelOf, pieceOf } from "../rules/table.ts";
 import { capitalised } from "../rules/words.ts";
 import type { Pose } from "../scene.ts";
 import type { Point } from "../shadow.ts";
 import type { Game, Shot } from "./game.ts";
 import { SIZE_NAMES, strokeProblem } from "./shots.ts";
 
-/** Metres. Generous: these checks catch damage, and must never refuse what the engine really did. */
+/** Metres. The engine may notice a fast wink's crossing a little late. */
 const SLACK = 0.05;
 /** Metres. Every wink of the largest game, stacked on the tallest pot, is lower. */
 const HIGHEST_REST = 0.25;
@@ -16,12 +16,12 @@ const QUATERNION_SLACK = 1e-4;
 /** What is impossible about a saved shot, whatever the position was; null if nothing is. */
 export function shotProblem(
   { equipment, state }: Game,
-  { constants, meant, stroke, effect }: Shot,
+  { wink, constants, meant, stroke, effect }: Shot,
 ): string | null {
   const resized = SIZE_NAMES.find((name) => constants[name] !== equipment[name]);
   if (resized !== undefined) return `${resized} is not what the game began with.`;
   const ended = [...idsOf(effect.moved), ...idsOf(effect.offMat)];
-  const stranger = [...ended, ...effect.enteredPot, ...effect.hits.flat()].find(
+  const stranger = [wink, ...ended, ...effect.enteredPot, ...effect.hits.flat()].find(
     (id) => id >= state.table.winks.length,
   );
   if (stranger !== undefined) return `There is no wink numbered ${stranger}.`;
@@ -36,7 +36,8 @@ export function shotProblem(
   ] as const;
   for (const [id, problem] of problems)
     if (id !== undefined) return `${capitalised(labelOf(id))} ${problem}.`;
-  return strokeProblem(meant) ?? strokeProblem(stroke);
+  const { size } = pieceOf(state.table, wink);
+  return strokeProblem(constants, size, meant) ?? strokeProblem(constants, size, stroke);
 }
 
 function beyondEdge({ matLength, matWidth }: Constants, { x, y }: Point): number {
@@ -44,11 +45,7 @@ function beyondEdge({ matLength, matWidth }: Constants, { x, y }: Point): number
 }
 
 function canRestAt(equipment: Constants, { position }: Pose): boolean {
-  return (
-    beyondEdge(equipment, position) < SLACK &&
-    position.z > -equipment.feltThickness &&
-    position.z < HIGHEST_REST
-  );
+  return beyondEdge(equipment, position) <= 0 && position.z > 0 && position.z < HIGHEST_REST;
 }
 
 function isUnitTurn({ orientation: { x, y, z, w } }: Pose): boolean {

@@ -1,8 +1,9 @@
+import { checkAngle, checkFinite, checkStroke } from "../checks.ts";
 import { CONSTANT_NAMES, EQUIPMENT_SPECS, type ConstantName, type Constants } from "../constants.ts";
 import { fly } from "../flight.ts";
 import { strayStroke, type Hand } from "../hand.ts";
-import { InputError } from "../input-error.ts";
-import { launchOf } from "../launch.ts";
+import { InputError, isInputError } from "../input-error.ts";
+import { launchOf, speedPerForce } from "../launch.ts";
 import { playShot } from "../play.ts";
 import { potOf } from "../pot.ts";
 import { seededRandom } from "../random.ts";
@@ -12,7 +13,7 @@ import type { ParlourState } from "../rules/parlour/state.ts";
 import { polar } from "../rules/placing.ts";
 import { distance, labelOf, pieceOf, radiusOf, winksBelow, type Piece } from "../rules/table.ts";
 import type { ShotOutcome, Stroke } from "../scene.ts";
-import { winkOf } from "../wink.ts";
+import { winkOf, type WinkSize } from "../wink.ts";
 import { isTournament, makePlay, rewound, whyNotOffered, type Game, type Shot, type State } from "./game.ts";
 import { sceneOf } from "./view.ts";
 
@@ -56,20 +57,9 @@ export function takeShot(
   const random = seededRandom(game.setup.seed, "hand", game.moves.length);
   const played = shortened(strayStroke(constants, meant, options.hand, random));
   const outcome = playShot(constants, sceneOf(game), wink, played, { record: options.record ?? false });
-  return {
-    game: applyOutcome(game, { wink, meant, stroke: played, constants }, outcome, options.seconds),
-    outcome,
-  };
-}
-
-/** Gives the rules a shot that has already been played on `sceneOf(game)`. */
-export function applyOutcome(
-  game: Game,
-  shot: Omit<Shot, "kind" | "effect">,
-  outcome: Pick<ShotOutcome, "scene" | "events">,
-  seconds = 0,
-): Game {
-  return makePlay(game, { kind: "shot", ...shot, effect: effectOf(sceneOf(game), outcome) }, seconds);
+  const effect = effectOf(sceneOf(game), outcome);
+  const shot: Shot = { kind: "shot", wink, meant, stroke: played, constants, effect };
+  return { game: makePlay(game, shot, options.seconds ?? 0), outcome };
 }
 
 /** Whether there is a wink beneath that may be dug at. In the 1890 game, an opponent's may not be touched. */
@@ -84,12 +74,15 @@ export function canDig(state: State, wink: number): boolean {
 /** Why the rules do not allow this stroke, as a sentence for the player; null if they do. */
 export function objectionTo(game: Game, active: Constants, wink: number, stroke: Stroke): string | null {
   const { state } = game;
-  const objection = whyNotOffered(state, { kind: "shot", wink }) ?? strokeProblem(stroke);
+  const constants = constantsFor(game, active);
+  const objection =
+    whyNotOffered(state, { kind: "shot", wink }) ??
+    strokeProblem(constants, pieceOf(state.table, wink).size, stroke);
   if (objection !== null || isTournament(state)) return objection;
   if (stroke.dig > 0 && winksBelow(state.table, wink).length > 0 && !canDig(state, wink)) {
     return "The counter beneath is not yours to touch (1890 rules): set dig to 0.";
   }
-  const target = aimedAt(state, constantsFor(game, active), pieceOf(state.table, wink), stroke);
+  const target = aimedAt(state, constants, pieceOf(state.table, wink), stroke);
   return target
     ? `That would land on ${labelOf(target.id)}, and covering on purpose is not allowed (1890 rules): aim elsewhere.`
     : null;
@@ -125,13 +118,17 @@ export function replayShot(
   return { before, outcome, faithful };
 }
 
-export function strokeProblem({ force, tilt, angle, aim, dig }: Stroke): string | null {
-  if (!(force >= 0 && force < Infinity)) return `The force is ${force} N: give 0 or more.`;
-  if (!(tilt >= 0 && tilt <= 1)) return `The tilt is ${tilt}: give one from 0 (squop) to 1 (pot).`;
-  if (!(angle >= 0 && angle <= Math.PI / 2))
-    return `The angle is ${(angle * 180) / Math.PI}°: give one from 0° to 90°.`;
-  if (!(dig >= 0 && dig <= 1)) return `The dig is ${dig}: give one from 0 to 1.`;
-  return Number.isFinite(aim) ? null : `The aim is ${aim}: give a direction.`;
+/** Why the engine would not play this stroke, or null if it would. */
+export function strokeProblem(constants: Constants, size: WinkSize, stroke: Stroke): string | null {
+  try {
+    checkStroke(stroke, speedPerForce(constants, winkOf(constants, size)));
+    checkAngle(stroke.angle);
+    checkFinite("aim", stroke.aim);
+    return null;
+  } catch (error) {
+    if (isInputError(error)) return error.message;
+    throw error;
+  }
 }
 
 /**

@@ -13,9 +13,16 @@ export interface GameSummary extends Omit<Result, "summary"> {
 }
 
 /** Plays a whole game with the computer on every colour. The rules see to it that it ends. */
-export function playItself(options: SetupOptions, constants: Constants): Game {
+export function playItself(
+  options: SetupOptions,
+  constants: Constants,
+  afterEach?: (game: Game) => void,
+): Game {
   let game = newGame(options, constants);
-  while (resultOf(game) === null) game = playDecision(game, chooseMove(game, constants), { constants }).game;
+  while (resultOf(game) === null) {
+    game = playDecision(game, chooseMove(game, constants), { constants }).game;
+    afterEach?.(game);
+  }
   return game;
 }
 

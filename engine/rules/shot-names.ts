@@ -1,16 +1,9 @@
+import type { Constants } from "../constants.ts";
 import { potOf } from "../pot.ts";
 import { pilesOf } from "../squops.ts";
+import { winkOf, type WinkSize } from "../wink.ts";
 import { newlyCovered, type Landing } from "./landing.ts";
-import {
-  distance,
-  isInPile,
-  isSquopped,
-  pieceOf,
-  radiusOf,
-  winksAbove,
-  winksBelow,
-  type Table,
-} from "./table.ts";
+import { distance, isInPile, isSquopped, pieceOf, winksAbove, winksBelow, type Table } from "./table.ts";
 
 /** What each name means, most remarkable first. A shot can earn several. */
 export const SHOT_NAMES = {
@@ -79,10 +72,14 @@ export function nameShot(landing: Landing, viewpoint: Viewpoint): ShotName[] {
   return names.length > 0 || leftMat(landing, played) ? names : ["approach"];
 }
 
+/** From the middle of the pot to the centre of a wink that is only just nurdled. */
+export function nurdleDistance(constants: Constants, size: WinkSize): number {
+  return potOf(constants).topRadius + winkOf(constants, size).radius + NURDLE_MARGIN;
+}
+
 export function isNurdled(table: Table, id: number): boolean {
-  const piece = pieceOf(table, id);
-  const reach = potOf(table.equipment).topRadius + radiusOf(table, piece) + NURDLE_MARGIN;
-  return piece.status !== "potted" && distance(piece.position) < reach;
+  const { status, position, size } = pieceOf(table, id);
+  return status !== "potted" && distance(position) < nurdleDistance(table.equipment, size);
 }
 
 function potNames(landing: Landing, { isFriendly, baselines }: Viewpoint): Earned {

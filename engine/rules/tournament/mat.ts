@@ -37,15 +37,19 @@ function baselineDistance(equipment: Constants): number {
   return Math.min(equipment.baselineDistance, halfDiagonal(equipment) - leastDepth);
 }
 
-/** Where a line square to a corner's diagonal, `reach` from the centre, meets the mat's edges. */
+/** The part within a corner's quarter of the mat of a line square to its diagonal, `reach` from the centre. */
 function lineAcross(equipment: Constants, seat: number, reach: number): Line {
   const [halfLength, halfWidth] = [equipment.matLength / 2, equipment.matWidth / 2];
   const [along, across] = [halfLength / halfDiagonal(equipment), halfWidth / halfDiagonal(equipment)];
-  const meet = (side: number): Point => {
-    const x = Math.min(halfLength, Math.max(-halfLength, (reach - side * halfWidth * across) / along));
-    return { x: CORNERS[seat]!.x * x, y: (CORNERS[seat]!.y * (reach - x * along)) / across };
+  const pointAt = (x: number): Point => ({
+    x: CORNERS[seat]!.x * x,
+    y: (CORNERS[seat]!.y * (reach - x * along)) / across,
+  });
+  return {
+    seat,
+    from: pointAt(Math.max(0, (reach - halfWidth * across) / along)),
+    to: pointAt(Math.min(halfLength, reach / along)),
   };
-  return { seat, from: meet(1), to: meet(-1) };
 }
 
 export function baselinesOf(equipment: Constants): Line[] {
