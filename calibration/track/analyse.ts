@@ -1,14 +1,18 @@
-import type { Constants } from "../../engine/constants.ts";
+import { GRAVITY, PRIOR_CONSTANTS, type Constants } from "../../engine/constants.ts";
+import { offsetAt, rotationAt, spinRatio } from "../../engine/launch.ts";
+import { winkOf, type Wink } from "../../engine/wink.ts";
 import { countOf } from "../display.ts";
+import { FEWEST_FLIGHT_POINTS } from "./flight-finder.ts";
 import { measureFlight, type MeasuredFlight } from "./flight.ts";
 import { NO_MEASURES } from "./measures.ts";
 import { extentOf, fitAxis, listPlaces, soundSamples, type Path } from "./path.ts";
 import { accelerationOf } from "./polynomial.ts";
-import { isInPixels, premisesOf } from "./premises.ts";
+import { isInPixels, premisesOf, type Premises } from "./premises.ts";
 import { prepare, type Prepared } from "./prepare.ts";
-import { FEWEST_FLIGHT_POINTS, segmentPath } from "./segments.ts";
+import { segmentPath } from "./segments.ts";
 import {
   warning,
+  type Guess,
   type Position,
   type Segment,
   type Track,
@@ -19,6 +23,7 @@ import {
 
 interface Segmented extends Prepared {
   readonly yDown: boolean;
+  readonly premises: Premises;
   readonly segments: readonly Segment[];
   /** The index of the flight's segment, or -1. */
   readonly flight: number;
@@ -34,19 +39,19 @@ const NO_FLIGHT: Omit<MeasuredFlight, "warnings"> = {
 
 /** Never throws: a track that cannot be measured is rejected, with the reason. */
 export function analyseTrack(track: Track, settings: TrackSettings, constants: Constants): TrackAnalysis {
-  const { chosen, flipped } = segmentBothWays(track, settings);
-  const { path, segments, flight, yDown } = chosen;
-  const premises = premisesOf(track, settings, chosen, yDown, constants);
+  const { chosen, flipped } = segmentBothWays(track, settings, constants);
+  const { path, segments, flight, premises } = chosen;
   const measured =
     flight >= 0
-      ? measureFlight({ ...chosen, premises, settings, constants }, flight)
+      ? measureFlight({ ...chosen, settings, constants }, flight)
       : { ...NO_FLIGHT, warnings: [noFlight(chosen, flipped)] };
   const warnings = [
-    ...measured.warnings,
     ...chosen.warnings,
+    ...segmentWarnings(chosen, track, measured.bounces.length),
+    ...measured.warnings,
     ...premises.warnings,
-    ...segmentWarnings(chosen, track),
   ];
+  const tilt = tiltOf(measured, settings, winkOf(constants, premises.wink));
   const has = (severity: TrackWarning["severity"]): boolean =>
     warnings.some((found) => found.severity === severity);
   const [metres, seconds] = [premises.metresPerUnit ?? 1, premises.secondsPerFrame ?? 1];
@@ -61,11 +66,12 @@ export function analyseTrack(track: Track, settings: TrackSettings, constants: C
     ...measured,
     file: track.file,
     name: track.name,
+    points: track.points.length,
     verdict: has("fault") ? "rejected" : has("doubt") ? "suspect" : "ok",
     warnings,
-    guesses: premises.guesses,
+    guesses: [...premises.guesses, ...(tilt ? [tilt.guess] : [])],
     wink: premises.wink,
-    ...(settings.tilt !== undefined && { tilt: settings.tilt }),
+    ...(tilt && { tilt: tilt.value }),
     units: {
       length: premises.metresPerUnit === null ? "px" : "m",
       time: premises.secondsPerFrame === null ? "frames" : "s",
@@ -78,6 +84,21 @@ export function analyseTrack(track: Track, settings: TrackSettings, constants: C
   };
 }
 
+/** A fit can use a spin only with a tilt, so where none is given the style is guessed from the spin itself. */
+function tiltOf(
+  { rotation, range, elevation }: MeasuredFlight,
+  { tilt }: TrackSettings,
+  wink: Wink,
+): { value: number; guess: Guess } | null {
+  const named = (value: number): string => ["squop", "pot"][value] ?? String(value);
+  if (tilt !== undefined)
+    return { value: tilt, guess: { topic: "tilt", value: named(tilt), basis: "given" } };
+  if (!rotation || !range || !elevation) return null;
+  const midway = spinRatio(wink, offsetAt(PRIOR_CONSTANTS, 0.5));
+  const value = rotation.value > rotationAt(midway, range.value, elevation.value) ? 1 : 0;
+  return { value, guess: { topic: "tilt", value: named(value), basis: "assumed" } };
+}
+
 /**
  * Pixels run either way, so for them the direction in which things fall is the guess.
  * In real units y is up unless the user says otherwise.
@@ -85,20 +106,24 @@ export function analyseTrack(track: Track, settings: TrackSettings, constants: C
 function segmentBothWays(
   track: Track,
   settings: TrackSettings,
+  constants: Constants,
 ): { chosen: Segmented; flipped: Segmented | null } {
   const known = settings.yDown ?? track.yDown;
   const isOpen = known === null && isInPixels(track, settings);
-  const first = segment(track, settings, known ?? isOpen);
+  const first = segment(track, settings, known ?? isOpen, constants);
   if (first.flight >= 0) return { chosen: first, flipped: null };
-  const second = segment(track, { ...settings, vertical: undefined }, !first.yDown);
-  return isOpen && second.flight >= 0
-    ? { chosen: segment(track, settings, second.yDown), flipped: null }
-    : { chosen: first, flipped: second };
+  const flipped = segment(track, settings, !first.yDown, constants);
+  return { chosen: isOpen && flipped.flight >= 0 ? flipped : first, flipped };
 }
 
-function segment(track: Track, settings: TrackSettings, yDown: boolean): Segmented {
+function segment(track: Track, settings: TrackSettings, yDown: boolean, constants: Constants): Segmented {
   const prepared = prepare(track, settings, yDown);
-  const { path, segments: found } = segmentPath(prepared.path);
+  const premises = premisesOf(track, settings, prepared, yDown, constants);
+  const { secondsPerFrame, metresPerUnit } = premises;
+  const { path, segments: found } = segmentPath(prepared.path, {
+    fall: secondsPerFrame && metresPerUnit && (GRAVITY * secondsPerFrame ** 2) / metresPerUnit,
+    isTimed: secondsPerFrame !== null,
+  });
   const count = path.samples.length;
   // Cuts made for other points, as before a click was added, no longer mean anything.
   const given = settings.segments?.at(-1)?.last === count - 1 ? settings.segments : undefined;
@@ -108,6 +133,7 @@ function segment(track: Track, settings: TrackSettings, yDown: boolean): Segment
     ...prepared,
     path,
     yDown,
+    premises,
     segments,
     flight: flight >= 0 && falls(path, segments[flight]!) ? flight : -1,
   };
@@ -136,10 +162,12 @@ function noFlight({ path, yDown }: Segmented, flipped: Segmented | null): TrackW
   return warning("fault", "no-flight", message);
 }
 
-function segmentWarnings({ path, segments, flight }: Segmented, track: Track): TrackWarning[] {
+function segmentWarnings(segmented: Segmented, track: Track, bounces: number): TrackWarning[] {
+  const { path, segments, flight } = segmented;
   const flown = segments[flight];
   if (!flown) return [];
-  const warnings: TrackWarning[] = [];
+  const last = segments.slice(flight).filter((part) => part.kind === "bounce")[bounces - 1] ?? flown;
+  const warnings = segmented.frameWarnings(path.samples[flown.first]!, path.samples[last.last]!);
   const strays = path.samples.slice(flown.first, flown.last + 1).filter((sample) => sample.flaw === "stray");
   if (strays.length > 0) {
     const severity = strays.length > 1 + (flown.last - flown.first) / 10 ? "doubt" : "note";

@@ -3,16 +3,11 @@ import { formatValue } from "../display.ts";
 import type { Arc } from "./arc.ts";
 import { extentOf, fitAxis, type Path } from "./path.ts";
 import { accelerationOf, estimate, slopeAt } from "./polynomial.ts";
-import { isParabolaInSpace } from "./segments.ts";
+import { isParabolaInSpace } from "./flight-finder.ts";
 import { toleranceOf } from "./stretches.ts";
+import type { Premises, Scales } from "./premises.ts";
 import { UNIT_SIZES } from "./track-columns.ts";
 import { warning, type Cure, type Estimate, type LengthUnit, type TrackWarning } from "./track.ts";
-
-/** What turns frames and the file's lengths into SI units. Each is null where nothing gives it. */
-export interface Scales {
-  readonly secondsPerFrame: number | null;
-  readonly metresPerUnit: number | null;
-}
 
 /** Good tracks miss gravity by 2%, which is many times their standard error: lenses and rulers are not perfect. */
 const GRAVITY_TOLERANCE = 0.05;
@@ -45,10 +40,10 @@ function scaleCure(scale: number): Cure {
   return { label: `${scale} to the metre`, settings: { scale } };
 }
 
-/** `fall` is in the file's lengths a frame squared. `isScaleSure` says that the rim's width bears the scale out. */
-export function gravityWarnings(fall: Estimate, scales: Scales, isScaleSure: boolean): TrackWarning[] {
-  const { secondsPerFrame, metresPerUnit } = scales;
-  if (secondsPerFrame === null || metresPerUnit === null) return [uncheckedGravity(fall.value, scales)];
+/** `fall` is in the file's lengths a frame squared. */
+export function gravityWarnings(fall: Estimate, premises: Premises): TrackWarning[] {
+  const { secondsPerFrame, metresPerUnit, isScaleSure, isUnitAssumed } = premises;
+  if (secondsPerFrame === null || metresPerUnit === null) return [uncheckedGravity(fall.value, premises)];
   const inUnits = fall.value / secondsPerFrame ** 2;
   const [gravity, share] = [inUnits * metresPerUnit, fall.sd / fall.value];
   const found = `Gravity comes out as ${formatValue(gravity, gravity * share, ACCELERATION)}`;
@@ -79,7 +74,7 @@ export function gravityWarnings(fall: Estimate, scales: Scales, isScaleSure: boo
       ),
     ];
   }
-  const both = isScaleSure ? undefined : slowMotionInOtherUnit(fall.value, metresPerUnit, fps);
+  const both = isUnitAssumed && !isScaleSure ? slowMotionInOtherUnit(fall.value, fps) : undefined;
   if (both)
     return [
       warning(
@@ -94,13 +89,12 @@ export function gravityWarnings(fall: Estimate, scales: Scales, isScaleSure: boo
   return [warning("doubt", isScaleSure ? "frame-rate" : "gravity", message)];
 }
 
-function slowMotionInOtherUnit(fall: number, metresPerUnit: number, savedRate: number): Cure | undefined {
+function slowMotionInOtherUnit(fall: number, savedRate: number): Cure | undefined {
   for (const unit of ["cm", "mm"] as const) {
     const fps = [120, 240, 480, 960].find(
       (rate) => rate > 1.5 * savedRate && isStandard(fall * UNIT_SIZES[unit] * rate ** 2),
     );
-    if (fps && UNIT_SIZES[unit] !== metresPerUnit)
-      return { label: `${unit} at ${fps} fps`, settings: { unit, fps } };
+    if (fps) return { label: `${unit} at ${fps} fps`, settings: { unit, fps } };
   }
   return undefined;
 }

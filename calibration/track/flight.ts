@@ -51,11 +51,7 @@ export function measureFlight(context: FlightContext, index: number): MeasuredFl
     spinContext(context, seen, raw.speed.value, landing - time),
     settings,
   );
-  const warnings = [
-    ...gravityWarnings(raw.fall, premises, premises.isScaleSure),
-    ...shapeWarnings(arc, path),
-    ...spin.warnings,
-  ];
+  const warnings = [...gravityWarnings(raw.fall, premises), ...shapeWarnings(arc, path), ...spin.warnings];
   if (!start.isRelease && raw.range) {
     const message =
       "No rest precedes the flight, so speed and elevation are those at its first point. For the launch itself, track a frame or two before it.";

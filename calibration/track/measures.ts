@@ -1,6 +1,6 @@
 import { GRAVITY } from "../../engine/constants.ts";
 import type { LaunchFits, Start } from "./arc.ts";
-import type { Scales } from "./checks.ts";
+import type { Scales } from "./premises.ts";
 import { accelerationOf, estimate, scaled, slopeAt } from "./polynomial.ts";
 import type { Estimate, FlightMeasures } from "./track.ts";
 

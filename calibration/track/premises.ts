@@ -1,16 +1,23 @@
 import type { Constants } from "../../engine/constants.ts";
 import { WINK_SIZES, winkOf, type WinkSize } from "../../engine/wink.ts";
 import { formatValue, MILLIMETRES } from "../display.ts";
-import type { Scales } from "./checks.ts";
+
 import type { Prepared } from "./prepare.ts";
 import { UNIT_SIZES } from "./track-columns.ts";
 import { warning, type Guess, type Track, type TrackSettings, type TrackWarning } from "./track.ts";
+
+/** What turns frames and the file's lengths into SI units. Each is null where nothing gives it. */
+export interface Scales {
+  readonly secondsPerFrame: number | null;
+  readonly metresPerUnit: number | null;
+}
 
 /** What is taken to be true of a track before anything is measured, and on what grounds. */
 export interface Premises extends Scales {
   readonly wink: WinkSize;
   /** Whether the rim's width agrees with the scale. */
   readonly isScaleSure: boolean;
+  readonly isUnitAssumed: boolean;
   readonly guesses: readonly Guess[];
   readonly warnings: readonly TrackWarning[];
 }
@@ -82,5 +89,13 @@ export function premisesOf(
       ),
     );
   }
-  return { secondsPerFrame, metresPerUnit, wink, isScaleSure: seen === wink, guesses, warnings };
+  return {
+    secondsPerFrame,
+    metresPerUnit,
+    wink,
+    isScaleSure: seen === wink,
+    isUnitAssumed: unitGuess.basis === "assumed",
+    guesses,
+    warnings,
+  };
 }

@@ -22,6 +22,8 @@ export interface Prepared {
   /** Between the rim's ends, in the file's lengths. */
   readonly rimSpan: number | null;
   readonly warnings: readonly TrackWarning[];
+  /** Of bad frames from one point of the track to another. Elsewhere they do no harm. */
+  frameWarnings(from: Sample, to: Sample): TrackWarning[];
 }
 
 /** From the track's coordinates to those with y up, as seen from the camera. */
@@ -67,7 +69,7 @@ export function prepare(track: Track, settings: TrackSettings, yDown: boolean): 
   const marked = markBadFrames(pathOf(timed.filter((sample, at) => !isRepeat(sample, at))));
   const places = (samples: readonly Sample[]): string => listPlaces(samples, track.points);
   const early = listed.filter((sample, at) => at > 0 && sample.time < listed[at - 1]!.time);
-  const warnings = frameWarnings(marked, settings, places);
+  const warnings: TrackWarning[] = [];
   if (early.length > 0 && early.length < listed.length - 1) {
     warnings.push(
       warning(
@@ -89,6 +91,12 @@ export function prepare(track: Track, settings: TrackSettings, yDown: boolean): 
     timeOffset: clock ? (fps ? 0 : (ticks[0] ?? 0)) : (ticks[0] ?? 0) / (fps ?? 1),
     rimSpan: median(spans) ?? null,
     warnings,
+    frameWarnings: (first, last) => {
+      const [start, end] = [first, last].map(({ point }) =>
+        marked.samples.findIndex((sample) => sample.point === point),
+      );
+      return frameWarnings(marked, new Set(marked.samples.slice(start, end! + 1)), settings, places);
+    },
   };
 }
 
@@ -107,11 +115,13 @@ function irregularTimes(times: readonly number[]): TrackWarning {
 
 function frameWarnings(
   path: Path,
+  flown: ReadonlySet<Sample>,
   { mend }: TrackSettings,
   places: (samples: readonly Sample[]) => string,
 ): TrackWarning[] {
-  const having = (flaw: Sample["flaw"]): Sample[] => path.samples.filter((sample) => sample.flaw === flaw);
-  const [swapped, repeated, inserted] = [having("swapped"), having("repeated"), insertedFrames(path).size];
+  const having = (flaw: Sample["flaw"]): Sample[] => [...flown].filter((sample) => sample.flaw === flaw);
+  const [swapped, repeated] = [having("swapped"), having("repeated")];
+  const inserted = [...insertedFrames(path)].filter((sample) => flown.has(sample)).length;
   const report = (code: string, fault: string, ifMended: string, ifNot: string): TrackWarning =>
     mend
       ? warning("note", code, `${fault} ${ifMended}`)

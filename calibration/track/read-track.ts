@@ -84,7 +84,8 @@ function readTable(
     const { clock, x, y } = columns;
     const read = readPoints(table, columns, attitudes[at], cells, place);
     const title = table.names[(x ?? y).index] || (points.length === 1 ? table.names.find(Boolean) : "");
-    const name = (/^\d*$/.test(y.label) ? "" : y.label) || (title?.startsWith("#") ? "" : title) || "";
+    const name =
+      (/^\d*$/.test(y.label) ? "" : y.label) || (table.names[0]?.startsWith("#") ? "" : title) || "";
     const isImageJ = clock?.role === "frame" && x !== undefined && /^XM?\d*$/.test(x.header);
     const unit =
       lengthUnitOf(y) ?? (x && lengthUnitOf(x)) ?? (isImageJ || cells.hasClockTimes(table) ? "px" : null);
@@ -94,7 +95,7 @@ function readTable(
       name: name && parts.length > 1 ? `${name} ${index + 1}` : name,
       clock: clock?.role === "time" ? "seconds" : "frames",
       unit,
-      yDown: null,
+      yDown: cells.hasClockTimes(table) ? false : null,
       points: part,
     }));
   });

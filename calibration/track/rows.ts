@@ -1,5 +1,6 @@
 import { withUniqueIds } from "../sheet/ids.ts";
-import type { Row } from "../sheet/row.ts";
+import { QUANTITIES, QUANTITY_SPECS } from "../sheet/quantities.ts";
+import type { Quantity, Row } from "../sheet/row.ts";
 import type { Estimate, TrackAnalysis } from "./track.ts";
 
 type Draft = Pick<Row, "id" | "kind" | "measured" | "tilt" | "note">;
@@ -7,8 +8,19 @@ type Draft = Pick<Row, "id" | "kind" | "measured" | "tilt" | "note">;
 /** No reading from a picture is better than this share of itself, whatever a noiseless track claims. */
 const FINEST = 1e-4;
 
-function reading({ value, sd }: Estimate): Estimate {
-  return { value, sd: Math.max(sd, FINEST * Math.abs(value), 1e-9) };
+const FIGURES = 7;
+
+function readings(estimates: Partial<Record<Quantity, Estimate | null>>): Row["measured"] {
+  const entries = QUANTITIES.flatMap((quantity) => {
+    const estimate = estimates[quantity];
+    if (!estimate) return [];
+    const { size } = QUANTITY_SPECS[quantity].unit;
+    const sd = Math.max(estimate.sd, FINEST * Math.abs(estimate.value), FINEST * size);
+    const rounded = (value: number, figures: number): number =>
+      Number((value / size).toPrecision(figures)) * size;
+    return [[quantity, { value: rounded(estimate.value, FIGURES), sd: rounded(sd, 3) }] as const];
+  });
+  return Object.fromEntries(entries);
 }
 
 /**
@@ -18,15 +30,23 @@ function reading({ value, sd }: Estimate): Estimate {
 function shotOf(analysis: TrackAnalysis, id: string): Draft[] {
   const { speed, elevation, spin, range, rotation, start, tilt } = analysis;
   if (!elevation || !range || !start) return [];
-  const measured = speed
-    ? { speed: reading(withLateStart(speed, analysis)), ...(spin && { spin: reading(spin) }) }
-    : { range: reading(range), ...(rotation && { rotation: reading(rotation) }) };
-  const note = start.isRelease ? undefined : "At the first tracked point, and not at the release";
+  const measured = readings(
+    speed ? { elevation, speed: withLateStart(speed, analysis), spin } : { elevation, range, rotation },
+  );
+  const assumed = analysis.guesses.filter(
+    ({ topic, basis }) => basis === "assumed" && (topic === "wink" || topic === "tilt"),
+  );
+  const note = [
+    ...(start.isRelease ? [] : ["At the first tracked point, and not at the release."]),
+    ...assumed.map(({ topic }) =>
+      topic === "tilt" ? "The tilt is guessed from the spin." : "The wink's size is assumed.",
+    ),
+  ].join(" ");
   return [
     {
       id,
       kind: "shot",
-      measured: { elevation: reading(elevation), ...measured },
+      measured,
       ...(tilt !== undefined && { tilt }),
       ...(note && { note }),
     },
@@ -49,7 +69,7 @@ function dropsOf({ bounces }: TrackAnalysis, id: string): Draft[] {
   return bounces.flatMap(({ flat, dropHeight, reboundHeight }, at) => {
     if (!flat || !dropHeight || !reboundHeight || at === lastUsed + 1) return [];
     lastUsed = at;
-    const measured = { dropHeight: reading(dropHeight), reboundHeight: reading(reboundHeight) };
+    const measured = readings({ dropHeight, reboundHeight });
     return [{ id: `${id} bounce ${at + 1}`, kind: "drop", measured }];
   });
 }

@@ -59,7 +59,7 @@ export class TrackCells {
     });
   }
 
-  /** Only Kinovea writes four fields, and it writes pixels unless it was calibrated. */
+  /** Only Kinovea writes four fields, and it writes pixels with y up unless it was calibrated. */
   hasClockTimes({ rows }: TrackTable): boolean {
     return rows[0]?.cells[0]?.split(":").length === 4;
   }

@@ -77,7 +77,7 @@ export interface TrackSettings {
 }
 
 export interface Guess {
-  readonly topic: "columns" | "unit" | "frame rate" | "y direction" | "wink";
+  readonly topic: "columns" | "unit" | "frame rate" | "y direction" | "wink" | "tilt";
   readonly value: string;
   readonly basis: "given" | "file" | "assumed" | "unknown";
 }
@@ -148,6 +148,7 @@ export interface FlightMeasures {
 export interface TrackAnalysis extends FlightMeasures {
   readonly file: string;
   readonly name: string;
+  readonly points: number;
   readonly verdict: "ok" | "suspect" | "rejected";
   readonly warnings: readonly TrackWarning[];
   readonly guesses: readonly Guess[];

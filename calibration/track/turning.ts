@@ -29,12 +29,10 @@ export function fitTurning(arcSamples: readonly Sample[]): Turning | null {
     attitude === undefined ? [] : [{ time, attitude }],
   );
   if (samples.length < FEWEST_ATTITUDES) return null;
-  const steps = samples
-    .slice(1)
-    .map((next, at) => ({
-      time: next.time - samples[at]!.time,
-      turn: next.attitude - samples[at]!.attitude,
-    }));
+  const steps = samples.slice(1).map((next, at) => ({
+    time: next.time - samples[at]!.time,
+    turn: next.attitude - samples[at]!.attitude,
+  }));
   const shortest = Math.max(
     min(steps, (step) => step.time)!,
     median(steps, (step) => step.time)! / 2,

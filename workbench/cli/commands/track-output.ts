@@ -1,0 +1,120 @@
+import {
+  countOf,
+  DEGREES,
+  formatValue,
+  MILLIMETRES,
+  PURE_NUMBER,
+  type DisplayUnit,
+} from "../../../calibration/display.ts";
+import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
+import type {
+  Cure,
+  Estimate,
+  FlightMeasures,
+  Guess,
+  TrackAnalysis,
+} from "../../../calibration/track/track.ts";
+import { formatTable, wrap } from "../output.ts";
+
+const MEASURES: readonly (readonly [keyof FlightMeasures, string, DisplayUnit])[] = [
+  ["gravity", "Gravity", { symbol: "m/s²", size: 1 }],
+  ["speed", "Speed", QUANTITY_SPECS.speed.unit],
+  ["elevation", "Elevation", DEGREES],
+  ["spin", "Spin", QUANTITY_SPECS.spin.unit],
+  ["range", "Range", MILLIMETRES],
+  ["apex", "Apex", MILLIMETRES],
+  ["flightTime", "Flight time", QUANTITY_SPECS.flightTime.unit],
+  ["rotation", "Rotation", DEGREES],
+];
+
+const BASES: Record<Guess["basis"], string> = {
+  given: " (as given)",
+  file: "",
+  assumed: " (assumed)",
+  unknown: "",
+};
+const SEGMENTS_SHOWN = 12;
+
+function withSd(name: string, estimate: Estimate | null): Record<string, number | null> {
+  return { [name]: estimate?.value ?? null, [`${name}Sd`]: estimate?.sd ?? null };
+}
+
+/** The flags that would apply a cure. */
+function flagsOf({ settings }: Cure): string {
+  const flags = Object.entries(settings).map(([key, value]) => {
+    const flag = key.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`);
+    if (value === false) return key === "yDown" ? "--y-up" : `--no-${flag}`;
+    return value === true ? `--${flag}` : `--${flag} ${String(value)}`;
+  });
+  return flags.join(" ");
+}
+
+export function trackJson(analysis: TrackAnalysis): object {
+  const { file, name, points, verdict, start, samples, spinCandidates, guesses } = analysis;
+  return {
+    file,
+    name,
+    points,
+    verdict,
+    ...Object.fromEntries(MEASURES.flatMap(([key]) => Object.entries(withSd(key, analysis[key])))),
+    atRelease: start?.isRelease ?? null,
+    spinCandidates,
+    bounces: analysis.bounces.map(({ restitution, flat }) => ({
+      ...withSd("restitution", restitution),
+      flat,
+    })),
+    segments: analysis.segments.map(({ kind, first, last }) => ({
+      kind,
+      from: samples[first]?.time,
+      to: samples[last]?.time,
+    })),
+    guesses,
+    warnings: analysis.warnings.map(({ code, severity, message, cures }) => ({
+      code,
+      severity,
+      message,
+      rows: [],
+      cures: cures.map(flagsOf),
+    })),
+  };
+}
+
+export function warningLines({ warnings }: TrackAnalysis): string[] {
+  return warnings.map(({ severity, message, cures }) => {
+    const cure = cures.length > 0 ? ` If so, add ${cures.map(flagsOf).join(" or ")}.` : "";
+    return wrap(message + cure, severity === "note" ? "- " : "! ");
+  });
+}
+
+export function describeTrack(analysis: TrackAnalysis): string {
+  const { file, name, points, verdict, start, segments } = analysis;
+  const shown = ({ value, sd }: Estimate, unit: DisplayUnit): string => formatValue(value, sd, unit);
+  const parts = segments
+    .slice(0, SEGMENTS_SHOWN)
+    .map(({ kind, first, last }) => `${kind} ${last - first + 1}`);
+  const rows = [
+    ...analysis.guesses.map(({ topic, value, basis }) => [
+      topic.replace(/^[^y]/, (first) => first.toUpperCase()),
+      value + BASES[basis],
+    ]),
+    ["Points", parts.join(", ") + (segments.length > parts.length ? ", …" : "")],
+    ...MEASURES.flatMap(([key, title, unit]) => {
+      const where =
+        key === "speed" || key === "elevation"
+          ? start?.isRelease
+            ? " at release"
+            : " at the first point"
+          : "";
+      return analysis[key] ? [[title, shown(analysis[key], unit) + where]] : [];
+    }),
+    ...analysis.bounces.map(({ restitution, flat }, at) => [
+      `Restitution ${at + 1}`,
+      shown(restitution, PURE_NUMBER) + (flat ? ", flat" : flat === false ? ", not flat" : ""),
+    ]),
+  ];
+  return [
+    `${file}, ${name} (${countOf(points, "point")}): ${verdict}`,
+    formatTable([], rows),
+    ...warningLines(analysis),
+  ].join("\n");
+}

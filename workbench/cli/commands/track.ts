@@ -1,0 +1,48 @@
+import { Option, type Command } from "commander";
+import { LENGTH_UNITS } from "../../../calibration/track/track.ts";
+import { jsonOption, numberIn, tiltOption, winkOption } from "../options.ts";
+import type { TrackFlags } from "./track-run.ts";
+
+export function register(program: Command): void {
+  program
+    .command("track")
+    .description("measure flights in files from Tracker or another video-analysis program")
+    .argument("<files...>", 'track files; "-" is standard input')
+    .optionsGroup("Scale and clock:")
+    .option(
+      "--fps <n>",
+      "the rate at which it was filmed, whatever the file says",
+      numberIn({ min: 0.01, max: 1e6 }),
+    )
+    .addOption(
+      new Option("--unit <unit>", "the unit of x and y, whatever the file says").choices(LENGTH_UNITS),
+    )
+    .option("--scale <px-per-m>", "pixels in a metre", numberIn({ min: 1e-6, max: 1e9 }))
+    .addOption(new Option("--y-down", "y grows downwards").conflicts("yUp"))
+    .option("--y-up", "y grows upwards")
+    .option("--from <time>", "ignore points before this time in the file, or this frame", numberIn())
+    .option("--to <time>", "ignore points after it", numberIn())
+    .option("--mend", "put swapped frames in order and take out repeated ones")
+    .optionsGroup("Columns, by header or by position from 1:")
+    .addOption(new Option("--time <column>", "the time").conflicts("frame"))
+    .option("--frame <column>", "the frame number")
+    .option("--x <column>", "the distance along the mat")
+    .option("--y <column>", "the height")
+    .optionsGroup("Spin:")
+    .option("--rim", "take each two tracks as the ends of the rim")
+    .option("--unmarked", "the rim's ends look alike, so half turns cannot be seen")
+    .addOption(new Option("--attitude <column>", "the wink's angle from level").conflicts("rim"))
+    .addOption(new Option("--attitude-unit <unit>", "where its header does not say").choices(["deg", "rad"]))
+    .option("--half-turns <n>", "counted from release to landing", numberIn({ min: 0, max: 1000 }))
+    .optionsGroup("Rows for the fit:")
+    .addOption(winkOption().default(undefined, "from the rim's width, or large"))
+    .addOption(tiltOption().default(undefined, "guessed from the spin"))
+    .option("--flat", "the first landing is flat, so it gives a drop row")
+    .option("--no-flat", "no landing is flat")
+    .optionsGroup("Output:")
+    .addOption(new Option("--csv", "print a sheet that `winkbench fit` reads").conflicts("json"))
+    .addOption(jsonOption())
+    .action(async (files: string[], flags: TrackFlags) =>
+      (await import("./track-run.ts")).track(files, flags),
+    );
+}
