@@ -9,7 +9,7 @@ import {
 } from "../../workbench/dev/fitting.ts";
 import { priorProfile } from "../profile/profile.ts";
 import { updateProfile } from "../profile/update.ts";
-import { median } from "../diagnosis/suspects.ts";
+import { lowerMedian } from "../least-squares/vectors.ts";
 
 const bundled = bundledSheets().flatMap(({ rows }) => rows);
 
@@ -48,7 +48,7 @@ test.each([
             .sd,
       );
       expect(advice.sdNow).toBe(before.constants[advice.constant].sd);
-      expect(relativeError(median(sds), advice.sdAfter), advice.message).toBeLessThan(0.25);
+      expect(relativeError(lowerMedian(sds), advice.sdAfter), advice.message).toBeLessThan(0.25);
     }
   },
 );

@@ -1,6 +1,6 @@
 /** What to measure next. An sd does not depend on how the rows come out, so it can be worked out before they exist. */
 import { FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
-import { median } from "../diagnosis/suspects.ts";
+import { lowerMedian } from "../least-squares/vectors.ts";
 import { displayUnitOf, roundToSd, withUnit } from "../display.ts";
 import type { Analysis } from "../fit/analyse.ts";
 import { freeAfterHolding } from "../fit/holding.ts";
@@ -72,7 +72,7 @@ function promise(name: FittedName, sdNow: number, sdAfter: number): string {
 function plannedRows({ problem }: Analysis, { code, expect }: Practical, engine: Constants): Row[] {
   const experiment = expect(engine);
   const usualSd = (kind: RowKind, quantity: Quantity): number =>
-    median(
+    lowerMedian(
       problem.entries.flatMap(({ row }) =>
         row.kind === kind && !row.measured[quantity]?.defaultSd ? (row.measured[quantity]?.sd ?? []) : [],
       ),

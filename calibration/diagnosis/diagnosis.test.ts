@@ -23,6 +23,7 @@ describe("outliers", () => {
     ["S3", "flightTime", 0.001, "seconds written as milliseconds"],
     ["S1", "rotation", 1 / 360, "turns written as degrees"],
     ["S7", "force", 1000 / 9.80665, "grams written as newtons"],
+    ["D3", "dropHeight", 10, "millimetres written as centimetres"],
     ["D5", "reboundHeight", 10, "millimetres written as centimetres"],
   ])("%s's %s in the wrong unit is named, with the value that was meant", (id, quantity, factor, words) => {
     const result = fitRows(altered(club, id, quantity, (value) => value * factor));

@@ -6,7 +6,7 @@ import { posteriorOf } from "../fit/linear/normal-equations.ts";
 import { normalOf } from "../fit/linear/sums.ts";
 import type { Outlier } from "../fit/result.ts";
 import { linearise, type Block } from "../fit/rows/linearise.ts";
-import { withRow } from "../fit/rows/row-model.ts";
+import { withRow, type Entry } from "../fit/rows/row-model.ts";
 import { unitSlipsOf } from "../fit/rows/slips.ts";
 import { wordsFor } from "../fit/rows/usefulness.ts";
 import { aroundOf } from "../fit/solve.ts";
@@ -15,6 +15,7 @@ import { defaultSdOf, QUANTITY_SPECS } from "../sheet/quantities.ts";
 import type { Quantity, Row } from "../sheet/row.ts";
 import { leaveOneOut } from "./leave-one-out.ts";
 import { surpriseOf } from "./screen.ts";
+import { lowerMedian } from "../least-squares/vectors.ts";
 
 interface Mend {
   readonly cause: Outlier["cause"];
@@ -37,12 +38,14 @@ export function describeOutliers({ problem, screening: { outliers, clean }, prep
   if (outliers.length === 0) return [];
   const posterior = posteriorOf(normalOf(clean), clean);
   const around = aroundOf(problem, clean);
-  const scoreOf = ({ entry }: Block, { row, penalty }: Mend): number => {
+  const oddnessOf = oddnessAmong(problem.entries);
+  const scoreOf = ({ entry }: Block, { row, penalty, quantity }: Mend): number => {
     const block = linearise(withRow(entry, row), around, clean.noise.widening[row.kind]);
     if (block === null) return Infinity;
     const parts = [true, false].map((ofOffset) => surpriseOf(block, clean.noise, posterior, ofOffset));
     const fits = parts.every(({ chiSquare, degrees }) => chiSquareTail(chiSquare, degrees) > PLAUSIBLE);
-    return fits ? parts.reduce((sum, { chiSquare }) => sum + chiSquare, penalty) : Infinity;
+    const oddness = quantity === undefined ? 0 : oddnessOf(row, quantity) - oddnessOf(entry.row, quantity);
+    return fits ? parts.reduce((sum, { chiSquare }) => sum + chiSquare, penalty + oddness) : Infinity;
   };
   const fate = prepared.options.robust
     ? "Correct it or exclude it."
@@ -72,6 +75,21 @@ export function describeOutliers({ problem, screening: { outliers, clean }, prep
     const message = `${row.id} (${sheetName(row.file)}, line ${row.line}): ${finding}. ${fate}`;
     return { id: row.id, quantity, cause: mend?.cause ?? "unknown", suggested, message };
   });
+}
+
+/**
+ * How far a reading is from the usual size of its quantity, in logarithms. A drop fits as well with its height ten times
+ * larger as with its rebound ten times smaller, and this tells which was meant.
+ */
+function oddnessAmong(entries: readonly Entry[]): (row: Row, quantity: Quantity) => number {
+  const usual = new Map<Quantity, number>();
+  return ({ measured }, quantity) => {
+    if (quantity === "rotation" || quantity === "spin") return 0;
+    if (!usual.has(quantity))
+      usual.set(quantity, lowerMedian(entries.flatMap(({ row }) => row.measured[quantity]?.value ?? [])));
+    const { value, sd } = measured[quantity]!;
+    return Math.abs(Math.log(Math.max(value, sd) / Math.max(usual.get(quantity)!, sd)));
+  };
 }
 
 function blamed(quantities: readonly Quantity[], sizes: readonly number[], largest: number): Quantity {

@@ -42,7 +42,7 @@ export function screenRows(problem: Problem, solution: Solution): Screening {
   );
   let screening: Screening = { outliers: [], clean: solution };
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const suspects = new Set([...screening.outliers, ...suspectsOf(screening.clean, tests)]);
+    const suspects = new Set([...screening.outliers, ...suspectsOf(problem, screening.clean, tests)]);
     const tried = needsRefit(screening, suspects)
       ? solve(problem, without(screening.clean, [...suspects]))
       : screening.clean;

@@ -1,6 +1,9 @@
 /** A quick, lenient search for rows worth testing. Its scales are medians, which a few blunders cannot inflate. */
+import { maxIndex } from "d3";
 import {
+  AS_STATED,
   mapKinds,
+  ROW_KINDS,
   posteriorOf,
   residualAfter,
   varianceOf,
@@ -9,8 +12,9 @@ import {
 } from "../fit/linear/normal-equations.ts";
 import { normalOf } from "../fit/linear/sums.ts";
 import type { Equation } from "../fit/rows/linearise.ts";
+import { minimise, type Problem } from "../fit/solve.ts";
 import { chiSquareQuantile, normalQuantile } from "../least-squares/distributions.ts";
-import { sandwich } from "../least-squares/vectors.ts";
+import { lowerMedian, sandwich } from "../least-squares/vectors.ts";
 
 const ROUNDS = 6;
 /** A row is a suspect if a sound one would lie so far out this rarely, or on a long sheet, on this share of sheets. */
@@ -27,8 +31,16 @@ interface Deleted {
   readonly added: number;
 }
 
-export function suspectsOf(start: Linearised, tests: number): number[] {
-  let fit = start;
+export function suspectsOf(problem: Problem, start: Linearised, tests: number): number[] {
+  const caps = equalSay(start);
+  const widened = ROW_KINDS.filter((kind) => start.noise.widening[kind] > 1);
+  let fit = { ...start, weights: start.weights.map((weight, index) => weight * caps[index]!) };
+  // One felt row can pull its constant too far for the linear picture to hold.
+  if (widened.some((kind) => kind !== "shot"))
+    fit = minimise(problem, {
+      ...fit,
+      noise: { ...fit.noise, widening: { ...AS_STATED, shot: fit.noise.widening.shot } },
+    });
   let distances: Distance[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const deleted = deletedResiduals(fit);
@@ -36,15 +48,35 @@ export function suspectsOf(start: Linearised, tests: number): number[] {
     distances = deleted.map((row, index) => distanceOf(fit, index, row, noise));
     // Cauchy's weights, which never quite let a row go, so that a bad start can recover.
     const weights = distances.map(
-      ({ steady, count, offset }) => 1 / (1 + Math.max(steady / (count || 1), offset) / 2),
+      ({ steady, count, offset }, index) => caps[index]! / (1 + Math.max(steady / (count || 1), offset) / 2),
     );
     fit = { ...fit, noise, weights };
   }
   const chance = Math.min(SUSPECT_CHANCE.row, SUSPECT_CHANCE.sheet / tests);
   const limitFor = byCount((count) => chiSquareQuantile(1 - chance, count));
-  return distances.flatMap(({ steady, count, offset }, index) =>
+  const far = distances.flatMap(({ steady, count, offset }, index) =>
     offset > limitFor(1) || (count > 0 && steady > limitFor(count)) ? index : [],
   );
+  // A median of a few rows is rough, so wherever rows disagree the worst of them is tried as well.
+  const worst = widened.map((kind) =>
+    maxIndex(distances, ({ steady }, index) => (fit.blocks[index]!.kind === kind ? steady : -1)),
+  );
+  return [...far, ...worst];
+}
+
+/**
+ * Weights that leave no row more say than the middle one of its kind. A height with a nought too many makes a row
+ * seem so precise that it would otherwise outvote all the rest.
+ */
+function equalSay(fit: Linearised): number[] {
+  const { covariance } = posteriorOf(normalOf(fit), fit);
+  const says = fit.blocks.map(({ equations }) =>
+    equations.reduce((sum, { tilt, slopes }) => sum + (tilt === null ? sandwich(slopes, covariance) : 0), 0),
+  );
+  const usual = mapKinds((kind) =>
+    lowerMedian(says.filter((say, index) => say > 0 && fit.blocks[index]!.kind === kind)),
+  );
+  return says.map((say, index) => (say > 0 ? Math.min(1, usual[fit.blocks[index]!.kind] / say) : 1));
 }
 
 function deletedResiduals(fit: Linearised): Deleted[][] {
@@ -96,17 +128,12 @@ function medianNoise(fit: Linearised, deleted: readonly Deleted[][]): Noise {
     style.sds.push(last.equation.sd);
   });
   const widening = mapKinds((kind) =>
-    Math.max(1, fit.noise.widening[kind] * Math.sqrt(median(ratios[kind]))),
+    Math.max(1, fit.noise.widening[kind] * Math.sqrt(lowerMedian(ratios[kind]))),
   );
   const [squopScatter, potScatter] = strays.map(({ sizes, sds }) =>
-    Math.sqrt(Math.max(median(sizes) ** 2 - (widening.shot * median(sds)) ** 2, 0)),
+    Math.sqrt(Math.max(lowerMedian(sizes) ** 2 - (widening.shot * lowerMedian(sds)) ** 2, 0)),
   ) as [number, number];
   return { widening, squopScatter, potScatter };
-}
-
-/** The lower of the two middle values, so that half of a group may be blunders. Zero for an empty one. */
-export function median(values: readonly number[]): number {
-  return Float64Array.from(values).sort()[Math.floor((values.length - 1) / 2)] ?? 0;
 }
 
 function byCount(valueOf: (count: number) => number): (count: number) => number {

@@ -22,6 +22,7 @@ export function warningsOf(analysis: Analysis, result: Findings, misfit: readonl
     ...misfit,
     ...aboutWidening(result),
     ...aboutConstants(analysis, result),
+    ...aboutModel(analysis, result),
     ...aboutRows(result),
     ...analysis.prepared.sheets.flatMap(({ notices }) => notices),
   ];
@@ -56,10 +57,7 @@ function aboutWidening({ widening }: Findings): Warning[] {
   });
 }
 
-function aboutConstants(
-  { prepared, solution }: Analysis,
-  { names, constants, combinations }: Findings,
-): Warning[] {
+function aboutConstants({ prepared }: Analysis, { names, constants, combinations }: Findings): Warning[] {
   const where = (test: (constant: FittedConstant, name: FittedName) => boolean): FittedName[] =>
     names.filter((name) => test(constants[name], name));
   const explained = (code: string) => (name: FittedName) =>
@@ -94,11 +92,27 @@ function aboutConstants(
         `Held as the profile has them, because these rows cannot determine them: ${titles(held)}.`,
       ),
     );
-  if (guessed.length > 0 && solution.blocks.length > 0) {
+  if (guessed.length > 0) {
     const message = `The shots are too few or too rough to measure the ${titles(guessed)}, so the error bars lean on the prior, a tenth of the offset. Ten shots of a style will do.`;
     warnings.push(general("scatter-from-prior", message));
   }
-  if (prepared.options.fix?.dragCoefficient !== undefined && !names.includes("dragCoefficient")) {
+  return warnings;
+}
+
+function aboutModel(
+  { prepared: { profile, options } }: Analysis,
+  { model, combinations }: Findings,
+): Warning[] {
+  const warnings: Warning[] = [];
+  if (
+    model !== profile.model &&
+    profile.returnPerStiffness !== null &&
+    !combinations.some(({ name }) => name === "returnPerStiffness")
+  ) {
+    const message = `The profile's forces were fitted in the ${profile.model} model, so in the ${model} model shots will miss their measured lengths a little. Fit that sheet again too.`;
+    warnings.push(general("model-changed", message));
+  }
+  if (options.fix?.dragCoefficient !== undefined && model !== "air") {
     warnings.push(general("unused-option", "The drag coefficient is fixed, but only the air model uses it."));
   }
   return warnings;

@@ -37,3 +37,8 @@ export function sandwich(
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }
+
+/** Of an even count, the lower of the two middle values, so that half of them may be far too large. Zero if there are none. */
+export function lowerMedian(values: readonly number[]): number {
+  return Float64Array.from(values).sort()[Math.floor((values.length - 1) / 2)] ?? 0;
+}

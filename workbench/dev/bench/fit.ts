@@ -1,0 +1,95 @@
+/** How the fit's cost grows with the rows, and how quick a notebook's refit is. Times are CPU times. */
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { median } from "d3";
+import { analyse } from "../../../calibration/fit/analyse.ts";
+import { resultOf } from "../../../calibration/fit/fit.ts";
+import type { FitRequest } from "../../../calibration/fit/prepare.ts";
+import { priorProfile } from "../../../calibration/profile/profile.ts";
+import { sheetOfRows, synthesise } from "../../../calibration/synth/synth.ts";
+
+export interface FitBench {
+  /** 10,000 shots against 1,000. The target for each is at most 12. */
+  readonly timeRatio: number;
+  readonly memoryRatio: number;
+  readonly milliseconds: Readonly<Record<"refit50" | "shots1000" | "shots10000", number>>;
+  /** The heap that a fit's working and its result hold together. */
+  readonly megabytes: Readonly<Record<"shots1000" | "shots10000", number>>;
+}
+
+/** Enough refits for the compiler to settle, as it has in a notebook that is being edited. */
+const WARM_UP = 15;
+
+export function benchFit(quick: boolean): FitBench {
+  const repeats = quick ? 1 : 3;
+  medianCost(50, WARM_UP);
+  const refit = medianCost(50, 5 * repeats);
+  const small = medianCost(1000, 3 * repeats);
+  const large = medianCost(10_000, repeats);
+  return {
+    timeRatio: large.milliseconds / small.milliseconds,
+    memoryRatio: large.megabytes / small.megabytes,
+    milliseconds: {
+      refit50: refit.milliseconds,
+      shots1000: small.milliseconds,
+      shots10000: large.milliseconds,
+    },
+    megabytes: { shots1000: small.megabytes, shots10000: large.megabytes },
+  };
+}
+
+export function describeFitBench({ timeRatio, memoryRatio, milliseconds, megabytes }: FitBench): string[] {
+  const line = (shots: string, key: keyof FitBench["megabytes"]): string =>
+    `Fit of ${shots} shots: ${milliseconds[key].toFixed(0)} ms, ${megabytes[key].toFixed(1)} MB`;
+  return [
+    `Refit of 50 shots: ${milliseconds.refit50.toFixed(0)} ms (aim: about 100)`,
+    line("1,000", "shots1000"),
+    line("10,000", "shots10000"),
+    `Ten times the shots: ${timeRatio.toFixed(1)} times the time, ${memoryRatio.toFixed(1)} times the memory (target: at most 12)`,
+  ];
+}
+
+interface Cost {
+  readonly milliseconds: number;
+  readonly megabytes: number;
+}
+
+/** Each sheet has its own seed, and five each of drops, presses and slides. */
+function medianCost(shots: number, sheets: number): Cost {
+  const costs = Array.from({ length: sheets }, (_, seed) => {
+    const { rows } = synthesise({ seed, shots, hidden: true });
+    return costOf({
+      sheets: [sheetOfRows(rows)],
+      profile: priorProfile(),
+      options: { compareModels: false },
+    });
+  });
+  return {
+    milliseconds: median(costs, (cost) => cost.milliseconds)!,
+    megabytes: median(costs, (cost) => cost.megabytes)!,
+  };
+}
+
+function costOf(request: FitRequest): Cost {
+  const heapBefore = liveBytes();
+  const start = process.cpuUsage();
+  const analysis = analyse(request);
+  const result = resultOf(analysis);
+  const { user, system } = process.cpuUsage(start);
+  const megabytes = (liveBytes() - heapBefore) / 1e6;
+  // Reading both here also keeps them alive until the heap has been measured.
+  if (!result.converged || !analysis.solution.converged) throw new Error("A benchmark fit did not converge.");
+  return { milliseconds: (user + system) / 1000, megabytes };
+}
+
+let collect: (() => void) | undefined;
+
+function liveBytes(): number {
+  if (collect === undefined) {
+    setFlagsFromString("--expose-gc");
+    collect = runInNewContext("gc") as () => void;
+  }
+  collect();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
