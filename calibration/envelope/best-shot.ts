@@ -1,0 +1,164 @@
+/**
+ * The tilt, angle and force with the best chance, by successive halving. The winner of a noisy race has
+ * usually been lucky, so its chance is measured again on shots that had no part in choosing it.
+ */
+import { cross, range } from "d3";
+import type { Constants } from "../../engine/constants.ts";
+import type { WinkSize } from "../../engine/wink.ts";
+import { DEGREES } from "../display.ts";
+import { constantsOf } from "../profile/profile.ts";
+import { chanceOf, type Chance } from "./chance.ts";
+import { handExperiment, type Sampling } from "./envelope.ts";
+import { ranked } from "./race.ts";
+import { aimAt, whyNoRoom, type AimedShot, type Target } from "./shot.ts";
+import { spreadOf, type Spread } from "./spread.ts";
+import { tallyOf, topUp, type Rounds, type Study, type Tally } from "./study.ts";
+
+export interface BestShotQuestion extends Sampling {
+  readonly size: WinkSize;
+  readonly target: Target;
+}
+
+export interface Winner {
+  readonly shot: AimedShot;
+  /** In the search that chose it, and so probably too high. */
+  readonly inSearch: Chance;
+  /** On fresh shots. Null while the search goes on. */
+  readonly confirmed: Spread | null;
+}
+
+export type BestShot = { readonly question: BestShotQuestion; readonly tried: number } & (
+  { readonly winner: Winner; readonly obstacle: null } | { readonly winner: null; readonly obstacle: string }
+);
+
+/** In whole steps that a slider can be set to: hundredths of tilt, degrees, and per cent of force. */
+type Setting = readonly [tilt: number, angle: number, trim: number];
+
+interface Entrant extends Tally {
+  readonly setting: Setting;
+  readonly shot: AimedShot;
+}
+
+const TILTS = [0, 25, 50, 75, 100];
+const ANGLE_LIMITS = [5, 88] as const;
+
+/** A wink aimed at the middle of another tends to run on, so a squop is tried with much less force. */
+const FIELDS = {
+  pot: { angles: [30, 38, 45, 51, 57, 62, 67, 72, 77, 81, 85], trims: [-2, 1, 4], steps: [12, 3, 2] },
+  squop: { angles: [15, 25, 35, 45, 55, 65, 75], trims: [-32, -24, -16, -9, -3, 2], steps: [12, 5, 4] },
+} as const;
+
+/** How many shots each entrant has played by the end of a heat, and how many then go on. */
+const OPENING_HEATS = [
+  { shots: 4, keep: 64 },
+  { shots: 16, keep: 20 },
+  { shots: 48, keep: 4 },
+];
+/** For the leaders and their neighbours. */
+const CLOSING_HEATS = [
+  { shots: 48, keep: 10 },
+  { shots: 128, keep: 4 },
+  { shots: 320, keep: 1 },
+];
+const NEIGHBOURS = 6;
+
+export function bestShotStudy(question: BestShotQuestion): Study<BestShot> {
+  const constants = constantsOf(question.profile);
+  const { angles, trims } = FIELDS[question.target.kind];
+  const grid = TILTS.flatMap((tilt) => cross(angles, trims, (angle, trim): Setting => [tilt, angle, trim]));
+  const leaders = OPENING_HEATS.at(-1)!.keep;
+  const opening = entrantsFor(constants, question, grid).length;
+  return {
+    shots:
+      shotsIn(OPENING_HEATS, opening) + shotsIn(CLOSING_HEATS, leaders * (NEIGHBOURS + 1)) + question.samples,
+    rounds: () => search(constants, question, grid),
+  };
+}
+
+function* search(
+  constants: Constants,
+  question: BestShotQuestion,
+  grid: readonly Setting[],
+): Rounds<BestShot> {
+  let field = entrantsFor(constants, question, grid);
+  let tried = field.length;
+  if (tried === 0) return { question, tried, winner: null, obstacle: whyNoEntrant(constants, question) };
+  let leading: Winner | null = null;
+  const standing = (winner: Winner): BestShot => ({ question, tried, winner, obstacle: null });
+
+  for (const heat of [...OPENING_HEATS, ...CLOSING_HEATS]) {
+    if (heat === CLOSING_HEATS[0]) {
+      const near = entrantsFor(constants, question, neighboursOf(field, question.target.kind));
+      field = [...field, ...near];
+      tried += near.length;
+    }
+    const leader: Winner | null = leading;
+    yield* topUp(field, () => heat.shots, leader && (() => standing(leader)));
+    field = ranked(field).slice(0, heat.keep);
+    leading = { shot: field[0]!.shot, inSearch: chanceOf(field[0]!.trials, "made"), confirmed: null };
+  }
+
+  const winner = leading!;
+  const fresh = tallyOf(handExperiment(constants, winner.shot, question));
+  yield* topUp(
+    [fresh],
+    () => question.samples,
+    () => standing(winner),
+  );
+  const confirmed = spreadOf(fresh.trials, question.target);
+  if (confirmed.made!.value > 0 || winner.inSearch.value > 0) return standing({ ...winner, confirmed });
+  const obstacle = `None of the ${tried} shots that were tried was made even once. Play nearer first, or steady the hand.`;
+  return { question, tried, winner: null, obstacle };
+}
+
+/** All meet the same luck, so that a difference between two is the shots' own. */
+function entrantsFor(
+  constants: Constants,
+  question: BestShotQuestion,
+  settings: readonly Setting[],
+): Entrant[] {
+  const { size, target, hand, seed } = question;
+  return settings.flatMap((setting) => {
+    const [tilt, angle, trim] = setting;
+    const { shot, obstacle } = aimAt(
+      constants,
+      { size, tilt: tilt / 100, angle: angle * DEGREES.size },
+      target,
+      trim / 100,
+    );
+    if (shot === null || obstacle !== null) return [];
+    return { ...tallyOf({ constants, shot, hand, stream: `${seed}/search` }), setting, shot };
+  });
+}
+
+/** One step either way from each leader, in each of the three controls. */
+function neighboursOf(leaders: readonly Entrant[], kind: Target["kind"]): Setting[] {
+  const seen = new Set(leaders.map(({ setting }) => setting.join()));
+  return cross(leaders, range(NEIGHBOURS)).flatMap(([{ setting }, move]) => {
+    const control = Math.floor(move / 2);
+    const moved: [number, number, number] = [...setting];
+    moved[control]! += (move % 2 === 0 ? 1 : -1) * FIELDS[kind].steps[control]!;
+    const [tilt, angle] = moved;
+    const isOpen = tilt >= 0 && tilt <= 100 && angle >= ANGLE_LIMITS[0] && angle <= ANGLE_LIMITS[1];
+    if (!isOpen || seen.has(moved.join())) return [];
+    seen.add(moved.join());
+    return [moved];
+  });
+}
+
+function shotsIn(heats: typeof OPENING_HEATS, entrants: number): number {
+  return heats.reduce((sum, { shots }, index) => {
+    const before = heats[index - 1] ?? { shots: 0, keep: entrants };
+    return sum + Math.min(entrants, before.keep) * (shots - before.shots);
+  }, 0);
+}
+
+/** Near the pot the steepest shot is the last to fail, and far from it the one at 45°. */
+function whyNoEntrant(constants: Constants, { size, target }: BestShotQuestion): string {
+  const steepest = FIELDS[target.kind].angles.at(-1)!;
+  return (
+    whyNoRoom(constants, size, target) ??
+    `No force at any angle up to ${steepest}° brings the wink down on the ${target.kind === "pot" ? "pot" : "other wink"} ` +
+      "from here. Play to a better place first."
+  );
+}

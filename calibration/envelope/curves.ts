@@ -1,0 +1,144 @@
+/** The chance of a pot or of a squop, against distance, for a few styles of shot. */
+import type { Constants } from "../../engine/constants.ts";
+import type { Style } from "../../engine/solver.ts";
+import type { WinkSize } from "../../engine/wink.ts";
+import { DEGREES, MILLIMETRES } from "../display.ts";
+import { constantsOf } from "../profile/profile.ts";
+import { chanceOf, type Chance } from "./chance.ts";
+import type { Sampling } from "./envelope.ts";
+import { ranked } from "./race.ts";
+import { aimAt, nearestDistance, type AimedShot, type Target } from "./shot.ts";
+import { doublings, tallyOf, topUp, type Rounds, type Study, type Tally } from "./study.ts";
+
+/** `samples` is for each point. */
+export interface CurvesQuestion extends Sampling {
+  readonly kind: Target["kind"];
+  readonly size: WinkSize;
+  /** A curve for each. */
+  readonly styles: readonly Style[];
+  readonly distances: readonly number[];
+}
+
+export type CurvePoint = { readonly distance: number } & (
+  | { readonly shot: AimedShot; readonly made: Chance; readonly bouncedOut: Chance }
+  | { readonly shot: null; readonly obstacle: string }
+);
+
+export interface Curves {
+  readonly question: CurvesQuestion;
+  /** In the order of the question's styles, then of its distances. */
+  readonly curves: readonly (readonly CurvePoint[])[];
+}
+
+const POT_ANGLES = [50, 60, 70, 80];
+const POT_DISTANCES = [32, 38, 46, 56, 70, 90, 115, 150, 190, 240, 300, 400];
+const SQUOP_TILTS = [0, 0.5, 1];
+const SQUOP_DISTANCES = [24, 30, 38, 48, 60, 75, 95, 120, 150];
+
+/** Pots at four angles. */
+export function potCurves(sampling: Sampling, size: WinkSize, tilt: number): CurvesQuestion {
+  const styles = POT_ANGLES.map((angle) => ({ size, tilt, angle: angle * DEGREES.size }));
+  return {
+    ...sampling,
+    kind: "pot",
+    size,
+    styles,
+    distances: withRoom(sampling, size, "pot", POT_DISTANCES),
+  };
+}
+
+/** Squops at three tilts. */
+export function squopCurves(sampling: Sampling, size: WinkSize, angle: number): CurvesQuestion {
+  const styles = SQUOP_TILTS.map((tilt) => ({ size, tilt, angle }));
+  return {
+    ...sampling,
+    kind: "squop",
+    size,
+    styles,
+    distances: withRoom(sampling, size, "squop", SQUOP_DISTANCES),
+  };
+}
+
+function withRoom(
+  { profile }: Sampling,
+  size: WinkSize,
+  kind: Target["kind"],
+  millimetres: number[],
+): number[] {
+  const nearest = nearestDistance(constantsOf(profile), size, kind);
+  return millimetres.map((each) => each * MILLIMETRES.size).filter((distance) => distance >= nearest);
+}
+
+/**
+ * A pot is played at the middle of the mouth. A wink played at the middle of another tends to run off it, so
+ * each squop's force is first chosen from these, in practice shots that are then set aside.
+ */
+const TRIMS = { pot: [0], squop: [-0.3, -0.22, -0.15, -0.09, -0.04, 0] } as const;
+const PRACTICE_HEATS = [
+  { shots: 2, keep: 4 },
+  { shots: 12, keep: 1 },
+] as const;
+const FIRST_PICTURE = 4;
+
+interface Place {
+  readonly distance: number;
+  readonly obstacle: string | null;
+  /** The forces still in the running, best first. None where there is an obstacle. */
+  field: (Tally & { readonly shot: AimedShot })[];
+}
+
+export function curvesStudy(question: CurvesQuestion): Study<Curves> {
+  const constants = constantsOf(question.profile);
+  const open = placesOf(constants, question)
+    .flat()
+    .filter(({ obstacle }) => obstacle === null).length;
+  const [first, second] = PRACTICE_HEATS;
+  const forces = TRIMS[question.kind].length;
+  const practice = forces === 1 ? 0 : forces * first.shots + first.keep * (second.shots - first.shots);
+  return { shots: open * (practice + question.samples), rounds: () => sample(constants, question) };
+}
+
+function* sample(constants: Constants, question: CurvesQuestion): Rounds<Curves> {
+  const places = placesOf(constants, question);
+  const result = (): Curves => ({ question, curves: places.map((curve) => curve.map(pointOf)) });
+  const entrants = (): Tally[] => places.flat().flatMap(({ field }) => field);
+  let soFar: typeof result | null = null;
+  for (const { shots, keep } of TRIMS[question.kind].length > 1 ? PRACTICE_HEATS : []) {
+    yield* topUp(entrants(), () => shots, soFar);
+    for (const place of places.flat()) place.field = ranked(place.field).slice(0, keep);
+    soFar = result;
+  }
+  const practised = soFar && result();
+  soFar = practised && ((): Curves => practised);
+  for (const place of places.flat()) {
+    place.field = place.field.map(({ shot, experiment }) => ({
+      ...tallyOf({ ...experiment, stream: `${experiment.stream}/fresh` }),
+      shot,
+    }));
+  }
+  for (const count of doublings(practised ? PRACTICE_HEATS.at(-1)!.shots : FIRST_PICTURE, question.samples)) {
+    yield* topUp(entrants(), () => count, soFar);
+    soFar = result;
+  }
+  return result();
+}
+
+/** Every point has luck of its own, so their errors are independent, as error bars are taken to be. */
+function placesOf(constants: Constants, { kind, styles, distances, hand, seed }: CurvesQuestion): Place[][] {
+  return styles.map((style, curve) =>
+    distances.map((distance, point) => {
+      const aims = TRIMS[kind].map((trim) => aimAt(constants, style, { kind, distance }, trim));
+      const stream = `${seed}/${kind}/${curve}/${point}`;
+      const field = aims.flatMap(({ shot, obstacle }) =>
+        shot === null || obstacle !== null ? [] : { ...tallyOf({ constants, shot, hand, stream }), shot },
+      );
+      return { distance, obstacle: aims[0]!.obstacle, field };
+    }),
+  );
+}
+
+function pointOf({ distance, obstacle, field: [best] }: Place): CurvePoint {
+  if (best === undefined) return { distance, shot: null, obstacle: obstacle! };
+  const { shot, trials } = best;
+  return { distance, shot, made: chanceOf(trials, "made"), bouncedOut: chanceOf(trials, "bounced-out") };
+}

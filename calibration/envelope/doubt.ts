@@ -1,0 +1,135 @@
+/** What the fit leaves unsure, as a distribution from which whole sets of constants can be drawn. */
+import { EigenvalueDecomposition, Matrix } from "ml-matrix";
+import { FITTED_NAMES, FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
+import type { Random } from "../../engine/random.ts";
+import { DETERMINED_BELOW } from "../fit/holding.ts";
+import { priorSdAt } from "../fit/parameters.ts";
+import { clamp, dot, multiply } from "../least-squares/vectors.ts";
+import type { Profile } from "../profile/profile.ts";
+
+/**
+ * A normal distribution of errors, one for each name. A constant with a log-normal prior has its error in its
+ * logarithm, as it has in the fit: there, a well-known η/K is a straight ridge, and draws stay on it.
+ */
+export interface Doubt {
+  readonly names: readonly FittedName[];
+  /** Times a vector of standard normals, it gives the errors. */
+  readonly factor: readonly (readonly number[])[];
+  /** Whether the profile holds η/K, so that the draws keep to it. */
+  readonly keepsRatio: boolean;
+  /** Those that no rows determined, whose spread is wholly or mostly the prior's. */
+  readonly fromPrior: readonly FittedName[];
+}
+
+/** The sd left, as a share of the prior's, by rows that only just determine a constant: precisions add. */
+const LEFT_WHEN_DETERMINED = 1 / Math.hypot(1, 1 / DETERMINED_BELOW);
+/** A remembered η/K further than this share from the engine's no longer describes it, as when η is at a bound. */
+const SAME_RATIO = 0.01;
+/** Draws beyond a bound are made again. Only a value pressed on to several bounds needs more than a few. */
+const MOST_DRAWS = 100;
+
+export function doubtOf(profile: Profile): Doubt {
+  const names = FITTED_NAMES.filter((name) => name !== "dragCoefficient" || profile.model === "air");
+  const correlations = names.map((first) => names.map((second) => correlationOf(profile, first, second)));
+  const factor = rootOf(correlations).map((row, line) => scaled(row, errorSdOf(profile, names[line]!)));
+  const ratioSd = ratioSdOf(profile);
+  if (ratioSd !== null) tieToStiffness(profile, names, factor, ratioSd);
+  const fromPrior = names.filter((name) => isFromPrior(profile, name));
+  return { names, factor, keepsRatio: ratioSd !== null, fromPrior };
+}
+
+export function drawConstants(constants: Constants, { names, factor }: Doubt, random: Random): Constants {
+  const isInside = (value: number, index: number): boolean => value === bounded(names[index]!, value);
+  let values: number[] = [];
+  for (let draw = 0; draw < MOST_DRAWS; draw++) {
+    const errors = multiply(
+      factor,
+      Array.from(factor[0]!, () => random.normal()),
+    );
+    values = names.map((name, index) => withError(name, constants[name], errors[index]!));
+    if (values.every(isInside)) break;
+  }
+  return {
+    ...constants,
+    ...Object.fromEntries(names.map((name, index) => [name, bounded(name, values[index]!)])),
+  };
+}
+
+function bounded(name: FittedName, value: number): number {
+  return clamp(value, ...FITTED_SPECS[name].bounds);
+}
+
+function isLogarithmic(name: FittedName): boolean {
+  return FITTED_SPECS[name].prior.shape === "log-normal";
+}
+
+function withError(name: FittedName, value: number, error: number): number {
+  return isLogarithmic(name) ? value * Math.exp(error) : value + error;
+}
+
+/** In the logarithm where the error is. No constant is taken as less sure than its prior. */
+function errorSdOf(profile: Profile, name: FittedName): number {
+  const { value, sd } = profile.constants[name];
+  const ofPrior = priorSdAt(name, 1);
+  if (sd === null || (isLogarithmic(name) && value === 0)) return ofPrior;
+  return Math.min(ofPrior, isLogarithmic(name) ? sd / value : sd);
+}
+
+function isFromPrior(profile: Profile, name: FittedName): boolean {
+  const { sd, provenance } = profile.constants[name];
+  if (sd === null) return true;
+  return (
+    provenance === "reconstructed" && errorSdOf(profile, name) > LEFT_WHEN_DETERMINED * priorSdAt(name, 1)
+  );
+}
+
+function correlationOf(
+  { covariance: { names, matrix } }: Profile,
+  first: FittedName,
+  second: FittedName,
+): number {
+  if (first === second) return 1;
+  const [line, column] = [names.indexOf(first), names.indexOf(second)];
+  const scale = Math.sqrt((matrix[line]?.[line] ?? 0) * (matrix[column]?.[column] ?? 0));
+  return scale > 0 ? clamp(matrix[line]![column]! / scale, -1, 1) : 0;
+}
+
+/** The symmetric square root. Cholesky's fails on a correlation of 1, or on one that rounding took past it. */
+function rootOf(correlations: number[][]): number[][] {
+  const { eigenvectorMatrix: vectors, realEigenvalues } = new EigenvalueDecomposition(correlations, {
+    assumeSymmetric: true,
+  });
+  const roots = Matrix.diag(realEigenvalues.map((value) => Math.sqrt(Math.max(0, value))));
+  return vectors.mmul(roots).mmul(vectors.transpose()).to2DArray();
+}
+
+/** The sd of ln(η/K), where the profile remembers the ratio that its engine plays by. */
+function ratioSdOf({ returnPerStiffness: ratio, constants }: Profile): number | null {
+  if (ratio === null) return null;
+  const played = constants.energyReturn.value / constants.feltStiffness.value;
+  return Math.abs(played / ratio.value - 1) < SAME_RATIO ? (ratio.sd ?? 0) / ratio.value : null;
+}
+
+/**
+ * ln η = ln K + ln(η/K), so η takes K's error and adds the ratio's, at the size that was measured. The ratio's
+ * error goes with the others' as the covariance says; where that lacks η or K, it has a normal of its own.
+ */
+function tieToStiffness(
+  profile: Profile,
+  names: readonly FittedName[],
+  factor: number[][],
+  ratioSd: number,
+): void {
+  const [ofReturn, ofStiffness] = [names.indexOf("energyReturn"), names.indexOf("feltStiffness")];
+  const stiffness = factor[ofStiffness]!;
+  const ratio = factor[ofReturn]!.map((entry, column) => entry - stiffness[column]!);
+  const implied = Math.sqrt(dot(ratio, ratio));
+  const isJoint = implied > 0 && correlationOf(profile, "energyReturn", "feltStiffness") !== 0;
+  const share = isJoint ? ratioSd / implied : 0;
+  factor[ofReturn] = stiffness.map((entry, column) => entry + share * ratio[column]!);
+  factor.forEach((row, line) => row.push(line === ofReturn && !isJoint ? ratioSd : 0));
+}
+
+function scaled(row: readonly number[], size: number): number[] {
+  return row.map((entry) => entry * size);
+}

@@ -1,0 +1,31 @@
+/** The shots behind a report: one ordinary pot, and the potting curve. They are few, so that every report has them. */
+import { DEFAULT_HAND } from "../../engine/hand.ts";
+import { DEGREES } from "../display.ts";
+import { constantsOf, type Profile } from "../profile/profile.ts";
+import { curvesStudy, potCurves, type Curves } from "./curves.ts";
+import { envelopeStudy, type Envelope } from "./envelope.ts";
+import { aimAt } from "./shot.ts";
+import { runStudy } from "./study.ts";
+
+export interface ReportEnvelope {
+  /** Null where the equipment leaves no force that plays the shot. */
+  readonly envelope: Envelope | null;
+  readonly potting: Curves;
+}
+
+const STYLE = { size: "large", tilt: 1, angle: 65 * DEGREES.size } as const;
+const TARGET = { kind: "pot", distance: 0.15 } as const;
+const ENVELOPE_SAMPLES = 200;
+const SAMPLES_A_POINT = 50;
+
+/** `profile` is the one that the fit would write. */
+export function sampleForReport({ profile, seed }: { profile: Profile; seed: number }): ReportEnvelope {
+  const sampling = { profile, hand: DEFAULT_HAND, seed };
+  const { shot } = aimAt(constantsOf(profile), STYLE, TARGET);
+  const all = potCurves({ ...sampling, samples: SAMPLES_A_POINT }, STYLE.size, STYLE.tilt);
+  const styles = all.styles.filter((_, index) => index % 2 === 1);
+  return {
+    envelope: shot && runStudy(envelopeStudy({ ...sampling, samples: ENVELOPE_SAMPLES, shot })),
+    potting: runStudy(curvesStudy({ ...all, styles })),
+  };
+}

@@ -1,0 +1,73 @@
+/**
+ * A study asks for shots in rounds, and is told how they went. It does not know who plays them, so the
+ * same code runs in the worker pool and in a single thread, and gives the same answer in both.
+ */
+import { range } from "d3";
+import { clamp } from "../least-squares/vectors.ts";
+import { playBatch, type Batch, type Experiment, type Trial } from "./trial.ts";
+
+export interface Round<Result> {
+  readonly batches: readonly Batch[];
+  /** The result of the rounds before this one. */
+  readonly soFar: (() => Result) | null;
+}
+
+/** Each round is answered with the trials of each of its batches, in order. */
+export type Rounds<Result, Return = Result> = Generator<Round<Result>, Return, readonly Trial[][]>;
+
+export interface Study<Result> {
+  /** How many shots it will ask for, at most. */
+  readonly shots: number;
+  rounds(): Rounds<Result>;
+}
+
+/** An experiment, and how it has gone so far. */
+export interface Tally {
+  readonly experiment: Experiment;
+  readonly trials: Trial[];
+}
+
+export function tallyOf(experiment: Experiment): Tally {
+  return { experiment, trials: [] };
+}
+
+/** Enough batches in a round to keep every worker busy, each long enough to repay its message and short enough to cancel. */
+const BATCHES_A_ROUND = 24;
+const BATCH_SIZES = [4, 50] as const;
+
+/** One round, which brings each tally up to the count wanted of it. */
+export function* topUp<Result>(
+  tallies: readonly Tally[],
+  wanted: (index: number) => number,
+  soFar: Round<Result>["soFar"],
+): Rounds<Result, void> {
+  const shots = tallies.reduce(
+    (sum, { trials }, index) => sum + Math.max(0, wanted(index) - trials.length),
+    0,
+  );
+  const size = clamp(Math.ceil(shots / BATCHES_A_ROUND), ...BATCH_SIZES);
+  const orders = tallies.flatMap((tally, index) =>
+    range(tally.trials.length, wanted(index), size).map((from) => ({
+      tally,
+      batch: { ...tally.experiment, from, to: Math.min(from + size, wanted(index)) },
+    })),
+  );
+  if (orders.length === 0) return;
+  const played = yield { batches: orders.map(({ batch }) => batch), soFar };
+  orders.forEach(({ tally }, index) => tally.trials.push(...played[index]!));
+}
+
+/** Counts that start small, for a first picture, and double up to `samples`. */
+export function doublings(first: number, samples: number): number[] {
+  const counts: number[] = [];
+  for (let count = first; count < samples; count *= 2) counts.push(count);
+  return [...counts, samples];
+}
+
+/** Plays a whole study in this thread. */
+export function runStudy<Result>(study: Study<Result>): Result {
+  const rounds = study.rounds();
+  let step = rounds.next();
+  while (!step.done) step = rounds.next(step.value.batches.map(playBatch));
+  return step.value;
+}

@@ -1,0 +1,101 @@
+/** Shots played on the full engine. Each has a random stream of its own, named by its number. */
+import type { Constants } from "../../engine/constants.ts";
+import { fly, type Launch } from "../../engine/flight.ts";
+import { strayStroke, type Hand } from "../../engine/hand.ts";
+import { launchOf, speedPerForce } from "../../engine/launch.ts";
+import { flatWink } from "../../engine/place.ts";
+import { playShot } from "../../engine/play.ts";
+import { seededRandom } from "../../engine/random.ts";
+import type { PlacedWink, Scene, ShotOutcome } from "../../engine/scene.ts";
+import type { Point } from "../../engine/shadow.ts";
+import { isAbove, isPotted } from "../../engine/squops.ts";
+import { winkOf } from "../../engine/wink.ts";
+import { drawConstants, type Doubt } from "./doubt.ts";
+import { hardestForce, heightOf, SQUOPPED_SIZE, type Shot } from "./shot.ts";
+
+/** One shot, to be played again and again. */
+export interface Experiment {
+  readonly constants: Constants;
+  readonly shot: Shot;
+  /** Null is a machine. */
+  readonly hand: Hand | null;
+  /** With this, every shot is played by a fresh draw of the constants. */
+  readonly doubt?: Doubt;
+  /** The player finds the force by feel, so a draw changes the newtons and not the launch speed. */
+  readonly byFeel?: boolean;
+  /** Experiments on one stream meet the same luck, shot for shot. */
+  readonly stream: string;
+}
+
+/** The shots numbered from `from` up to, but not including, `to`. */
+export interface Batch extends Experiment {
+  readonly from: number;
+  readonly to: number;
+}
+
+export type Ending = "made" | "bounced-out" | "missed";
+
+/** Places are from where the wink started: x along the intended line, and y to the left of it. */
+export interface Trial {
+  readonly launch: Launch;
+  /** Of the free flight, down to the height at which it started. */
+  readonly range: number;
+  /** Where the free flight comes down to the target's height. Null if it never gets that high. */
+  readonly landing: Point | null;
+  readonly rest: Point;
+  readonly ending: Ending;
+}
+
+const PLAYED = 0;
+const COVERED = 1;
+
+export function playBatch(batch: Batch): Trial[] {
+  return Array.from({ length: batch.to - batch.from }, (_, index) => playTrial(batch, batch.from + index));
+}
+
+function playTrial(experiment: Experiment, sample: number): Trial {
+  const { shot, hand, doubt, stream } = experiment;
+  const constants = doubt
+    ? drawConstants(experiment.constants, doubt, seededRandom(stream, "fit", sample))
+    : experiment.constants;
+  const wink = winkOf(constants, shot.size);
+  const felt = experiment.byFeel
+    ? speedPerForce(experiment.constants, wink) / speedPerForce(constants, wink)
+    : 1;
+  const meant = { force: shot.force * felt, tilt: shot.tilt, angle: shot.angle, aim: 0, dig: 0 };
+  const strayed = strayStroke(constants, meant, hand, seededRandom(stream, "hand", sample));
+  const stroke = { ...strayed, force: Math.min(strayed.force, hardestForce(constants, shot.size)) };
+
+  const scene = sceneFor(constants, shot);
+  const outcome = playShot(constants, scene, PLAYED, stroke);
+  const [start, end] = [winkIn(scene, PLAYED).position, winkIn(outcome.scene, PLAYED).position];
+  const launch = launchOf(constants, wink, stroke);
+  const reached = fly(constants, wink, launch, heightOf(constants, shot.target))?.range;
+  return {
+    launch,
+    range: fly(constants, wink, launch)?.range ?? 0,
+    landing:
+      reached === undefined ? null : { x: reached * Math.cos(stroke.aim), y: reached * Math.sin(stroke.aim) },
+    rest: { x: end.x - start.x, y: end.y - start.y },
+    ending: endingOf(constants, shot, outcome),
+  };
+}
+
+/** The target stands at the origin, on a mat with no edges. */
+function sceneFor(constants: Constants, { size, target }: Shot): Scene {
+  const winks = [flatWink(constants, PLAYED, size, target ? -target.distance : 0, 0)];
+  if (target?.kind === "squop") winks.push(flatWink(constants, COVERED, SQUOPPED_SIZE, 0, 0));
+  return { winks, pot: target?.kind === "pot", edges: false };
+}
+
+function endingOf(constants: Constants, { target }: Shot, { scene, events }: ShotOutcome): Ending {
+  if (target === null) return "missed";
+  const played = winkIn(scene, PLAYED);
+  if (target.kind === "squop") return isAbove(constants, played, winkIn(scene, COVERED)) ? "made" : "missed";
+  if (isPotted(constants, played)) return "made";
+  return events.some(({ kind }) => kind === "enter-pot") ? "bounced-out" : "missed";
+}
+
+function winkIn(scene: Scene, id: number): PlacedWink {
+  return scene.winks.find((wink) => wink.id === id)!;
+}

@@ -1,0 +1,46 @@
+import { countOf } from "../../../calibration/display.ts";
+import type { Shot } from "../../../calibration/envelope/shot.ts";
+import type { Spread } from "../../../calibration/envelope/spread.ts";
+import type { Profile } from "../../../calibration/profile/profile.ts";
+import type { Hand } from "../../../engine/hand.ts";
+import type { LegendItem } from "../../drawing/legend.ts";
+import { noteOf } from "../../drawing/observations.ts";
+import { COLOURS, DASHES } from "../../theme.ts";
+import { describeHand, describeShot, reconstructedNote, steadyHandNote } from "./words.ts";
+
+/** One shot, played many times by one hand. */
+export interface SpreadView {
+  readonly profile: Profile;
+  readonly hand: Hand;
+  readonly shot: Shot;
+  readonly spread: Spread;
+}
+
+/** The 50% region is darker and has a full line, and the 95% one a broken line. */
+export const REGION_LOOKS = {
+  most: { label: "95%", colour: COLOURS.accent, fill: 0.13, dash: DASHES.dashed },
+  half: { label: "50%", colour: COLOURS.accent, fill: 0.3, dash: DASHES.solid },
+} as const satisfies Record<string, LegendItem>;
+
+export const LEVELS = ["most", "half"] as const;
+
+export function captionOf({ shot, hand, spread }: SpreadView): string {
+  return `${countOf(spread.samples, "shot")} of ${describeShot(shot)}, by a hand that strays ${describeHand(hand)}.`;
+}
+
+/** Fewer shots than this cannot place the edge of a 95% region. */
+const FEWEST_FOR_REGION = 40;
+
+export function noteFor(
+  { profile, hand, shot, spread }: SpreadView,
+  ...more: (string | null)[]
+): string | undefined {
+  const few = spread.samples < FEWEST_FOR_REGION ? "Too few shots yet to place a 95% region well." : null;
+  const notes = [
+    steadyHandNote(profile, hand, shot.tilt),
+    ...more,
+    few,
+    ...reconstructedNote(profile, shot.tilt),
+  ];
+  return noteOf(...notes.filter((note) => note !== null));
+}

@@ -1,0 +1,211 @@
+/** What is said of an envelope, alike in the notebook, the report and the terminal. */
+import { countOf } from "../../../calibration/display.ts";
+import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
+import { formatChance } from "../../../calibration/envelope/chance.ts";
+import type { CurvesQuestion } from "../../../calibration/envelope/curves.ts";
+import { doubtOf } from "../../../calibration/envelope/doubt.ts";
+import { fitShareOf, type Envelope } from "../../../calibration/envelope/envelope.ts";
+import type { Reach } from "../../../calibration/envelope/reach.ts";
+import type { Shot, Target } from "../../../calibration/envelope/shot.ts";
+import type { Distances, Spread } from "../../../calibration/envelope/spread.ts";
+import { constantsOf, type Profile } from "../../../calibration/profile/profile.ts";
+import type { ConstantName, FittedName } from "../../../engine/constants.ts";
+import type { Hand } from "../../../engine/hand.ts";
+import { offsetScatterAt } from "../../../engine/launch.ts";
+import type { Style } from "../../../engine/solver.ts";
+import { inDegrees, inMillimetres } from "../../drawing/marks.ts";
+import { listOf, titleOf } from "../../words.ts";
+
+/** Without trailing zeros or binary dust. */
+export const brief = (value: number, figures = 3): string => String(Number(value.toPrecision(figures)));
+
+const tenths = (metres: number): string => inMillimetres(metres).toFixed(1);
+export const millimetres = (metres: number): string => `${Math.round(inMillimetres(metres))} mm`;
+
+export function describeHand({ force, angle, aim }: Hand): string {
+  return `${brief(100 * force)}% in force, ${brief(inDegrees(angle))}° in angle and ${brief(inDegrees(aim))}° in aim`;
+}
+
+export function describeTarget({ kind, distance }: Target): string {
+  return `${kind === "pot" ? "the pot" : "a large wink"} ${brief(inMillimetres(distance), 5)} mm away`;
+}
+
+export function describeShot({ size, tilt, angle, force, target }: Shot): string {
+  const where = target ? `at ${describeTarget(target)}` : "on an open mat";
+  return `a ${size} wink played ${where}, with tilt ${brief(tilt)}, ${brief(inDegrees(angle))}° and ${brief(force)} N`;
+}
+
+export function describeReach(
+  { force, speed, highest, farthest, farthestPot, constants }: Reach,
+  pot: number | null,
+): string {
+  const limits =
+    `${brief(force)} N launches the wink at ${brief(speed)} m/s. It can rise ${millimetres(highest)}, ` +
+    `or fly ${millimetres(farthest.distance)} at ${Math.round(inDegrees(farthest.angle))}°.`;
+  if (farthestPot === null) {
+    return `${limits} The pot is ${millimetres(constants.potHeight)} high, so no pot can be reached: press harder.`;
+  }
+  const atRim = `${limits} It can come down to the height of the pot’s rim up to ${millimetres(farthestPot.distance)} away`;
+  if (pot === null) return `${atRim}.`;
+  const verdict = pot <= farthestPot.distance ? "is within reach" : "cannot be reached: press harder";
+  return `${atRim}, so a pot at ${millimetres(pot)} ${verdict}.`;
+}
+
+export function outOfReach({ kind }: Target): string {
+  return `${kind === "pot" ? "The pot" : "The other wink"} cannot be reached.`;
+}
+
+export function describeObstacle(target: Target, obstacle: string): string {
+  return `${outOfReach(target)} ${obstacle} What follows is the nearest thing: the shot that would land on the mat at that distance.`;
+}
+
+export function describeSearch({ winner, tried }: BestShot): string {
+  if (!winner?.confirmed)
+    return `Trying ${tried} shots. The leader’s chance is flattered by luck until it is confirmed.`;
+  return (
+    `It won among ${tried} shots, where it scored ${formatChance(winner.inSearch)}. A winner tends to have been lucky, ` +
+    `so the chance given is from ${countOf(winner.confirmed.samples, "fresh shot")} that had no part in choosing it. ` +
+    "Shots close to it may be as good."
+  );
+}
+
+export function curveName({ kind }: CurvesQuestion, { angle, tilt }: Style): string {
+  return kind === "pot" ? `${brief(inDegrees(angle))}°` : `Tilt ${brief(tilt)}`;
+}
+
+/** Null for any hand that strays. A null tilt is any. */
+export function steadyHandNote(profile: Profile, hand: Hand, tilt: number | null): string | null {
+  if (hand.force > 0 || hand.angle > 0 || hand.aim > 0) return null;
+  return offsetScatterAt(constantsOf(profile), tilt ?? 0.5) > 0
+    ? "This hand has no scatter in force, angle or aim, so every flight is the same. Only the spin varies, by the fitted scatter in the offset, and with it where the wink stops."
+    : "This hand has no scatter at all, so every shot is the same, and there is no spread to show.";
+}
+
+/** Null unless some shots stay under the height at which the target is met. */
+export function tooLowNote({ tooLow, landingRegions }: Spread, target: Target | null): string | null {
+  if (tooLow === null) return null;
+  const height = target?.kind === "pot" ? "the pot’s rim" : "the top of the other wink";
+  return landingRegions === null
+    ? `No shot rises as high as ${height}.`
+    : `${formatChance(tooLow)} of shots never rise as high as ${height}, and are left out of where it lands.`;
+}
+
+const CONTACTS: Record<Target["kind"] | "open", readonly ConstantName[]> = {
+  open: ["rollingResistance"],
+  pot: ["potFriction", "potRestitution", "rollingResistance"],
+  squop: ["winkFriction", "winkRestitution", "rollingResistance"],
+};
+
+const inWords = (names: readonly ConstantName[]): string =>
+  listOf(names.map((name) => titleOf(name).toLowerCase()));
+
+function bearsOn(name: FittedName, tilt: number | null): boolean {
+  return !((tilt === 1 && name.startsWith("squop")) || (tilt === 0 && name.startsWith("pot")));
+}
+
+/** The fitted constants behind a shot that no measurement stands behind. A null tilt is any. */
+export function reconstructedOf(profile: Profile, tilt: number | null): FittedName[] {
+  return doubtOf(profile).names.filter(
+    (name) => bearsOn(name, tilt) && profile.constants[name].provenance === "reconstructed",
+  );
+}
+
+/** Short enough to stay inside a figure, and so with its download. */
+export function reconstructedNote(profile: Profile, tilt: number | null): string[] {
+  const count = reconstructedOf(profile, tilt).length;
+  return count === 0
+    ? []
+    : [`Rests on ${countOf(count, "reconstructed constant")}, not measured on any mat.`];
+}
+
+/** Which of the numbers behind a result were invented, and what the stated errors leave out. */
+export function describeBasis(
+  profile: Profile,
+  tilt: number | null,
+  kinds: readonly (keyof typeof CONTACTS)[],
+): string[] {
+  const fitted = reconstructedOf(profile, tilt);
+  const contacts = [...new Set(kinds.flatMap((kind) => CONTACTS[kind]))].filter(
+    (name) => profile.constants[name].provenance === "reconstructed",
+  );
+  return [
+    fitted.length > 0 &&
+      `These results rest on reconstructed values, not measurements, of ${inWords(fitted)}. Fit your own sheets to replace them.`,
+    contacts.length > 0 &&
+      `No sheet measures ${inWords(contacts)}. The engine plays by reconstructed values, and no error shown here allows for that.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+/** Null where measurements stand behind the speed that a force gives. */
+export function speedNote({ returnPerStiffness, constants }: Profile): string | null {
+  const sources = returnPerStiffness
+    ? [returnPerStiffness]
+    : [constants.energyReturn, constants.feltStiffness];
+  return sources.some(({ provenance }) => provenance === "reconstructed")
+    ? "The speed that a newton gives is reconstructed, not measured, so the force is only a rough guide."
+    : null;
+}
+
+/** Below this the fit is not what limits the prediction. */
+const SMALL_SHARE = 0.1;
+
+export function describeDoubt(envelope: Envelope): string[] {
+  const { profile, shot, byFeel } = envelope.question;
+  const { fromPrior, keepsRatio } = doubtOf(profile);
+  const setsSpeed = (name: FittedName): boolean => name === "energyReturn" || name === "feltStiffness";
+  const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt));
+  const [range, rest] = [fitShareOf(envelope, "range"), fitShareOf(envelope, "rest")];
+  const percent = (share: number | null): string => `${Math.round(100 * (share ?? 0))}%`;
+  return [
+    range === null && rest === null
+      ? "Neither the hand nor the fit moves this shot."
+      : `The fit’s uncertainty makes ${percent(range)} of the variance in range, and ${percent(rest)} of that in where the wink stops.`,
+    Math.max(range ?? 0, rest ?? 0) < SMALL_SHARE &&
+      rest !== null &&
+      "More measurements would change little: the spread is the hand’s.",
+    undetermined.length > 0 &&
+      `No rows determined ${inWords(undetermined)}, so ${undetermined.length === 1 ? "it is drawn from its prior" : "they are drawn from their priors"}.`,
+    keepsRatio &&
+      "Every draw keeps to the fitted ratio of energy return to stiffness, which sets how far a force sends a wink.",
+    byFeel
+      ? "The force is found by feel, so doubt about what a newton does is left out."
+      : !keepsRatio &&
+        undetermined.some(setsSpeed) &&
+        "How far a newton sends a wink has not been measured. Put the mat on a kitchen scale, and note the peak force of five shots.",
+  ].filter((sentence) => sentence !== false);
+}
+
+export const SOURCES = { hand: "The hand", fit: "The fit", both: "Both" } as const;
+
+export function formatDistances({ mean, sd }: Distances): string {
+  return `${tenths(mean)} ± ${tenths(sd)} mm`;
+}
+
+export function formatSpan([low, high]: readonly [number, number]): string {
+  return low === high ? `${tenths(low)} mm` : `${tenths(low)} to ${tenths(high)} mm`;
+}
+
+/** A row for each source of spread. */
+export function sourcesTable(envelope: Envelope): { columns: string[]; rows: string[][] } {
+  const kind = envelope.question.shot.target?.kind;
+  return {
+    columns: [
+      "Spread from",
+      "Range (mean ± sd)",
+      "Stops at (mean ± sd)",
+      ...(kind ? [`Chance of the ${kind}`] : []),
+      "Shots",
+    ],
+    rows: (Object.keys(SOURCES) as (keyof typeof SOURCES)[]).map((source) => {
+      const { range, rest, made, samples } = envelope[source];
+      const chance = made ? [formatChance(made)] : [];
+      return [
+        SOURCES[source],
+        formatDistances(range),
+        formatDistances(rest),
+        ...chance,
+        samples.toLocaleString("en-GB"),
+      ];
+    }),
+  };
+}

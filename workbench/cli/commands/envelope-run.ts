@@ -1,0 +1,172 @@
+import { DEGREES, MILLIMETRES } from "../../../calibration/display.ts";
+import { bestShotStudy } from "../../../calibration/envelope/best-shot.ts";
+import { curvesStudy, potCurves, squopCurves } from "../../../calibration/envelope/curves.ts";
+import { envelopeStudy, USUAL_SAMPLES, type Sampling } from "../../../calibration/envelope/envelope.ts";
+import { reachOf } from "../../../calibration/envelope/reach.ts";
+import { aimAt, whyNoRoom, type Shot, type Target } from "../../../calibration/envelope/shot.ts";
+import type { Study } from "../../../calibration/envelope/study.ts";
+import { constantsOf } from "../../../calibration/profile/profile.ts";
+import type { FlightModel } from "../../../engine/constants.ts";
+import type { Hand } from "../../../engine/hand.ts";
+import { InputError } from "../../../engine/input-error.ts";
+import type { WinkSize } from "../../../engine/wink.ts";
+import {
+  describeBasis,
+  describeObstacle,
+  outOfReach,
+  speedNote,
+  steadyHandNote,
+  tooLowNote,
+} from "../../../reports/figures/envelope/words.ts";
+import { nodePool } from "../../pool/node.ts";
+import { runStudyOn } from "../../pool/run-study.ts";
+import type * as EnvelopeTasks from "../../pool/tasks/envelope.ts";
+import type { CommonOptions } from "../options.ts";
+import { notice, print, printJson, wrap } from "../output.ts";
+import { loadProfile } from "../profile.ts";
+import { withProgress } from "../progress.ts";
+import { bestShotJson, curvesJson, envelopeJson, reachJson } from "./envelope-json.ts";
+import { bestShotText, curvesText, envelopeText, reachText } from "./envelope-text.ts";
+
+export interface EnvelopeFlags extends CommonOptions {
+  readonly wink: WinkSize;
+  readonly tilt: number;
+  readonly angle?: number;
+  readonly force?: number;
+  readonly pot?: number;
+  readonly squop?: number;
+  readonly trim?: number;
+  readonly hand: Hand;
+  readonly byFeel?: boolean;
+  readonly best?: boolean;
+  readonly curves?: Target["kind"];
+  readonly reach?: boolean;
+  readonly samples?: number;
+  readonly seed: number;
+  readonly workers?: number;
+  readonly model?: FlightModel;
+}
+
+interface Answer {
+  readonly json: object;
+  readonly text: string;
+  /** What must be known to read the numbers. */
+  readonly notes: readonly (string | null)[];
+}
+
+const USUAL_SQUOP_ANGLE = 45;
+
+export async function runEnvelope(flags: EnvelopeFlags, isTiltGiven: boolean): Promise<void> {
+  const stored = loadProfile(flags).profile;
+  const profile = { ...stored, model: flags.model ?? stored.model };
+  const samples = flags.samples ?? (flags.curves ? USUAL_SAMPLES.point : USUAL_SAMPLES.shot);
+  const sampling = { profile, hand: flags.hand, seed: flags.seed, samples };
+  if (flags.curves === "squop" && isTiltGiven)
+    throw new InputError("--curves squop has tilts of its own: leave out --tilt.");
+  // Unless told otherwise, a squop is played squop-style.
+  const asked = flags.squop !== undefined && !isTiltGiven ? { ...flags, tilt: 0 } : flags;
+  const answerTo = flags.reach ? reach : flags.best ? bestShot : flags.curves ? curves : oneShot;
+  const answer = await answerTo(asked, sampling);
+  const notes = answer.notes.filter((note) => note !== null);
+  if (flags.json) printJson({ ...answer.json, notes });
+  else print(answer.text);
+  for (const note of notes) notice(`\n${wrap(note)}`);
+}
+
+async function oneShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer> {
+  const { profile, hand } = sampling;
+  const { shot, obstacle } = shotOf(flags, sampling);
+  const envelope = await play(envelopeStudy({ ...sampling, shot, byFeel: flags.byFeel ?? false }), flags);
+  return {
+    json: { ...envelopeJson(envelope), obstacle },
+    text: (obstacle === null ? "" : `${wrap(obstacle)}\n\n`) + envelopeText(envelope),
+    notes: [
+      flags.json ? obstacle : null,
+      steadyHandNote(profile, hand, shot.tilt),
+      tooLowNote(envelope.hand, shot.target),
+      ...describeBasis(profile, shot.tilt, [shot.target?.kind ?? "open"]),
+    ],
+  };
+}
+
+function shotOf(flags: EnvelopeFlags, { profile }: Sampling): { shot: Shot; obstacle: string | null } {
+  const target = targetOf(flags);
+  if (target === null && flags.force === undefined) {
+    throw new InputError("Say how hard to play: give --force NEWTONS, --pot MM or --squop MM.");
+  }
+  if (flags.angle === undefined) {
+    throw new InputError(`Give --angle DEGREES${target ? ", or --best to search for one" : ""}.`);
+  }
+  const style = { size: flags.wink, tilt: flags.tilt, angle: flags.angle * DEGREES.size };
+  if (target === null) return { shot: { ...style, force: flags.force!, target }, obstacle: null };
+  const { shot, obstacle } = aimAt(constantsOf(profile), style, target, flags.trim);
+  if (shot === null) throw new InputError(`${outOfReach(target)} ${obstacle}`);
+  return { shot, obstacle: obstacle && describeObstacle(target, obstacle) };
+}
+
+function targetOf({ pot, squop }: EnvelopeFlags): Target | null {
+  const distance = pot ?? squop;
+  if (distance === undefined) return null;
+  return { kind: pot === undefined ? "squop" : "pot", distance: distance * MILLIMETRES.size };
+}
+
+async function bestShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer> {
+  const { profile, hand } = sampling;
+  const target = targetOf(flags);
+  if (target === null) throw new InputError("--best needs a target: give --pot MM or --squop MM.");
+  const crowded = whyNoRoom(constantsOf(profile), flags.wink, target);
+  if (crowded !== null) throw new InputError(crowded);
+  const best = await play(bestShotStudy({ ...sampling, size: flags.wink, target }), flags);
+  const tilt = best.winner?.shot.tilt ?? null;
+  return {
+    json: bestShotJson(best),
+    text: bestShotText(best),
+    notes: [
+      flags.json ? best.obstacle : null,
+      steadyHandNote(profile, hand, tilt),
+      ...describeBasis(profile, tilt, [target.kind]),
+    ],
+  };
+}
+
+async function curves(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer> {
+  const { profile, hand } = sampling;
+  const isPot = flags.curves === "pot";
+  if (isPot && flags.angle !== undefined)
+    throw new InputError("--curves pot has angles of its own: leave out --angle.");
+  const question = isPot
+    ? potCurves(sampling, flags.wink, flags.tilt)
+    : squopCurves(sampling, flags.wink, (flags.angle ?? USUAL_SQUOP_ANGLE) * DEGREES.size);
+  const result = await play(curvesStudy(question), flags);
+  const tilt = isPot ? flags.tilt : null;
+  return {
+    json: curvesJson(result),
+    text: curvesText(result),
+    notes: [steadyHandNote(profile, hand, tilt), ...describeBasis(profile, tilt, [question.kind])],
+  };
+}
+
+function reach(flags: EnvelopeFlags, { profile }: Sampling): Answer {
+  if (flags.force === undefined) throw new InputError("--reach needs a force: give --force NEWTONS.");
+  const result = reachOf(constantsOf(profile), flags.wink, flags.force);
+  return { json: reachJson(result), text: reachText(result), notes: [speedNote(profile)] };
+}
+
+async function play<Result>(study: Study<Result>, { workers }: EnvelopeFlags): Promise<Result> {
+  const pool = nodePool<typeof EnvelopeTasks>("envelope", workers);
+  try {
+    return await withProgress("Playing shots", study.shots, async ({ advance, signal }) => {
+      let left = study.shots;
+      const onShots = (count: number): void => {
+        left -= count;
+        advance(count);
+      };
+      const result = await runStudyOn(pool, study, { signal, onShots });
+      // A search can finish with shots to spare.
+      advance(left);
+      return result;
+    });
+  } finally {
+    pool.close();
+  }
+}

@@ -1,0 +1,101 @@
+import { countOf } from "../../../calibration/display.ts";
+import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
+import { formatChance } from "../../../calibration/envelope/chance.ts";
+import type { Curves } from "../../../calibration/envelope/curves.ts";
+import type { Envelope } from "../../../calibration/envelope/envelope.ts";
+import type { Reach } from "../../../calibration/envelope/reach.ts";
+import type { Shot } from "../../../calibration/envelope/shot.ts";
+import type { Spread } from "../../../calibration/envelope/spread.ts";
+import { constantsOf } from "../../../calibration/profile/profile.ts";
+import { nurdleDistance } from "../../../engine/rules/shot-names.ts";
+import { commandFor } from "../../../reports/figures/envelope/command.ts";
+import {
+  curveName,
+  describeDoubt,
+  describeHand,
+  describeReach,
+  describeSearch,
+  describeShot,
+  formatDistances,
+  formatSpan,
+  millimetres,
+  sourcesTable,
+} from "../../../reports/figures/envelope/words.ts";
+import { capitalised } from "../../../reports/words.ts";
+import { practiceLink } from "../../shell/practice-link.ts";
+import { formatTable, wrap } from "../output.ts";
+
+export function envelopeText(envelope: Envelope): string {
+  const { shot, hand } = envelope.question;
+  const { columns, rows } = sourcesTable(envelope);
+  return [
+    wrap(`${capitalised(describeShot(shot))}, by a hand that strays ${describeHand(hand)}.`),
+    spreadText(shot, envelope.hand),
+    formatTable(columns, rows, [columns.length - 1]),
+    wrap(describeDoubt(envelope).join(" ")),
+  ].join("\n\n");
+}
+
+function spreadText({ target }: Shot, { range, rest, made, bouncedOut }: Spread): string {
+  const distances = Object.entries({ Range: range, "Stops at": rest }).map(([name, measure]) => [
+    name,
+    formatDistances(measure),
+    formatSpan(measure.interval50),
+    formatSpan(measure.interval95),
+  ]);
+  const chances = [
+    ...(made ? [[`Chance of the ${target!.kind}`, formatChance(made)]] : []),
+    ...(bouncedOut ? [["In, and bounced out", formatChance(bouncedOut)]] : []),
+  ];
+  const table = formatTable(["", "Mean ± sd", "Middle 50%", "Middle 95%"], distances);
+  return chances.length === 0 ? table : `${formatTable([], chances)}\n\n${table}`;
+}
+
+export function bestShotText(best: BestShot): string {
+  const { question, winner, obstacle } = best;
+  if (winner === null) return wrap(obstacle);
+  const { shot, confirmed } = winner;
+  const link = practiceLink({ ...shot, target: shot.target.kind, distance: shot.target.distance });
+  return [
+    wrap(
+      `The best shot found is ${describeShot(shot)}, for a hand that strays ${describeHand(question.hand)}.`,
+    ),
+    spreadText(shot, confirmed!),
+    wrap(describeSearch(best)),
+    `Repeat it:    ${commandFor({ ...question, shot })}\nPractise it:  ${link} (under winkbench serve)`,
+  ].join("\n\n");
+}
+
+export function curvesText({ question, curves }: Curves): string {
+  const { kind, size, styles, distances, profile, hand, samples } = question;
+  const nurdled = kind === "pot" ? nurdleDistance(constantsOf(profile), size) : 0;
+  const table = (title: string, measure: "made" | "bouncedOut"): string =>
+    `${title}\n${formatTable(
+      ["Distance", ...styles.map((style) => curveName(question, style))],
+      distances.map((distance, index) => [
+        millimetres(distance) + (distance < nurdled ? ", nurdled" : ""),
+        ...curves
+          .map((curve) => curve[index]!)
+          .map((point) => (point.shot ? formatChance(point[measure]) : "no shot")),
+      ]),
+    )}`;
+  return [
+    wrap(
+      `A ${size} wink, by a hand that strays ${describeHand(hand)}. Each chance is from ${countOf(samples, "shot")}.`,
+    ),
+    ...(kind === "pot"
+      ? [table("Potted", "made"), table("In, and bounced out", "bouncedOut")]
+      : [table("Squopped", "made")]),
+    wrap("“No shot” means that no force at that angle comes down on the target."),
+  ].join("\n\n");
+}
+
+/** Every sixth point of the curve is enough to read. */
+const BOUND_STRIDE = 6;
+
+export function reachText(reach: Reach): string {
+  const rows = reach.bound
+    .filter((_, index) => index % BOUND_STRIDE === 0)
+    .map(({ x, y }) => [x, y].map(millimetres));
+  return `${wrap(describeReach(reach, null))}\n\n${formatTable(["Distance", "Greatest height"], rows, [0, 1])}`;
+}

@@ -1,0 +1,2 @@
+export { sampleForReport } from "../../../calibration/envelope/for-report.ts";
+export { playBatch } from "../../../calibration/envelope/trial.ts";
