@@ -79,6 +79,11 @@ describe("a refusal names the place and the fault", () => {
     ["a ragged covariance", edited((p) => p.covariance.matrix[1].pop()), /covariance needs 2 rows of 2/],
     ["a lopsided covariance", edited((p) => (p.covariance.matrix[0][1] = 0)), /not symmetric/],
     ["a correlation above 1", edited((p) => (p.covariance.matrix[1][1] = 1e-9)), /by more than 1/],
+    [
+      "a pot wider at its base",
+      edited((p) => (p.constants.potBaseDiameter.value = 0.06)),
+      /base \(60 mm\) is wider than its top/,
+    ],
     ["a huge file", " ".repeat(MOST_PROFILE_BYTES + 1), /over 1 MB/],
   ])("%s", (_, source, message) => {
     expect(() => parseProfile(source, "p.json")).toThrow(message);

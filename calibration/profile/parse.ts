@@ -1,10 +1,11 @@
 import type { z } from "zod";
+import { checkEquipment } from "../../engine/equipment.ts";
 import { InputError, messageOf } from "../../engine/input-error.ts";
 import { countOf } from "../display.ts";
 import { decodeText } from "../text/decode.ts";
 import { megabytes } from "../text/limits.ts";
 import { quote } from "../text/problems.ts";
-import { PROFILE_FORMAT, PROFILE_VERSION, type Profile } from "./profile.ts";
+import { constantsOf, PROFILE_FORMAT, PROFILE_VERSION, type Profile } from "./profile.ts";
 import { PROFILE_SCHEMA } from "./schema.ts";
 
 /** A real profile is under 10 kB. */
@@ -23,7 +24,9 @@ export function parseProfile(source: string | Uint8Array, file: string): Profile
   const data = parseJson(text, file);
   checkFormat(data, file);
   const parsed = PROFILE_SCHEMA.safeParse(data, { reportInput: true });
-  const problems = parsed.success ? repeatedKeys(text, parsed.data) : parsed.error.issues.map(describeIssue);
+  const problems = parsed.success
+    ? [...repeatedKeys(text, parsed.data), ...misfitEquipment(parsed.data)]
+    : parsed.error.issues.map(describeIssue);
   if (parsed.success && problems.length === 0) return parsed.data;
   const lines = problems.slice(0, PROBLEMS_SHOWN);
   if (problems.length > lines.length)
@@ -72,6 +75,15 @@ function checkFormat(data: unknown, file: string): void {
       `${file} is a version ${version} profile, from a newer winkbench; this one reads version ${PROFILE_VERSION}. ` +
         "Update winkbench, or use another profile.",
     );
+  }
+}
+
+function misfitEquipment(profile: Profile): string[] {
+  try {
+    checkEquipment(constantsOf(profile));
+    return [];
+  } catch (error) {
+    return [messageOf(error)];
   }
 }
 

@@ -2,6 +2,13 @@ import { SingleBar } from "cli-progress";
 
 const PLAIN_LINE_EVERY_MS = 5000;
 
+interface Progress {
+  readonly advance: (count?: number) => void;
+  /** Sets the share that is done. */
+  readonly reach: (share: number) => void;
+  readonly signal: AbortSignal;
+}
+
 /**
  * Shows progress on stderr while `work` runs: a bar on a terminal, and otherwise a plain line now and then.
  * Ctrl-C aborts `signal`, so `work` must pass it on; a second Ctrl-C ends the process at once.
@@ -9,7 +16,7 @@ const PLAIN_LINE_EVERY_MS = 5000;
 export async function withProgress<T>(
   label: string,
   total: number,
-  work: (progress: { advance(this: void, count?: number): void; signal: AbortSignal }) => Promise<T>,
+  work: (progress: Progress) => Promise<T>,
 ): Promise<T> {
   const bar = new SingleBar({
     format: process.stderr.isTTY
@@ -30,7 +37,11 @@ export async function withProgress<T>(
   process.once("SIGINT", interrupt);
   bar.start(total, 0);
   try {
-    return await work({ advance: (count = 1) => bar.increment(count), signal: controller.signal });
+    return await work({
+      advance: (count = 1) => bar.increment(count),
+      reach: (share) => bar.update(Math.round(share * total)),
+      signal: controller.signal,
+    });
   } finally {
     bar.stop();
     process.off("SIGINT", interrupt);

@@ -56,22 +56,43 @@ export function untilPrinted(child: ChildProcess, pattern: RegExp): Promise<stri
   });
 }
 
-export function createSandbox(): Sandbox {
+async function runInProcess(folder: string, args: readonly string[]): Promise<Outcome> {
+  const { run } = await import("../cli/program.ts");
+  const output = { stdout: "", stderr: "" };
+  const streams = ["stdout", "stderr"] as const;
+  const home = process.cwd();
+  for (const name of streams) process[name].write = (text) => Boolean((output[name] += String(text)));
+  try {
+    process.chdir(folder);
+    await run(args);
+    return { code: Number(process.exitCode ?? 0), ...output };
+  } finally {
+    for (const name of streams) Reflect.deleteProperty(process[name], "write");
+    process.exitCode = undefined;
+    process.chdir(home);
+  }
+}
+
+/** With `inProcess`, `run` and `json` save a second of start-up each, but must be called one at a time. */
+export function createSandbox({ inProcess = false } = {}): Sandbox {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "winkbench-")));
   const profile = join(folder, "winkbench.json");
+  const withProfile = (args: string[]): string[] =>
+    args.includes("--profile") ? args : [...args, "--profile", profile];
   const start: Sandbox["start"] = (...args) => {
-    const all = args.includes("--profile") ? args : [...args, "--profile", profile];
     const bin = join(PACKAGE_ROOT, "workbench", "cli", "bin.ts");
-    const child = spawn(process.execPath, [...TYPESCRIPT_LOADER, bin, ...all], { cwd: folder });
+    const child = spawn(process.execPath, [...TYPESCRIPT_LOADER, bin, ...withProfile(args)], { cwd: folder });
     return { child, outcome: outcomeOf(child) };
   };
+  const run: Sandbox["run"] = (...args) =>
+    inProcess ? runInProcess(folder, withProfile(args)) : start(...args).outcome;
   return {
     folder,
     profile,
     start,
-    run: (...args) => start(...args).outcome,
+    run,
     async json(...args) {
-      const { code, stdout, stderr } = await start(...args, "--json").outcome;
+      const { code, stdout, stderr } = await run(...args, "--json");
       if (code !== 0) throw new Error(`winkbench ${args.join(" ")} exited with ${code}:\n${stderr}`);
       return JSON.parse(stdout) as unknown;
     },

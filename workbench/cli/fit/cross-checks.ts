@@ -1,18 +1,14 @@
+import type { FitRequest } from "../../../calibration/fit/prepare.ts";
 import type {
   BootstrapResult,
   Contour,
   FitResult,
   ProfileInterval,
 } from "../../../calibration/fit/result.ts";
-import { bootstrapBatches, summariseBootstrap } from "../../../calibration/intervals/bootstrap.ts";
 import type { FittedName } from "../../../engine/constants.ts";
+import { runBootstrap, runContours, runProfileIntervals, type CheckRun } from "../../pool/cross-checks.ts";
 import { nodePool } from "../../pool/node.ts";
-import type { Pool } from "../../pool/pool.ts";
-import type * as FitTasks from "../../pool/tasks/fit.ts";
 import { withProgress } from "../progress.ts";
-
-type FitPool = Pool<typeof FitTasks>;
-type Request = Parameters<typeof FitTasks.fit>[0];
 
 export interface CrossCheckFlags {
   readonly intervals?: boolean;
@@ -30,53 +26,26 @@ export interface CrossChecks {
 }
 
 export async function runCrossChecks(
-  request: Request,
+  request: FitRequest,
   result: FitResult,
   flags: CrossCheckFlags,
 ): Promise<CrossChecks> {
-  const pool = nodePool<typeof FitTasks>("fit", flags.workers);
+  const { contour, intervals, bootstrap, seed } = flags;
+  const pool: CheckRun["pool"] = nodePool("fit", flags.workers);
+  const shown = <T>(label: string, total: number, check: (run: CheckRun) => Promise<T>): Promise<T> =>
+    withProgress(label, total, ({ reach, signal }) => check({ pool, request, signal, progress: reach }));
+  const free = result.names.filter((name) => result.constants[name].status !== "fixed");
   try {
     return {
-      contours: flags.contour && (await contours(pool, request, flags.contour)),
-      profileIntervals: flags.intervals ? await profileIntervals(pool, request, result) : undefined,
-      bootstrap: flags.bootstrap ? await bootstrap(pool, request, flags.seed, flags.bootstrap) : undefined,
+      contours: contour && (await shown("Contours", contour.length, (run) => runContours(run, contour))),
+      profileIntervals: intervals
+        ? await shown("Profile intervals", free.length, (run) => runProfileIntervals(run, result))
+        : undefined,
+      bootstrap: bootstrap
+        ? await shown("Bootstrap", bootstrap, (run) => runBootstrap(run, seed, bootstrap))
+        : undefined,
     };
   } finally {
     pool.close();
   }
-}
-
-function contours(
-  pool: FitPool,
-  request: Request,
-  pairs: NonNullable<CrossCheckFlags["contour"]>,
-): Promise<Contour[]> {
-  const inputs = pairs.map((names) => ({ ...request, names }));
-  return withProgress("Contours", inputs.length, ({ advance, signal }) =>
-    pool.map("contour", inputs, { signal, onResult: () => advance() }),
-  );
-}
-
-function profileIntervals(pool: FitPool, request: Request, result: FitResult): Promise<ProfileInterval[]> {
-  const inputs = result.names
-    .filter((name) => result.constants[name].status !== "fixed")
-    .map((name) => ({ ...request, name }));
-  return withProgress("Profile intervals", inputs.length, ({ advance, signal }) =>
-    pool.map("profileInterval", inputs, { signal, onResult: () => advance() }),
-  );
-}
-
-async function bootstrap(
-  pool: FitPool,
-  request: Request,
-  seed: number,
-  count: number,
-): Promise<BootstrapResult> {
-  const batches = await withProgress("Bootstrap", count, ({ advance, signal }) =>
-    pool.map("bootstrapBatch", bootstrapBatches(request, seed, count), {
-      signal,
-      onResult: (replicates) => advance(replicates.length),
-    }),
-  );
-  return summariseBootstrap(seed, batches.flat());
 }

@@ -1,0 +1,65 @@
+import { readFileSync } from "node:fs";
+import { afterAll, expect, test, vi } from "vitest";
+import { createSandbox } from "../dev/cli.ts";
+import { formatTable, printJson } from "./output.ts";
+
+const box = createSandbox({ inProcess: true });
+afterAll(() => box.remove());
+
+test.each([
+  [["fti"], /Did you mean fit/],
+  [["fit", "--wirte"], /Did you mean --write/],
+  [["fit", "missing.csv", box.folder], /missing.csv: there is no such file[^]*it is a folder/],
+  [["fit", "--fix", "potOffset", "--free", "potOffset"], /both fixed and freed/],
+  [["fit", "--compare", "one.csv"], /two sheets/],
+  [["fit", "--profile", ""], /Give a file name/],
+  [["shot", "--angle", "45"], /--force/],
+  [["shot", "--angle", "91", "--force", "5"], /at most 90/],
+  [["shot", "--angle", "45", "--force", "5", "--tilt", "2"], /squop, pot, or a number/],
+  [["shot", "--angle", "45", "--force", "1e6"], /m\/s/],
+  [["shot", "--angle", "45", "--force", "5", "--profile", box.write("bad.json", "{")], /JSON is broken/],
+  [["synth", "--out", `${box.folder}/bad.json/s.csv`], /Cannot write/],
+  [["undo"], /nothing to undo/],
+])("%j exits with 2 and a message, and no stack trace", async (args, message) => {
+  const { code, stdout, stderr } = await box.run(...args);
+  expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test("help succeeds, and names every command", async () => {
+  const { code, stdout } = await box.run("--help");
+  expect(code).toBe(0);
+  for (const name of ["fit", "shot", "serve", "undo", "synth"]) expect(stdout).toContain(`\n  ${name} `);
+});
+
+test("a user's control characters never reach the terminal, and survive in JSON", () => {
+  const hostile = "a\u001b[2J\u009b\u202e\r\nb";
+  expect(formatTable([], [[hostile]])).toBe(String.raw`a\u001b[2J\u009b\u202e\u000d b`);
+  const write = vi.spyOn(process.stdout, "write").mockReturnValue(true);
+  printJson(hostile);
+  const [[printed]] = write.mock.calls;
+  write.mockRestore();
+  expect(printed).toMatch(/^[ -~]+\n$/);
+  expect(JSON.parse(printed)).toBe(hostile);
+});
+
+test("a reader that leaves early is no error", async () => {
+  const { child, outcome } = box.start("synth", "--shots", "2000");
+  child.stdout.destroy();
+  expect(await outcome).toMatchObject({ code: 0, stderr: expect.not.stringContaining("EPIPE") });
+});
+
+test("the manual has every command and every option", async () => {
+  const manual = readFileSync(new URL("../../docs/commands.md", import.meta.url), "utf8");
+  const commands = (await box.run("--help")).stdout.split("Commands:")[1].match(/^ {2}(?!help)[a-z]+/gm);
+  expect(commands.length).toBeGreaterThan(5);
+  for (const command of commands.map((name) => name.trim())) {
+    expect(manual).toContain(`\n## ${command}\n`);
+    const options = (await box.run(command, "--help")).stdout.match(/--[a-z-]+/g);
+    expect(
+      options.filter((option) => !manual.includes(option)),
+      command,
+    ).toEqual([]);
+  }
+});
