@@ -22,6 +22,9 @@ const POINTS = [
 const SPENT = 0.25;
 /** No step of a blow is cut to less than this share, to end where a point turns round. */
 const SHORTEST_TURN = 1 / 16;
+const MOST_TURNING_STEPS = 6;
+/** A bounce on the edge takes about 3.5·(1 + 1/e)/ω. Felt that is pressed for longer bears a steady load, such as a roll. */
+const LONGEST_BLOW = 5;
 /** m/s. A point that could stop this much short of the felt is left out of a step. */
 const OUT_OF_PLAY = 0.2;
 /** Metres that a sliding wink may rise or sink in one long step. */
@@ -43,6 +46,9 @@ export class Footing {
   private readonly points: FeltContact[];
   private readonly friction: number = 0;
   private near = false;
+  /** Seconds, and steps cut short, since a point last moved in fast. */
+  private blowTime = 0;
+  private turningSteps = 0;
   /** A bound on how fast any point of the free wink gains downward speed. */
   private acceleration = 0;
 
@@ -58,8 +64,9 @@ export class Footing {
 
   /** Looks at the start of a step. `alone` says that no other body is near enough to push this one. */
   longestStep(alone: boolean): number {
-    const { body, resolution } = this;
-    const wasStruck = this.struck;
+    const { body, felt, resolution } = this;
+    const wasStruck =
+      this.struck && this.blowTime < (LONGEST_BLOW * (1 + 1 / felt.restitution)) / felt.frequency;
     this.struck = false;
     this.impactSpeed = this.bearing = 0;
     this.near = body.z - body.reach < NEAR;
@@ -85,6 +92,7 @@ export class Footing {
   addContacts(contacts: Contact[], duration: number, alone: boolean): void {
     const inPlay = this.near && (this.struck || this.bearing > 0 || !alone);
     if (inPlay) this.locate();
+    this.blowTime += duration;
     for (const point of this.points) {
       if (inPlay && this.begin(point, duration)) contacts.push(point);
       else point.unload();
@@ -134,6 +142,7 @@ export class Footing {
     if (arrival < fine && closing > 0) {
       this.struck = true;
       this.impactSpeed = Math.max(this.impactSpeed, closing);
+      this.blowTime = this.turningSteps = 0;
     }
     return Math.max(arrival, fine);
   }
@@ -156,8 +165,10 @@ export class Footing {
     // The force drops where the point turns round, so end a step there: v = t·(a + ω²·v·t/4).
     const slowing = felt.force(depth) * this.body.inverseMass - GRAVITY;
     const turning = (2 * closing) / (slowing + Math.sqrt(slowing * slowing + (frequency * closing) ** 2));
-    const shortest = alone ? SHORTEST_TURN * fine : fine;
-    return Math.min(fine, Math.max(turning, shortest), this.crushStep(point));
+    const usual = Math.min(fine, this.crushStep(point));
+    if (turning >= usual && closing > resolution.gentleSpeed) this.blowTime = this.turningSteps = 0;
+    if (turning >= usual || !alone || this.turningSteps++ >= MOST_TURNING_STEPS) return usual;
+    return Math.max(turning, SHORTEST_TURN * usual);
   }
 
   /** Where the felt stiffens, a step crosses only a small share of what is left of it. */

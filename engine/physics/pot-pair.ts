@@ -54,7 +54,7 @@ export class PotPair extends Pair {
     const extent = body.extent(body.az);
     const out = Math.sqrt(body.x * body.x + body.y * body.y);
     const within = out < outerRadiusAt(pot, body.z) - pot.wall / 2;
-    this.wedge = Math.max(lean, LEVEL);
+    this.wedge = Math.max(lean, LEVEL / 2);
     this.searchRim(out, lean < LEVEL);
     if (body.z - extent > rimCentreHeight(pot)) return;
     this.straddling = body.z + extent > rimCentreHeight(pot);

@@ -57,6 +57,8 @@ export class Ring {
     this.halfTurn = halfTurn;
     this.cosines = Float64Array.from({ length: count }, (_, index) => Math.cos(angleAt(index)));
     this.sines = Float64Array.from({ length: count }, (_, index) => Math.sin(angleAt(index)));
+    // The two ends are one point, and must agree to the last bit, or a minimum there is missed.
+    this.sines[0] = this.sines[count - 1] = 0;
     this.distances = new Float64Array(count);
     this.slopes = new Float64Array(count);
   }

@@ -3,7 +3,7 @@ import type { Body } from "./body.ts";
 import type { Underside } from "./underside.ts";
 
 /** The sine of the lean below which a wink lies on its face, and sliding friction alone stops it. */
-const LEAST_LEAN = 0.01;
+const LEAST_LEAN = 1e-4;
 
 /**
  * Rolling resistance: a moment of up to coefficient × radius × load against the rolling, wobbling and

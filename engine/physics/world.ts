@@ -35,6 +35,7 @@ export class World {
   readonly log: EventLog;
   time = 0;
 
+  private lastDuration = 0;
   private readonly resolution: Resolution;
   private readonly mostSteps: number;
   private readonly recording: Recording | null;
@@ -77,6 +78,7 @@ export class World {
     recording?.afterImpulses(mat.awake);
     for (const { body } of mat.awake) body.drift(duration / 2);
     this.time += duration;
+    this.lastDuration = duration;
     this.retire(duration);
   }
 
@@ -140,7 +142,7 @@ export class World {
     if (contacts.length + rollers.length > 0) {
       for (const contact of contacts) {
         contact.prepare();
-        contact.start(duration);
+        contact.start(Math.min(duration, 2 * this.lastDuration));
       }
       relaxAll(contacts, rollers, Math.min(this.resolution.tolerance, STEP_ERROR / duration));
       for (const contact of contacts) contact.finish(duration);
