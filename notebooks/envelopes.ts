@@ -1,0 +1,54 @@
+import { describeBasis, reconstructedOf } from "../reports/figures/envelope/words.ts";
+import { profile } from "../workbench/shell/active-profile.ts";
+import { callout, live, section, type Content } from "../workbench/shell/cells.ts";
+import { html } from "../workbench/shell/html.ts";
+import { button, buttons, controls } from "../workbench/shell/inputs.ts";
+import { notebook } from "../workbench/shell/page.ts";
+import { bestShotSection } from "./envelopes/best-shot.ts";
+import { potSection, squopSection } from "./envelopes/chances.ts";
+import "./envelopes/envelopes.css";
+import { doubtSection, reachSection, spreadSection } from "./envelopes/one-shot.ts";
+import { chosen, effortChoice, nextSeed, resetSettings } from "./envelopes/settings.ts";
+
+function basisNote(): Content {
+  const sentences = describeBasis(profile.value, null, ["pot", "squop"]).map(
+    (sentence) => html`<p>${sentence}</p>`,
+  );
+  if (reconstructedOf(profile.value, null).length === 0)
+    return callout("note", sentences, "Fitted to measurements");
+  const cure = html`<p>
+    To begin, bring a sheet to <a href="calibrate.html">Calibrate</a> and write the fit to the engine.
+  </p>`;
+  return callout("warning", [sentences, cure].flat(), "Not measured on your mat");
+}
+
+notebook(
+  {
+    page: "envelopes",
+    lead: "One stroke has one ending, but a player has a spread. This page plays thousands of shots on the full engine, to show where yours will go and which to choose.",
+  },
+  live(basisNote),
+  reachSection(),
+  spreadSection(),
+  doubtSection(),
+  potSection(),
+  squopSection(),
+  bestShotSection(),
+  section(
+    "How much is luck?",
+    html`<p>
+      The ± beside a chance is one standard deviation of its sampling, and four times the shots halve it.
+      Every shot has its own stream of random numbers, so one seed always gives the same page. Try another:
+      whatever moves was luck. The hand that the page starts with is reconstructed, since no player’s was
+      measured.
+    </p>`,
+    controls(
+      effortChoice(),
+      buttons(
+        button("Try another seed", nextSeed),
+        live(() => html`<span class="small">Seed ${chosen.seed.value}</span>`),
+      ),
+      buttons(button("Reset every control", resetSettings)),
+    ),
+  ),
+);

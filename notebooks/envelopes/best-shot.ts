@@ -1,0 +1,95 @@
+import { bestShotStudy, type BestShot } from "../../calibration/envelope/best-shot.ts";
+import { formatChance } from "../../calibration/envelope/chance.ts";
+import type { AimedShot } from "../../calibration/envelope/shot.ts";
+import { inDegrees } from "../../reports/drawing/marks.ts";
+import type { Figure } from "../../reports/figure.ts";
+import { aboveFigure } from "../../reports/figures/envelope/above.ts";
+import { brief, describeSearch, describeTarget, speedNote } from "../../reports/figures/envelope/words.ts";
+import { callout, live, readouts, section, type Content } from "../../workbench/shell/cells.ts";
+import { codeView } from "../../workbench/shell/code-view.ts";
+import { figureCell } from "../../workbench/shell/figure-cell.ts";
+import { html } from "../../workbench/shell/html.ts";
+import { button, buttons, controls } from "../../workbench/shell/inputs.ts";
+import { practiceLink } from "../../workbench/shell/practice-link.ts";
+import { onlyWhen, status } from "./cells.ts";
+import { liveStudy } from "./live-study.ts";
+import {
+  adopt,
+  chosen,
+  goalChoice,
+  handSliders,
+  samplingFor,
+  sliderFor,
+  targetOf,
+  winkChoice,
+} from "./settings.ts";
+
+export function bestShotSection(): Element {
+  const best = liveStudy(() =>
+    bestShotStudy({ ...samplingFor("shot"), size: chosen.size.value, target: targetOf(chosen.goal.value) }),
+  );
+  return best.shownIn(
+    section(
+      "What is the best shot from here?",
+      html`<p>
+        Some two hundred mixes of tilt, angle and force race one another, and the worse ones drop out. The
+        winner is then played afresh, so that luck in the race cannot flatter it.
+      </p>`,
+      controls(
+        goalChoice(),
+        (["pot", "squop"] as const).map((kind) =>
+          onlyWhen(() => chosen.goal.value === kind, sliderFor(kind)),
+        ),
+        winkChoice(),
+        handSliders(),
+      ),
+      status(best, "Searching"),
+      live(() => best.result.value && verdict(best.result.value)),
+      figureCell(() => best.result.value && winnerFigure(best.result.value)),
+      codeView(
+        import.meta.glob<string>("../../calibration/envelope/best-shot.ts", {
+          query: "?raw",
+          import: "default",
+        }),
+      ),
+    ),
+  );
+}
+
+function verdict(best: BestShot): Content {
+  const { question, winner, obstacle } = best;
+  if (winner === null) return callout("warning", obstacle, "No shot from here");
+  const { shot, confirmed, inSearch } = winner;
+  const link = practiceLink({ ...shot, target: shot.target.kind, distance: shot.target.distance });
+  return [
+    html`<h3>
+      ${confirmed ? "The best shot found" : "Leading so far"}, for ${describeTarget(question.target)}
+    </h3>`,
+    readouts({
+      Tilt: brief(shot.tilt),
+      Angle: `${brief(inDegrees(shot.angle))}°`,
+      Force: `${shot.force.toFixed(2)} N`,
+      ...(confirmed
+        ? { "Chance, on fresh shots": formatChance(confirmed.made!) }
+        : { "Chance, unconfirmed": formatChance(inSearch) }),
+    }),
+    html`<p>${describeSearch(best)} ${speedNote(question.profile)}</p>`,
+    buttons(
+      html`<a class="practise" href=${link} data-focus="practise">Open it on the practice board</a>`,
+      button("Show its envelope above", () => showAbove(shot)),
+    ),
+  ];
+}
+
+function showAbove(shot: AimedShot): void {
+  adopt(shot);
+  const spread = document.getElementById("where-will-it-land-and-stop");
+  spread?.scrollIntoView();
+  spread?.querySelector<HTMLElement>("input:checked")?.focus({ preventScroll: true });
+}
+
+function winnerFigure({ question, winner }: BestShot): Figure | null {
+  if (!winner?.confirmed) return null;
+  const figure = aboveFigure({ ...question, shot: winner.shot, spread: winner.confirmed }, "best-shot");
+  return { ...figure, title: "The best shot, from above" };
+}

@@ -1,0 +1,156 @@
+/** The three envelopes: where a wink can go, where it will go, and how much of that is the fit. */
+import { computed } from "@preact/signals-core";
+import { envelopeStudy } from "../../calibration/envelope/envelope.ts";
+import { reachOf } from "../../calibration/envelope/reach.ts";
+import { aboveFigure } from "../../reports/figures/envelope/above.ts";
+import { commandFor } from "../../reports/figures/envelope/command.ts";
+import { reachFigure } from "../../reports/figures/envelope/reach.ts";
+import { sideFigure } from "../../reports/figures/envelope/side.ts";
+import { sourcesFigure } from "../../reports/figures/envelope/sources.ts";
+import {
+  describeDoubt,
+  describeObstacle,
+  describeReach,
+  outOfReach,
+  sourcesTable,
+  steadyHandNote,
+} from "../../reports/figures/envelope/words.ts";
+import { constants } from "../../workbench/shell/active-profile.ts";
+import { callout, dataTable, disclosure, live, section, type Content } from "../../workbench/shell/cells.ts";
+import { codeView } from "../../workbench/shell/code-view.ts";
+import { figureCell } from "../../workbench/shell/figure-cell.ts";
+import { html } from "../../workbench/shell/html.ts";
+import { controls } from "../../workbench/shell/inputs.ts";
+import { tex } from "../../workbench/shell/tex.ts";
+import { commandLine, onlyWhen, spreadReadouts, status } from "./cells.ts";
+import { liveStudy } from "./live-study.ts";
+import {
+  aim,
+  byFeelChoice,
+  chosen,
+  handSliders,
+  samplingFor,
+  sliderFor,
+  targetChoice,
+  targetOf,
+  winkChoice,
+} from "./settings.ts";
+
+const reach = computed(() => reachOf(constants.value, chosen.size.value, chosen.force.value));
+
+const envelope = liveStudy(() => {
+  const { shot } = aim.value;
+  return shot && envelopeStudy({ ...samplingFor("shot"), shot, byFeel: chosen.byFeel.value });
+});
+
+const view = computed(() => {
+  const result = envelope.result.value;
+  return result && { ...result.question, spread: result.hand };
+});
+
+export function reachSection(): Element {
+  return section(
+    "Where can a wink reach?",
+    html`<p>
+      Force sets the launch speed ${tex`v`}, and the angle shares it between height and distance. Without air,
+      every flight of one force stays under the parabola ${tex`y = v^2/2g - g x^2/2v^2`}. No skill takes a
+      wink beyond it.
+    </p>`,
+    controls(sliderFor("force"), sliderFor("pot"), winkChoice()),
+    figureCell(() => reachFigure(reach.value, targetOf("pot").distance)),
+    live(() => html`<p>${describeReach(reach.value, targetOf("pot").distance)}</p>`),
+    codeView(
+      import.meta.glob<string>("../../calibration/envelope/reach.ts", { query: "?raw", import: "default" }),
+    ),
+  );
+}
+
+function obstacleNote(): Content {
+  const { shot, obstacle } = aim.value;
+  const kind = chosen.target.value;
+  if (obstacle === null || kind === "open") return null;
+  const target = targetOf(kind);
+  return callout(
+    "warning",
+    shot ? describeObstacle(target, obstacle) : `${outOfReach(target)} ${obstacle}`,
+    "Out of reach",
+  );
+}
+
+function steadyNote(): Content {
+  const { profile, hand } = samplingFor("shot");
+  const note = steadyHandNote(profile, hand, chosen.tilt.value);
+  return note && callout("note", note, "No scatter");
+}
+
+export function spreadSection(): Element {
+  const isAimedAt = (kind: string) => (): boolean => chosen.target.value === kind;
+  return envelope.shownIn(
+    section(
+      "Where will it land and stop?",
+      html`<p>
+        No hand plays the same stroke twice. Each of these shots strays in force, angle and aim by the
+        standard deviations that you set, and in its offset ${tex`\ell`} by the fitted scatter. The engine
+        then plays it until it stops. Range goes as the square of force, so 4% in one is 8% in the other.
+      </p>`,
+      controls(
+        targetChoice(),
+        onlyWhen(isAimedAt("pot"), sliderFor("pot")),
+        onlyWhen(isAimedAt("squop"), sliderFor("squop")),
+        onlyWhen(isAimedAt("open"), sliderFor("force")),
+        winkChoice(),
+        sliderFor("tilt"),
+        sliderFor("angle"),
+        onlyWhen(() => chosen.target.value !== "open", sliderFor("trim")),
+      ),
+      controls(handSliders()),
+      live(obstacleNote),
+      live(steadyNote),
+      live(() => view.value && spreadReadouts(view.value.shot, view.value.spread)),
+      status(envelope, "Playing the shot"),
+      figureCell(() => view.value && sideFigure(view.value)),
+      figureCell(() => view.value && aboveFigure(view.value)),
+      disclosure(
+        "The same numbers from a terminal",
+        live(() => view.value && commandLine(commandFor(view.value))),
+      ),
+      codeView(
+        import.meta.glob<string>(["../../engine/hand.ts", "../../calibration/envelope/{trial,region}.ts"], {
+          query: "?raw",
+          import: "default",
+        }),
+      ),
+    ),
+  );
+}
+
+function doubtFindings(): Content {
+  const result = envelope.result.value;
+  if (result === null) return html`<p>There is no shot to play: choose one above.</p>`;
+  const { columns, rows } = sourcesTable(result);
+  const [headline, ...reasons] = describeDoubt(result);
+  return [
+    html`<p><strong>${headline}</strong> ${reasons.join(" ")}</p>`,
+    dataTable("The hand’s spread, and the fit’s uncertainty", columns, rows),
+  ];
+}
+
+export function doubtSection(): Element {
+  return envelope.shownIn(
+    section(
+      "How much of that is the fit?",
+      html`<p>
+        The figures above take the constants as exact, and they are not. Here a machine repeats the same
+        stroke, each time on a mat drawn afresh from the fit’s covariance. Practice narrows the hand’s spread.
+        Only
+        <a href="uncertainty.html">more measurements</a> narrow this one.
+      </p>`,
+      controls(byFeelChoice()),
+      figureCell(() => envelope.result.value && sourcesFigure(envelope.result.value)),
+      live(doubtFindings),
+      codeView(
+        import.meta.glob<string>("../../calibration/envelope/doubt.ts", { query: "?raw", import: "default" }),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,149 @@
+/** The page's controls, in the units that they show, and what they mean in SI units. */
+import { computed, type ReadonlySignal } from "@preact/signals-core";
+import { z } from "zod";
+import { DEGREES, MILLIMETRES } from "../../calibration/display.ts";
+import { USUAL_SAMPLES, type Sampling } from "../../calibration/envelope/envelope.ts";
+import { aimAt, type AimedShot, type Shot, type Target } from "../../calibration/envelope/shot.ts";
+import { DEFAULT_HAND } from "../../engine/hand.ts";
+import { WINK_SIZES } from "../../engine/wink.ts";
+import { constants, profile } from "../../workbench/shell/active-profile.ts";
+import { checkbox, field, radio, slider } from "../../workbench/shell/inputs.ts";
+import { savedSignal } from "../../workbench/shell/storage.ts";
+
+const shown = (value: number): number => Number(value.toPrecision(6));
+
+const SLIDERS = {
+  force: { label: "Force (N)", min: 0.5, max: 30, step: 0.1, initial: 9 },
+  pot: { label: "Distance to the pot (mm)", min: 20, max: 600, step: 1, initial: 150 },
+  squop: { label: "Distance to the wink (mm)", min: 15, max: 200, step: 1, initial: 60 },
+  tilt: { label: "Tilt (0 squop, 1 pot)", min: 0, max: 1, step: 0.01, initial: 1 },
+  angle: { label: "Angle (°)", min: 5, max: 90, step: 1, initial: 65 },
+  trim: { label: "Extra force (%)", min: -50, max: 20, step: 1, initial: 0 },
+  squopAngle: { label: "Angle of the squop (°)", min: 10, max: 80, step: 1, initial: 45 },
+  handForce: {
+    label: "Scatter in force (%)",
+    min: 0,
+    max: 20,
+    step: 0.1,
+    initial: shown(100 * DEFAULT_HAND.force),
+  },
+  handAngle: {
+    label: "Scatter in angle (°)",
+    min: 0,
+    max: 10,
+    step: 0.1,
+    initial: shown(DEFAULT_HAND.angle / DEGREES.size),
+  },
+  handAim: {
+    label: "Scatter in aim (°)",
+    min: 0,
+    max: 10,
+    step: 0.1,
+    initial: shown(DEFAULT_HAND.aim / DEGREES.size),
+  },
+} as const;
+type SliderName = keyof typeof SLIDERS;
+
+function eachSlider<T>(make: (spec: (typeof SLIDERS)[SliderName]) => T): Record<SliderName, T> {
+  return Object.fromEntries(Object.entries(SLIDERS).map(([name, spec]) => [name, make(spec)])) as Record<
+    SliderName,
+    T
+  >;
+}
+
+const SCHEMA = z.object({
+  ...eachSlider(({ min, max }) => z.number().min(min).max(max)),
+  size: z.enum(WINK_SIZES),
+  target: z.enum(["open", "pot", "squop"]),
+  goal: z.enum(["pot", "squop"]),
+  byFeel: z.boolean(),
+  effort: z.enum(["quick", "usual", "thorough"]),
+  seed: z.int(),
+});
+type Settings = z.infer<typeof SCHEMA>;
+
+const INITIAL: Settings = {
+  ...eachSlider(({ initial }): number => initial),
+  size: "large",
+  target: "pot",
+  goal: "pot",
+  byFeel: false,
+  effort: "usual",
+  seed: 1,
+};
+
+const settings = savedSignal<Settings>("envelopes", "your settings for Envelopes", SCHEMA, INITIAL);
+
+/** A signal for each, so that moving one control restarts only the sampling that depends on it. */
+export const chosen = Object.fromEntries(
+  (Object.keys(INITIAL) as (keyof Settings)[]).map((key) => [key, computed(() => settings.value[key])]),
+) as { readonly [Key in keyof Settings]: ReadonlySignal<Settings[Key]> };
+
+const EFFORTS = { quick: 0.2, usual: 1, thorough: 5 };
+
+export function samplingFor(what: keyof typeof USUAL_SAMPLES): Sampling {
+  return {
+    profile: profile.value,
+    hand: {
+      force: chosen.handForce.value / 100,
+      angle: chosen.handAngle.value * DEGREES.size,
+      aim: chosen.handAim.value * DEGREES.size,
+    },
+    seed: chosen.seed.value,
+    samples: Math.round(USUAL_SAMPLES[what] * EFFORTS[chosen.effort.value]),
+  };
+}
+
+export function targetOf(kind: Target["kind"]): Target {
+  return { kind, distance: chosen[kind].value * MILLIMETRES.size };
+}
+
+export const aim = computed((): { shot: Shot | null; obstacle: string | null } => {
+  const style = {
+    size: chosen.size.value,
+    tilt: chosen.tilt.value,
+    angle: chosen.angle.value * DEGREES.size,
+  };
+  const kind = chosen.target.value;
+  if (kind === "open") return { shot: { ...style, force: chosen.force.value, target: null }, obstacle: null };
+  return aimAt(constants.value, style, targetOf(kind), chosen.trim.value / 100);
+});
+
+export function adopt({ target, tilt, angle, trim }: AimedShot): void {
+  const shot = {
+    target: target.kind,
+    tilt,
+    angle: Math.round(angle / DEGREES.size),
+    trim: Math.round(100 * trim),
+  };
+  settings.value = { ...settings.value, ...shot };
+}
+
+export function nextSeed(): void {
+  settings.value = { ...settings.value, seed: settings.value.seed + 1 };
+}
+
+export function resetSettings(): void {
+  settings.value = INITIAL;
+}
+
+export function sliderFor(name: SliderName): HTMLElement {
+  return slider(field(settings, name), SLIDERS[name]);
+}
+
+export const handSliders = (): HTMLElement[] =>
+  (["handForce", "handAngle", "handAim"] as const).map(sliderFor);
+
+export const winkChoice = (): Element =>
+  radio(field(settings, "size"), "Wink", { large: "Large", small: "Small" });
+
+export const targetChoice = (): Element =>
+  radio(field(settings, "target"), "Aim at", { pot: "The pot", squop: "A wink", open: "Nothing" });
+
+export const goalChoice = (): Element =>
+  radio(field(settings, "goal"), "Play for", { pot: "A pot", squop: "A squop" });
+
+export const effortChoice = (): Element =>
+  radio(field(settings, "effort"), "Sampling", { quick: "Quick", usual: "Usual", thorough: "Thorough" });
+
+export const byFeelChoice = (): Element => checkbox(field(settings, "byFeel"), "I find the force by feel");
