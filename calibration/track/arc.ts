@@ -1,4 +1,4 @@
-import { distance, fitAxis, soundSamples, type Path } from "./path.ts";
+import { distance, extentOf, fitAxis, soundSamples, type Path } from "./path.ts";
 import { accelerationOf, slopeAt, valueAt, type Polynomial } from "./polynomial.ts";
 import { toleranceOf } from "./stretches.ts";
 import type { Position, Sample, Segment } from "./track.ts";
@@ -33,6 +33,7 @@ export interface Start {
 const REST_POINTS = 12;
 /** How far the flight, followed back, may pass from the place of rest, as a share of its own length. */
 const RELEASE_MISS = 0.05;
+const CREEP = 0.015;
 const ROUNDS = 8;
 
 /** The moment when the arc passes closest to the place of rest, by Gauss–Newton from its first point. */
@@ -54,7 +55,10 @@ function apexTime([, y]: LaunchFits): number {
 /** The release falls between frames: it is where the flight, followed back, meets the place where the wink lay. */
 export function startOf(arc: Arc, before: Segment | undefined, path: Path): Start {
   const [first, last] = [arc.samples[0]!, arc.samples.at(-1)!];
-  const still = before?.kind === "rest" ? soundSamples(path, before).slice(-REST_POINTS) : [];
+  const latest = before ? soundSamples(path, before).slice(-REST_POINTS) : [];
+  // Under the squidger a wink sinks and creeps a little, which a sharp track shows as movement.
+  const creep = Math.hypot(extentOf(latest, "x"), extentOf(latest, "y"));
+  const still = before?.kind === "rest" || creep < CREEP * extentOf(arc.samples, "x") ? latest : [];
   const place = still.length > 0 ? still : [first];
   const fits: LaunchFits = [arc.x, arc.y, fitAxis(place, "x", 0, path), fitAxis(place, "y", 0, path)];
   const atFirstPoint = { fits, isRelease: false, isDrop: false, timeOf: () => first.time };

@@ -2,7 +2,7 @@ import { distance, pathOf, type Path } from "./path.ts";
 import type { Position, Sample } from "./track.ts";
 
 /** A step counts as movement at this many times the noise. */
-const MOVING = 5;
+const MOVING = 7;
 /** A step under this share of its neighbours is a repeated frame. */
 const STALLED = 0.25;
 const LONGEST_REPEAT = 3;
@@ -68,14 +68,14 @@ function repeatsAfter(samples: readonly Sample[], at: number, least: number): nu
 }
 
 function leastStep({ noise, size }: Path): number {
-  // Many bad frames pass for noise, so the path's size sets a ceiling.
-  return Math.min(MOVING * speedOf(noise), size / 100);
+  // Many bad frames pass for noise, so the path's size sets a ceiling, and a floor for a path with none.
+  return Math.max(Math.min(MOVING * speedOf(noise), size / 40), size / 1000);
 }
 
 /** Marks the frames that a phone repeated or swapped, so that no fit uses them. */
 export function markBadFrames(path: Path): Path {
   const { samples } = path;
-  const least = Math.max(leastStep(path), path.size / 1000);
+  const least = leastStep(path);
   const marked = [...samples];
   for (let at = 1; at < samples.length - 2; at++) {
     if (isSwap(samples, at, least)) {

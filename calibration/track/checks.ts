@@ -2,12 +2,19 @@ import { GRAVITY } from "../../engine/constants.ts";
 import { formatValue } from "../display.ts";
 import type { Arc } from "./arc.ts";
 import { extentOf, fitAxis, type Path } from "./path.ts";
-import { accelerationOf, estimate, slopeAt } from "./polynomial.ts";
+import { accelerationOf, estimate, slopeAt, valueAt } from "./polynomial.ts";
 import { isParabolaInSpace } from "./flight-finder.ts";
 import { toleranceOf } from "./stretches.ts";
 import type { Premises, Scales } from "./premises.ts";
 import { UNIT_SIZES } from "./track-columns.ts";
-import { warning, type Cure, type Estimate, type LengthUnit, type TrackWarning } from "./track.ts";
+import {
+  warning,
+  type Cure,
+  type Estimate,
+  type LengthUnit,
+  type Sample,
+  type TrackWarning,
+} from "./track.ts";
 
 /** Good tracks miss gravity by 2%, which is many times their standard error: lenses and rulers are not perfect. */
 const GRAVITY_TOLERANCE = 0.05;
@@ -131,6 +138,32 @@ const MISFIT = 0.012;
 /** The share of its forward speed that a flight may gain or lose without remark, and without doubt. */
 const SLOWING = { remarked: 0.1, doubted: 0.3 };
 
+const SPEED_RAMP = warning(
+  "doubt",
+  "speed-ramp",
+  "The path is a parabola, but the wink does not keep time along it. It looks like a speed ramp: export the clip again with all of the flight in slow motion.",
+);
+
+/** Whether the samples beside an arc go on along its path for a good way, though not in step with it. */
+export function rampWarnings(
+  { samples, x, y }: Arc,
+  beside: readonly (readonly Sample[])[],
+  path: Path,
+): TrackWarning[] {
+  const [width, height] = [extentOf(samples, "x"), extentOf(samples, "y")];
+  const near = Math.max(5 * y.scatter, MISFIT * height, toleranceOf(path).y);
+  const isOnPath = (sample: Sample): boolean => {
+    const time = x.origin + (sample.x - valueAt(x, x.origin)) / slopeAt(x, x.origin);
+    return Math.abs(valueAt(y, time) - sample.y) < near * Math.hypot(1, slopeAt(y, time) / slopeAt(x, time));
+  };
+  const goesOn = (others: readonly Sample[]): boolean => {
+    const off = others.findIndex((sample) => !isOnPath(sample));
+    const along = off < 0 ? others : others.slice(0, off);
+    return along.length > 2 && extentOf(along, "y") > height / 4 && extentOf(along, "x") > width / 20;
+  };
+  return width > height / 4 && beside.some(goesOn) ? [SPEED_RAMP] : [];
+}
+
 /** Whether the arc is free flight: a parabola in time, at a steady forward speed. */
 export function shapeWarnings({ samples, x, y }: Arc, path: Path): TrackWarning[] {
   const tolerance = toleranceOf(path);
@@ -148,9 +181,7 @@ export function shapeWarnings({ samples, x, y }: Arc, path: Path): TrackWarning[
     misfit > 3 * MISFIT * size ||
     (misfit > MISFIT * size && misfit > 3 * Math.hypot(tolerance.x, tolerance.y));
   if ((isRough || change > SLOWING.doubted) && isParabolaInSpace(samples, path)) {
-    const message =
-      "The path is a parabola, but the wink does not keep time along it. It looks like a speed ramp: keep to the part of the clip that is all slow motion.";
-    return [warning("doubt", "speed-ramp", message)];
+    return [SPEED_RAMP];
   }
   if (isRough) {
     const message = `The path is not ballistic: it misses a parabola by ${tidy((100 * misfit) / size)}% of its size. Check the times, and that the camera stood still and the wink hit nothing.`;

@@ -21,12 +21,13 @@ const LEAST_BOW = 0.02;
 const MOST_SIDEWAYS = 0.5;
 /** Misfit, as a share of the bow, under which an arc needs nothing else to vouch for it. */
 const CLEAN = 0.03;
-/** And under which gravity can. */
+/** And under which gravity can, or many points that miss by no more than the noise. */
 const PASSABLE = 0.1;
+const MANY_POINTS = 12;
 /** A fall within this factor of gravity is no coincidence. */
 const NEAR_GRAVITY = 1.4;
 /** An arc with this share of all the moving points is what the user meant to track. */
-const MOST_OF_TRACK = 0.6;
+const MOST_OF_TRACK = 0.75;
 /** The highest flight covers at least this share of the heights in the track, unless gravity vouches for it. */
 const LEAST_HEIGHT_SHARE = 0.5;
 
@@ -36,7 +37,7 @@ export function fallOf(samples: readonly Sample[], path: Path): Estimate {
 
 /** The shape of a flight outlives any fault in its times. */
 export function isParabolaInSpace(samples: readonly Sample[], path: Path): boolean {
-  if (samples.length <= 3 * FEWEST_FLIGHT_POINTS) return false;
+  if (samples.length <= MANY_POINTS) return false;
   const byDistance = samples.map((sample) => ({ ...sample, time: sample.x })).sort((a, b) => a.time - b.time);
   const shape = fitAxis(byDistance, "y", 2, path);
   const bow = (-accelerationOf(shape) * extentOf(samples, "x") ** 2) / 8;
@@ -65,12 +66,12 @@ function isFlight(
   if (Math.abs(sideways.value) > MOST_SIDEWAYS * fall.value + 2 * sideways.sd) return false;
   const share = samples.length / movingPoints;
   const misfit = Math.hypot(x.scatter, y.scatter) / bow;
-  const isClean = misfit < CLEAN && samples.length > FEWEST_FLIGHT_POINTS + 1;
-  return (
-    isClean ||
-    (misfit < PASSABLE && fallsAtGravity(fall, expected)) ||
-    (expected.isTimed && share >= MOST_OF_TRACK)
-  );
+  const tolerance = toleranceOf(path);
+  const isOnlyNoisy =
+    samples.length >= MANY_POINTS && x.scatter < 1.5 * tolerance.x && y.scatter < 1.5 * tolerance.y;
+  if (misfit < (isOnlyNoisy ? PASSABLE : CLEAN) && samples.length > FEWEST_FLIGHT_POINTS + 1) return true;
+  if ((misfit < PASSABLE || isOnlyNoisy) && fallsAtGravity(fall, expected)) return true;
+  return expected.isTimed && share >= MOST_OF_TRACK;
 }
 
 function fallsAtGravity(fall: Estimate, expected: Expectation): boolean {

@@ -5,9 +5,9 @@ import { spinRatio } from "../../engine/launch.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { fitArc, positionAt, startOf, type Arc, type Start } from "./arc.ts";
 import { impactsAfter, type Impact } from "./bounces.ts";
-import { gravityWarnings, shapeWarnings } from "./checks.ts";
+import { gravityWarnings, rampWarnings, shapeWarnings } from "./checks.ts";
 import { inSiUnits, rawMeasures } from "./measures.ts";
-import { soundSamples, type Path } from "./path.ts";
+import { extentOf, soundSamples, type Path } from "./path.ts";
 import { scaled, slopeAt, valueAt } from "./polynomial.ts";
 import type { Premises } from "./premises.ts";
 import { spinOf, type SpinContext } from "./spin.ts";
@@ -17,6 +17,7 @@ import {
   type Segment,
   type TrackAnalysis,
   type TrackSettings,
+  type TrackWarning,
 } from "./track.ts";
 import { fitTurning, wrapped } from "./turning.ts";
 
@@ -51,12 +52,13 @@ export function measureFlight(context: FlightContext, index: number): MeasuredFl
     spinContext(context, seen, raw.speed.value, landing - time),
     settings,
   );
-  const warnings = [...gravityWarnings(raw.fall, premises), ...shapeWarnings(arc, path), ...spin.warnings];
-  if (!start.isRelease && raw.range) {
-    const message =
-      "No rest precedes the flight, so speed and elevation are those at its first point. For the launch itself, track a frame or two before it.";
-    warnings.push(warning("note", "no-release", message));
-  }
+  const { first, last } = segments[index]!;
+  const beside = [path.samples.slice(0, first).reverse(), path.samples.slice(last + 1)];
+  const misshapen = shapeWarnings(arc, path);
+  // A segment that the user cut short goes on along its path, of course.
+  const ramps = misshapen.length > 0 || settings.segments ? [] : rampWarnings(seen, beside, path);
+  const warnings = [...misshapen, ...ramps, ...gravityWarnings(raw.fall, premises), ...spin.warnings];
+  if (!start.isRelease && raw.range) warnings.push(noRelease(seen, segments[index - 1], path));
   const { metresPerUnit } = premises;
   const bounces = impacts.map((impact, at) => ({
     time: impact.time,
@@ -89,6 +91,18 @@ export function measureFlight(context: FlightContext, index: number): MeasuredFl
     spinCandidates: spin.candidates,
     warnings,
   };
+}
+
+function noRelease({ samples }: Arc, before: Segment | undefined, path: Path): TrackWarning {
+  const earlier = before?.kind === "other" ? soundSamples(path, before) : [];
+  if (earlier.some((sample) => sample.y > samples[0]!.y + extentOf(samples, "y") / 2)) {
+    const message =
+      "The wink was higher before this arc, so it may be a bounce, after a flight too short to measure. Film faster.";
+    return warning("doubt", "no-release", message);
+  }
+  const message =
+    "No rest precedes the flight, so speed and elevation are those at its first point. For the launch itself, track a frame or two before it.";
+  return warning("note", "no-release", message);
 }
 
 function curveOf(arc: Arc, from: number, to: number): TrackAnalysis["curves"][number] {

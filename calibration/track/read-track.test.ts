@@ -1,0 +1,175 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { PRIOR_CONSTANTS } from "../../engine/constants.ts";
+import { fixtureBytes } from "../../workbench/dev/known-answers.ts";
+import { sharedFolder } from "../../workbench/dev/shared-data.ts";
+import { decodeText } from "../text/decode.ts";
+import { analyseTrack } from "./analyse.ts";
+import { readTracks, trackHeaders } from "./read-track.ts";
+
+const DEGREE = Math.PI / 180;
+const folder = sharedFolder("tracks");
+
+const read = (text, settings) => readTracks(text, "clip.txt", settings).tracks;
+const triples = ({ points }) =>
+  points.map(({ tick, x, y }) => [tick, x, y].map((value) => Number(value.toFixed(9))));
+const analyse = (track, settings = {}) => analyseTrack(track, settings, PRIOR_CONSTANTS);
+const expectNear = ({ value }, truth) => expect(Math.abs(value / truth - 1)).toBeLessThan(0.01);
+
+describe("the track reader", () => {
+  it.each([
+    ["a translated Tracker title", "masse A\nt\tx\ty\n0\t1.5\t2.5\n0.1\t1.6\t2.75\n"],
+    ["columns in another order", "y,v_{y},t,θ,x\n2.5,,0,1,1.5\n2.75,3,0.1,1,1.6\n"],
+    [
+      "Tracker's pixel columns beside its own",
+      "t,pixel_{x},pixel_{y},x,y\n0,9,9,1.5,2.5\n0.1,8,8,1.6,2.75\n",
+    ],
+    ["a row of units", "Pointages\nt;x;y\nms;m;m\n0;1,5;2,5\n100;1,6;2,75\n"],
+    ["German headers", "Zeit [s];x-Position [m];Höhe [m]\n0;1,5;2,5\n0,1;1,6;2,75\n"],
+    [
+      "Vernier's velocity columns",
+      '"VideoAnalysis: Time (s)","VideoAnalysis: X (m)","VideoAnalysis: Y (m)","VideoAnalysis: X Velocity (m/s)","VideoAnalysis: Y Velocity (m/s)"\n0,1.5,2.5,1,1\n0.1,1.6,2.75,1,1\n',
+    ],
+    ["commas as delimiter and decimal mark", "t,x,y\n0,000,1,500,2,500\n0,100,1,600,2,750\n"],
+    [
+      "the same with exponents and a frame column",
+      "t,frame,x,y\n0,0E0,0,1,5E0,2,5E0\n1,0E−1,1,1,6E0,2,75E0\n",
+    ],
+    ["aligned columns under a comment", "# t     x     y\n  0.0   1.5   2.5\n  0.1   1.6   2.75\n"],
+    ["no header", "0 1.5 2.5\n0.1 1.6 2.75\n"],
+    ["x in another unit than y", "t_s,x_cm,y_m\n0,150,2.5\n0.1,160,2.75\n"],
+    ["missed frames", "t,x,y\n0,1.5,2.5\n0.02, , \n0.04,NaN,NaN\n0.06\n0.1,1.6,2.75\n"],
+    [
+      "settings above the header",
+      "Frame rate,240\nOrigin,12,14\n\nt,x,y\n0,1.5,2.5\n0.1,1.6,2.75\nMean,1.55,2.6\n",
+    ],
+  ])("reads %s", (_, text) => {
+    expect(read(text).map(triples)).toEqual([
+      [
+        [0, 1.5, 2.5],
+        [0.1, 1.6, 2.75],
+      ],
+    ]);
+  });
+
+  it("splits tracks by their number, and by a header that comes again", () => {
+    const numbered = "Track n°,Slice n°,X,Y,Distance,Velocity\n1,1,5,6,-1,-1\n1,2,6,7,1,1\n2,1,8,9,-1,-1\n";
+    expect(read(numbered).map((track) => [track.points.length, track.unit, track.clock])).toEqual([
+      [2, "px", "frames"],
+      [1, "px", "frames"],
+    ]);
+    const stacked = read("mass A\nt,x,y\n0,1,2\n0.1,2,3\n\nmass B\nt,x,y\n0,4,5\n0.1,5,6\n", { rim: true });
+    expect(stacked.map((track) => track.name)).toEqual(["mass A and mass B"]);
+    expect(stacked[0].points[1].otherEnd).toEqual({ x: 5, y: 6 });
+  });
+
+  it("takes the columns that the user names, by header or by position", () => {
+    const text = "a,b,c,d\n2.5,7,0.5,1.5\n2.75,7,0.6,1.6\n";
+    expect(trackHeaders(text, "clip.txt")).toEqual(["a", "b", "c", "d"]);
+    expect(triples(read(text, { time: "c", x: "4", y: "A" })[0])[1]).toEqual([0.6, 1.6, 2.75]);
+    expect(() => read(text, { x: "q" })).toThrow(/line 1: there is no column "q"/);
+  });
+
+  it("reads an attitude only when told to, and never Tracker's polar θ", () => {
+    const text = "t,x,y,θ,lean (deg)\n0,1,0,0,0\n0.1,1,1,45,90\n0.2,0,1,90,180\n";
+    expect(read(text)[0].points[1].attitude).toBeUndefined();
+    expect(read(text, { attitude: "lean" })[0].points[1].attitude).toBeCloseTo(Math.PI / 2);
+    expect(() => read(text, { attitude: "θ" })).toThrow(/polar angle/);
+  });
+
+  it("names every bad cell, with its line and cure", () => {
+    expect(() => read("t,x,y\n0,1.5,2.5\n0.1,1.6,2.7O\n,1.7,2.9\n")).toThrow(
+      /line 3, "y": "2.7O" is not a number. Did you mean 2.70\?\n.*line 4, "t": the point has no time/,
+    );
+  });
+
+  it("refuses a rim of one point", () => {
+    expect(() => read("t,x,y\n0,1,2\n", { rim: true })).toThrow(/a rim needs two/);
+  });
+});
+
+describe("the rim tracks of a known shot", () => {
+  const rim = (name) => read(decodeText(fixtureBytes(`rim-track-${name}.csv`), name), { rim: true })[0];
+
+  it.each([
+    ["240fps", {}],
+    ["saved-as-30fps", { fps: 240 }],
+    ["strobe-60hz", {}],
+  ])("%s gives 1.45 m/s, 58° and 110 rad/s at the release", (name, settings) => {
+    const { verdict, speed, elevation, spin, gravity } = analyse(rim(name), settings);
+    expect(verdict).toBe("ok");
+    expectNear(gravity, 9.80665);
+    expectNear(speed, 1.45);
+    expectNear(spin, 110);
+    expect(Math.abs(elevation.value / DEGREE - 58)).toBeLessThan(0.5);
+  });
+
+  it("warns of slow motion, and of aliasing only where there can be any", () => {
+    expect(analyse(rim("240fps")).warnings).toEqual([]);
+    expect(analyse(rim("saved-as-30fps")).warnings[0].message).toContain("240 fps saved as 30");
+    const unmarked = analyse(rim("strobe-60hz"), { unmarked: true });
+    expect(unmarked.warnings.map(({ code, severity }) => [code, severity])).toEqual([["aliasing", "doubt"]]);
+    expect(unmarked.spinCandidates.map(({ spin }) => Math.round(spin))).toEqual([110, 79]);
+  });
+});
+
+describe.skipIf(!folder)("other people's exports", () => {
+  const real = (name) => read(decodeText(readFileSync(folder + name), name));
+
+  it.each([
+    ["tracker-ball-toss.txt", 9.98, 3.19, 57.3],
+    ["avimeca-flight.txt", 9.6, 4.14, 60.8],
+  ])("%s agrees with an independent fit", (name, gravity, speed, elevation) => {
+    const analysis = analyse(real(name)[0]);
+    expect(analysis.verdict).toBe("ok");
+    expectNear(analysis.gravity, gravity);
+    expectNear(analysis.speed, speed);
+    expect(Math.abs(analysis.elevation.value / DEGREE - elevation)).toBeLessThan(0.5);
+  });
+
+  it("suspects a clean parabola with the wrong gravity, and irregular times", () => {
+    const [clean, typed] = ["tracker-no-header.txt", "typed-bad-times.csv"].map((name) =>
+      analyse(real(name)[0]),
+    );
+    expect([clean.verdict, typed.verdict]).toEqual(["suspect", "suspect"]);
+    expectNear(clean.gravity, 12.6);
+    expect(Math.round(typed.gravity.value)).toBe(16);
+    expect(typed.warnings[0].code).toBe("irregular-times");
+  });
+
+  it("gives a marble's restitutions with neither scale nor frame rate", () => {
+    const { bounces, gravity, points } = analyse(real("imagej-marble-bounces.csv")[0]);
+    expect([points, gravity]).toEqual([338, null]);
+    [0.587, 0.644, 0.703, 0.74].forEach((truth, at) =>
+      expect(bounces[at].restitution.value).toBeCloseTo(truth, 2),
+    );
+  });
+
+  it("reads the same numbers whether or not the comma has two jobs", () => {
+    const [semicolon, comma] = ["semicolon", "comma"].map((mark) =>
+      real(`tracker-two-masses-${mark}.txt`).map(triples),
+    );
+    expect(comma).toEqual(semicolon);
+    expect(comma.map((points) => points[1])).toEqual([
+      [0.01, -14.98701, 5.617211],
+      [0.01, 1.928326, 3.224005],
+    ]);
+  });
+
+  it("does not take a velocity for a height", () => {
+    expect(() => real("tracker-no-y.txt")).toThrow(/line 2: there is no y column/);
+  });
+
+  it.each([
+    ["tracker-two-masses-comma.txt", Array(2).fill(86)],
+    ["kinovea-legacy.txt", Array(4).fill(29)],
+    ["vernier-eight-points.csv", Array(8).fill(292)],
+    ["webplotdigitizer-datasets.csv", [6, 8, 8, 7, 8]],
+  ])("finds every track in %s, and no flight", (name, counts) => {
+    const analyses = real(name).map((track) => analyse(track));
+    expect(analyses.map(({ points }) => points)).toEqual(counts);
+    for (const { verdict, speed, warnings } of analyses) {
+      expect([verdict, speed, warnings[0].code]).toEqual(["rejected", null, "no-flight"]);
+    }
+  });
+});
