@@ -1,6 +1,5 @@
-import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { explainFault, writeAtomically } from "../store/files.ts";
+import { explainFault, makeFolders, writeAtomically } from "../store/files.ts";
 
 // Control characters could move the cursor or retitle the terminal, and direction overrides could reorder a line.
 const UNPRINTABLE = /(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -67,7 +66,7 @@ export function wrap(text: string, bullet = ""): string {
 /** Whole or not at all. Missing folders are made. */
 export function writeOutput(file: string, content: string | Uint8Array): void {
   try {
-    mkdirSync(dirname(file), { recursive: true });
+    makeFolders(dirname(file));
     writeAtomically(file, content);
   } catch (error) {
     throw explainFault(error, "write", file);

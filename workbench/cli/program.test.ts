@@ -19,6 +19,7 @@ test.each([
   [["shot", "--angle", "45", "--force", "1e6"], /m\/s/],
   [["shot", "--angle", "45", "--force", "5", "--profile", box.write("bad.json", "{")], /JSON is broken/],
   [["synth", "--out", `${box.folder}/bad.json/s.csv`], /Cannot write/],
+  [["synth", "--out", box.write("mine.csv", "slip_angle_deg\n22\n")], /other than synthetic rows/],
   [["undo"], /nothing to undo/],
 ])("%j exits with 2 and a message, and no stack trace", async (args, message) => {
   const { code, stdout, stderr } = await box.run(...args);

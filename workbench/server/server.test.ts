@@ -44,7 +44,7 @@ describe("the installed server", () => {
     for (const path of [box.profile, `${box.profile}.history`])
       fs.rmSync(path, { recursive: true, force: true });
   });
-  afterAll(() => server.close().then(box.remove));
+  afterAll(() => server.close().then(() => box.remove()));
 
   const change = (name, revision = "none") => JSON.stringify({ profile: priorProfile(name), revision });
   const put = (body, headers) =>

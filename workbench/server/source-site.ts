@@ -1,28 +1,36 @@
-import { mkdirSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import type { Server } from "node:http";
 import { join } from "node:path";
-import { createServer } from "vite";
+import { createServer, type Plugin } from "vite";
+import { explainFault, makeFolders } from "../store/files.ts";
 import { PACKAGE_ROOT } from "../store/locations.ts";
 import { withLock } from "../store/lock.ts";
 import { markAsServed, pathOf, Refusal, sendJson, type Site } from "./http.ts";
 
+/** A plugin, because merging options with vite.config.ts would drop the null. */
+const STOP_WATCHING: Plugin = {
+  name: "stop-watching",
+  config(config) {
+    config.server = { ...config.server, watch: null };
+  },
+};
+
 /** The notebooks from their sources. With `watch`, a page reloads when its code is edited. */
 export async function sourceSite(server: Server, watch: boolean): Promise<Site> {
   const cacheDir = join(PACKAGE_ROOT, "node_modules", ".vite", "notebooks");
-  mkdirSync(cacheDir, { recursive: true });
+  try {
+    makeFolders(cacheDir);
+    accessSync(cacheDir, constants.W_OK);
+  } catch (error) {
+    throw explainFault(error, "write", cacheDir);
+  }
   // Servers share the pre-bundled dependencies, so the first to start must finish making them.
   const vite = await withLock(cacheDir, () =>
     createServer({
       configFile: join(PACKAGE_ROOT, "vite.config.ts"),
       cacheDir,
       logLevel: "warn",
-      plugins: [
-        { name: "mark-as-served", transformIndexHtml: markAsServed },
-        {
-          name: "watch",
-          config: (config) => void (watch || (config.server = { ...config.server, watch: null })),
-        },
-      ],
+      plugins: [{ name: "mark-as-served", transformIndexHtml: markAsServed }, !watch && STOP_WATCHING],
       server: { middlewareMode: true, ws: { server } },
     }),
   );

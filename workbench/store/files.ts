@@ -6,7 +6,6 @@ import { InputError } from "../../engine/input-error.ts";
 const FAULTS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder. Check the path",
   ENOTDIR: "part of the path is not a folder. Check the path",
-  EEXIST: "a file stands where a folder is needed. Check the path",
   EISDIR: "it is a folder. Name a file",
   ELOOP: "its symbolic links form a loop. Check the path",
   ENAMETOOLONG: "the name is too long. Choose a shorter one",
@@ -98,5 +97,16 @@ export function writeAtomically(file: string, content: string | Uint8Array, scra
     fs.renameSync(temporary, target);
   } finally {
     fs.rmSync(temporary, { force: true });
+  }
+}
+
+/** Node's recursive mkdir retries for ever where a file system answers "no such folder" to every attempt. */
+export function makeFolders(folder: string): void {
+  if (fs.existsSync(folder)) return;
+  if (dirname(folder) !== folder) makeFolders(dirname(folder));
+  try {
+    fs.mkdirSync(folder);
+  } catch (error) {
+    if (errorCode(error) !== "EEXIST") throw error;
   }
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { errorCode, writeAtomically } from "./files.ts";
+import { errorCode, makeFolders, writeAtomically } from "./files.ts";
 
 /**
  * A write that can be undone. Its file holds the profile's earlier bytes, or nothing if there was no profile,
@@ -21,7 +21,7 @@ export function historyFolder(profileFile: string): string {
 }
 
 export function createHistory(folder: string): void {
-  fs.mkdirSync(folder, { recursive: true });
+  makeFolders(folder);
   // The folder hides itself, so it stays out of any repository that the profile is in.
   if (!fs.existsSync(join(folder, ".gitignore"))) fs.writeFileSync(join(folder, ".gitignore"), "*\n");
 }

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from "commander";
+import { existsSync, statSync } from "node:fs";
 import { countOf, formatConstant } from "../../../calibration/display.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { FITTED_NAMES, type FittedName, type FlightModel } from "../../../engine/constants.ts";
@@ -69,8 +70,21 @@ function truthSettings(text: string, earlier: Truths = {}): Truths {
   return settings as Truths;
 }
 
+/** A slip of the name would put invented rows in place of a day's work. */
+async function refuseToReplaceMeasurements(file: string): Promise<void> {
+  if (!existsSync(file) || !statSync(file).isFile()) return;
+  const text = Buffer.from((await import("../input.ts")).readInput(file)).toString();
+  const rows = text.trim().split("\n").slice(1);
+  if (text === "" || (rows.length > 0 && rows.every((row) => row.includes("synthetic")))) return;
+  throw new InputError(
+    `${file} holds something other than synthetic rows. Choose another name, or delete it first.`,
+  );
+}
+
 async function synth(flags: SynthFlags): Promise<void> {
-  const { seed, shots, drops, presses, slides, hidden, scatter, noise, forces, out } = flags;
+  const { seed, shots, drops, presses, slides, hidden, scatter, noise, forces } = flags;
+  const out = flags.out === "-" ? undefined : flags.out;
+  if (out !== undefined) await refuseToReplaceMeasurements(out);
   if (shots + drops + presses + slides === 0)
     throw new InputError("The sheet would be empty. Ask for at least one row.");
   const { synthesise } = await import("../../../calibration/synth/synth.ts");
