@@ -1,0 +1,143 @@
+import { extent, max } from "d3";
+import { potOf, potOutline } from "../../../engine/pot.ts";
+import type { PlacedWink, Vector } from "../../../engine/scene.ts";
+import { allTracks, winksAt, type Film, type Ghost, type Track } from "../film.ts";
+import { radiusIn } from "../position.ts";
+import { drawScaleBar, ink, line, polygon, write, type Pen, type Surface } from "./canvas.ts";
+import { drawGhost, drawWink, pathOf, shapesOf } from "./winks.ts";
+
+/** Pixels round the drawing, and of felt beneath it. */
+const MARGIN = 10;
+const FELT_DEPTH = 9;
+/** Metres. The least stretch of mat shown, and how near the shot the pot or a wink must be to appear. */
+const LEAST_SPAN = 0.09;
+const NEAR = 0.05;
+/** Pixels between the flashes of a strobed flight, at least. */
+const FLASH_GAP = 13;
+
+const ORIGIN: Vector = { x: 0, y: 0, z: 0 };
+
+/** The shot seen from its right-hand side, so that it always runs left to right, at equal scales. */
+export function drawSideView(surface: Surface, film: Film | null, time: number): void {
+  const { context, colours, width, height } = surface;
+  context.fillStyle = colours.air;
+  context.fillRect(0, 0, width, height);
+  context.fillStyle = colours.felt;
+  context.fillRect(0, height - FELT_DEPTH, width, FELT_DEPTH);
+  if (film === null) return;
+  const showsPot =
+    film.before.scene.pot && isNearShot(film, ORIGIN, film.before.constants.potTopDiameter / 2 + NEAR);
+  const pen = penFor(surface, film, showsPot);
+  if (showsPot) drawPot(pen, film);
+  for (const track of film.tracks) {
+    ink(pen, pathOf(pen, track, time), { stroke: colours.faint });
+    for (const flash of flashesOf(pen, film, track, time)) drawWink(pen, track.constants, flash, 0.35);
+  }
+  const moved = film.tracks.map(({ samples }) => samples[0]!.id);
+  for (const wink of winksAt(film, time)) {
+    const isShown = film.before.potted.includes(wink.id)
+      ? showsPot
+      : isNearShot(film, wink.position, NEAR / 2);
+    if (isShown || moved.includes(wink.id)) drawWink(pen, film.before.constants, wink);
+  }
+  if (film.ghost) drawSideGhost(pen, film, film.ghost, time);
+  drawScaleBar(pen, { x: MARGIN, y: MARGIN + 6 });
+}
+
+function isNearShot(film: Film, { x, y }: Vector, reach: number): boolean {
+  return allTracks(film).some(({ samples }) =>
+    samples.some(({ position }) => Math.hypot(position.x - x, position.y - y) < reach),
+  );
+}
+
+function penFor(surface: Surface, film: Film, showsPot: boolean): Pen {
+  const [cosine, sine] = [Math.cos(film.aim), Math.sin(film.aim)];
+  const along = ({ x, y }: Vector): number => x * cosine + y * sine;
+  const pot = potOf(film.before.constants);
+  const radius = radiusIn(film.before, film.played);
+  const points = [film.played, ...allTracks(film).flatMap(({ samples }) => samples)].map(
+    ({ position }) => position,
+  );
+  const [from = 0, to = 0] = extent([
+    ...points.map(along),
+    ...(showsPot ? [-pot.topRadius, pot.topRadius] : []),
+  ]);
+  const top = Math.max(max(points, ({ z }) => z)! + radius, showsPot ? pot.height : 0);
+  const floor = surface.height - FELT_DEPTH;
+  const scale = Math.min(
+    (surface.width - 2 * MARGIN) / Math.max(LEAST_SPAN, to - from + 2 * radius),
+    (floor - MARGIN / 2) / top,
+  );
+  return {
+    ...surface,
+    scale,
+    place: (point) => ({
+      x: surface.width / 2 + (along(point) - (from + to) / 2) * scale,
+      y: floor - point.z * scale,
+    }),
+    turn: (direction) => ({
+      x: along(direction),
+      y: -direction.z,
+      z: direction.x * sine - direction.y * cosine,
+    }),
+  };
+}
+
+function drawPot(pen: Pen, { before }: Film): void {
+  const base = pen.place(ORIGIN);
+  const half = potOutline(potOf(before.constants));
+  const whole = [...half, ...half.map(({ radius, height }) => ({ radius: -radius, height })).reverse()];
+  const section = polygon(
+    whole.map(({ radius, height }) => ({ x: base.x + radius * pen.scale, y: base.y - height * pen.scale })),
+  );
+  ink(pen, section, { fill: pen.colours.pot, stroke: pen.colours.faint });
+}
+
+/** Evenly spaced along the path, so that they do not heap up where the wink is slow. */
+function flashesOf(pen: Pen, film: Film, { samples }: Track, until: number): PlacedWink[] {
+  const gap = Math.max(FLASH_GAP / pen.scale, 1.2 * radiusIn(film.before, samples[0]!));
+  const flashes: PlacedWink[] = [samples[0]!];
+  for (const sample of samples.filter(({ time }) => time < until)) {
+    const [last, next] = [flashes.at(-1)!.position, sample.position];
+    if (Math.hypot(next.x - last.x, next.y - last.y, next.z - last.z) >= gap) flashes.push(sample);
+  }
+  return flashes;
+}
+
+function drawSideGhost(pen: Pen, film: Film, ghost: Ghost, time: number): void {
+  const stroke = pen.colours.ghost;
+  for (const track of ghost.tracks) {
+    for (const flash of flashesOf(pen, film, track, time))
+      ink(pen, shapesOf(pen, track.constants, flash).outline, { stroke, opacity: 0.5 });
+  }
+  drawGhost(pen, ghost, time);
+  const label = ghost.label.length > 24 ? `${ghost.label.slice(0, 23)}…` : ghost.label;
+  write(
+    pen,
+    `╌ ${label}`,
+    { x: pen.width - MARGIN, y: MARGIN + 4 },
+    { size: 10, colour: stroke, align: "right" },
+  );
+  if (ghost.measured === undefined) return;
+  const { range, sd, height } = ghost.measured;
+  const start = pen.place(film.played.position);
+  const [x, y, reach] = [start.x + range * pen.scale, start.y - height * pen.scale, sd * pen.scale];
+  ink(
+    pen,
+    line([
+      { x: x - reach, y },
+      { x: x + reach, y },
+    ]),
+    { stroke: pen.colours.ink, width: 1.5 },
+  );
+  ink(
+    pen,
+    polygon([
+      { x: x - 4, y },
+      { x, y: y - 4 },
+      { x: x + 4, y },
+      { x, y: y + 4 },
+    ]),
+    { fill: pen.colours.ink },
+  );
+}

@@ -1,0 +1,127 @@
+import type { PlacedWink } from "../../../engine/scene.ts";
+import type { Point } from "../../../engine/shadow.ts";
+import type { Preview } from "../aiming/preview.ts";
+import { winksAt, type Film } from "../film.ts";
+import { lowestFirst, radiusIn, winkIn, type Position } from "../position.ts";
+import { circle, drawScaleBar, ink, line, type Pen } from "./canvas.ts";
+import { drawCloth, drawPotFloor, drawPotRim, onMat, SHADOW_SLANT } from "./cloth.ts";
+import { paintOf, seatOfWink } from "./palette.ts";
+import { drawHatching, drawPiles, isOutOfPlay } from "./piles.ts";
+import { drawGhost, drawOutline, drawWink, pathOf, shapesOf } from "./winks.ts";
+
+export interface AtRest {
+  readonly position: Position;
+  readonly playable: readonly number[];
+  readonly preview: Preview | null;
+  /** Where winks stopped in trials of the previewed stroke. */
+  readonly stops: readonly (Point & { readonly id: number })[];
+  readonly lastShot: Film | null;
+  /** A wink that is being moved by hand. */
+  readonly lifted: PlacedWink | null;
+}
+
+export function drawMatAtRest(
+  pen: Pen,
+  { position, playable, preview, stops, lastShot, lifted }: AtRest,
+): void {
+  drawCloth(pen, position);
+  if (lastShot) drawTrails(pen, lastShot, Infinity);
+  const lying = lowestFirst(position, position.scene.winks).filter(({ id }) => id !== lifted?.id);
+  drawWinks(pen, position, lifted ? [...lying, lifted] : lying, (id) => isOutOfPlay(position, id));
+  if (lifted === null) {
+    drawPiles(pen, position);
+    if (lastShot) drawLastRest(pen, position, lastShot);
+    for (const id of playable) drawRing(pen, position, winkIn(position, id)!, false);
+    for (const stop of stops) {
+      const { face } = paintOf(seatOfWink(stop.id));
+      ink(pen, circle(onMat(pen, stop), 2), {
+        fill: face,
+        stroke: pen.colours.halo,
+        width: 0.75,
+        opacity: 0.85,
+      });
+    }
+    if (preview) drawPreview(pen, position, preview);
+  }
+  drawScaleBar(pen, { x: 12, y: pen.height - 12 });
+}
+
+export function drawMatInPlay(pen: Pen, film: Film, time: number): void {
+  drawCloth(pen, film.before);
+  drawTrails(pen, film, time);
+  const stacked = winksAt(film, time).sort((a, b) => a.position.z - b.position.z);
+  drawWinks(pen, film.before, stacked, (id) => film.before.dead.includes(id));
+  if (film.ghost) drawGhost(pen, film.ghost, time);
+  drawScaleBar(pen, { x: 12, y: pen.height - 12 });
+}
+
+function drawWinks(
+  pen: Pen,
+  position: Position,
+  stacked: readonly PlacedWink[],
+  isHatched: (id: number) => boolean,
+): void {
+  const { constants, scene } = position;
+  const draw = (wink: PlacedWink): void => {
+    const { x, y, z } = wink.position;
+    const fall = SHADOW_SLANT * z + 1 / pen.scale;
+    const shadow = shapesOf(pen, constants, { ...wink, position: { x: x + fall, y: y - fall, z } });
+    ink(pen, shadow.outline, { fill: pen.colours.shadow });
+    drawWink(pen, constants, wink);
+    if (isHatched(wink.id)) drawHatching(pen, position, wink);
+  };
+  if (scene.pot) drawPotFloor(pen, position);
+  stacked.filter((wink) => wink.position.z < constants.potHeight).forEach(draw);
+  if (scene.pot) drawPotRim(pen, position);
+  stacked.filter((wink) => wink.position.z >= constants.potHeight).forEach(draw);
+}
+
+function drawTrails(pen: Pen, film: Film, time: number): void {
+  for (const track of film.tracks) {
+    const { face } = paintOf(seatOfWink(track.samples[0]!.id));
+    ink(pen, pathOf(pen, track, time), { stroke: face, width: 1.5, opacity: 0.45 });
+  }
+}
+
+/** Metres. A wink nearer than this to where it stopped has not been put back. */
+const UNMOVED = 1e-3;
+
+function drawLastRest(pen: Pen, position: Position, film: Film): void {
+  for (const track of film.tracks) {
+    const rest = track.at(Infinity);
+    const now = winkIn(position, rest.id)?.position;
+    const isThere = now && Math.hypot(now.x - rest.position.x, now.y - rest.position.y) < UNMOVED;
+    if (isThere || position.potted.includes(rest.id)) continue;
+    drawWink(pen, track.constants, rest, 0.35);
+    drawOutline(pen, track.constants, rest, pen.colours.faint);
+  }
+  if (film.ghost) drawGhost(pen, film.ghost, Infinity);
+}
+
+function drawRing(pen: Pen, position: Position, wink: PlacedWink, isChosen: boolean): void {
+  const ring = circle(pen.place(wink.position), radiusIn(position, wink) * pen.scale + (isChosen ? 4 : 2));
+  ink(pen, ring, isChosen ? { stroke: pen.colours.ink, width: 2 } : { stroke: pen.colours.faint });
+}
+
+/** The line of the shot, and the wink as it will be turned when it comes down, inside a sight. */
+function drawPreview(pen: Pen, position: Position, { wink, track, landing }: Preview): void {
+  const { ink: dark, halo } = pen.colours;
+  ink(pen, pathOf(pen, track), { stroke: dark, width: 1.25, dash: [1, 5] });
+  drawRing(pen, position, wink, true);
+  drawWink(pen, position.constants, landing, 0.45);
+  const centre = pen.place(landing.position);
+  const radius = Math.max(7, radiusIn(position, wink) * pen.scale);
+  const sight = circle(centre, radius);
+  for (const [dx, dy] of [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ] as const) {
+    sight.addPath(
+      line([radius, radius + 5].map((reach) => ({ x: centre.x + dx * reach, y: centre.y + dy * reach }))),
+    );
+  }
+  ink(pen, sight, { stroke: halo, width: 3 });
+  ink(pen, sight, { stroke: dark, width: 1.25 });
+}

@@ -1,0 +1,46 @@
+import { countOf } from "../../../calibration/display.ts";
+import { LARGEST_SAVED_GAME, loadGame, saveGame } from "../../../engine/game/saved-game.ts";
+import { resultOf } from "../../../engine/game/view.ts";
+import { InputError, messageOf } from "../../../engine/input-error.ts";
+import type { Content } from "../../../workbench/shell/cells.ts";
+import { confirmed } from "../../../workbench/shell/dialog.ts";
+import { download } from "../../../workbench/shell/download.ts";
+import { html } from "../../../workbench/shell/html.ts";
+import { button } from "../../../workbench/shell/inputs.ts";
+import { replace } from "./play.ts";
+import { game } from "./store.ts";
+import { titleOf } from "./words.ts";
+
+export function saveToFile(): void {
+  const { setup, moves } = game.value;
+  download(
+    `winkbench-game-${setup.seed}-move-${moves.length}.json`,
+    saveGame(game.value),
+    "application/json",
+  );
+}
+
+/** Null when there is nothing to lose. */
+export function replacementWarning(): Content {
+  const { length } = game.value.moves;
+  if (length === 0 || resultOf(game.value) !== null) return null;
+  return html`<p class="small">
+    This replaces the game in progress, which has had ${countOf(length, "move")}.
+    ${button("Save it first", saveToFile, { look: "quiet" })}
+  </p>`;
+}
+
+export async function loadFromFile(file: File): Promise<void> {
+  // One character past the limit is enough for the reader to refuse it, and a huge file is never read whole.
+  const text = await file.slice(0, LARGEST_SAVED_GAME + 1).text();
+  let loaded;
+  try {
+    loaded = loadGame(text, file.name);
+  } catch (problem) {
+    throw new InputError(`${messageOf(problem)} The game in progress is kept.`);
+  }
+  const warning = replacementWarning();
+  const summary = html`<p>${titleOf(loaded.setup)}, after ${countOf(loaded.moves.length, "move")}.</p>`;
+  if (warning === null || (await confirmed("Load this game?", [summary, warning], "Load it")))
+    replace(loaded);
+}

@@ -1,0 +1,179 @@
+import { batch, computed, effect, signal, untracked } from "@preact/signals-core";
+import { least } from "d3";
+import { nominate, pass, type Game } from "../../../engine/game/game.ts";
+import { canDig, constantsFor, objectionTo, replayShot, takeShot } from "../../../engine/game/shots.ts";
+import { clockOf, markingsOf, sceneOf, tableIn, turnOf, undo } from "../../../engine/game/view.ts";
+import type { Constants } from "../../../engine/constants.ts";
+import { DEFAULT_HAND } from "../../../engine/hand.ts";
+import { polar } from "../../../engine/rules/placing.ts";
+import { distance, pieceOf, type Status } from "../../../engine/rules/table.ts";
+import type { ShotOutcome, Stroke } from "../../../engine/scene.ts";
+import { constants } from "../../../workbench/shell/active-profile.ts";
+import { notify } from "../../../workbench/shell/notify.ts";
+import { Aim } from "../aiming/aim.ts";
+import { bearingOf } from "../aiming/targets.ts";
+import { filmOf } from "../film.ts";
+import { isVisible, mode } from "../mode.ts";
+import { POT_CENTRE, type Position } from "../position.ts";
+import { savedSettings, type Session } from "../session.ts";
+import { Projector } from "../stage/projector.ts";
+import { stopwatch } from "./stopwatch.ts";
+import { game, keep } from "./store.ts";
+
+/** Metres from the pot. From further than the first, the stroke offered stops at the second and does not try to pot. */
+const POTTING_RANGE = 0.3;
+const APPROACH_TO = 0.1;
+
+/** A move is saved as soon as it is made. While it is being watched, the page goes on showing the game before it. */
+const watched = signal<{ readonly before: Game; readonly after: Game } | null>(null);
+export const shown = computed(() => watched.value?.before ?? game.value);
+export const turn = computed(() => turnOf(shown.value));
+export const isPersonsTurn = computed(() => watched.value === null && turn.value?.player === "person");
+
+export const isPaused = signal(false);
+/** The computer and a real-time clock wait while nobody is looking. */
+export const isUnderWay = computed(() => mode.value === "game" && isVisible.value && !isPaused.value);
+
+const isTicking = computed(() => isUnderWay.value && clockOf(game.value)?.ticking === true);
+export const secondsSinceMove = stopwatch(isTicking, game);
+export const clock = computed(() => clockOf(game.value, secondsSinceMove.value));
+
+function positionOf(of: Game, playedBy: Constants): Position {
+  const { winks, squops } = tableIn(of);
+  const having = (wanted: Status): number[] =>
+    winks.filter(({ status }) => status === wanted).map(({ id }) => id);
+  return {
+    constants: playedBy,
+    scene: sceneOf(of),
+    squops,
+    potted: having("potted"),
+    dead: having("dead"),
+    markings: markingsOf(of),
+  };
+}
+
+const position = computed(() => positionOf(shown.value, constantsFor(shown.value, constants.value)));
+const playable = computed(() => (isPersonsTurn.value ? turn.value!.winks : []));
+const aim = new Aim(position, (id) => canDig(shown.value.state, id));
+const projector = new Projector();
+const settings = savedSettings("game");
+const turnsOffered = signal(0);
+
+function choose(id: number): void {
+  const from = pieceOf(tableIn(shown.value), id).position;
+  batch(() => {
+    aim.set(id);
+    if (distance(from) < POTTING_RANGE) aim.pointAt({ kind: "pot" });
+    else aim.stopAt(polar(APPROACH_TO, bearingOf(POT_CENTRE, from)));
+  });
+}
+
+/** An unplayed wink, unless one has just been potted; otherwise the one nearest the pot. */
+function likeliestWink(ids: readonly number[]): number {
+  const pieces = ids.map((id) => pieceOf(tableIn(shown.value), id));
+  const unplayed = shown.value.state.isExtraShot
+    ? undefined
+    : pieces.find(({ status }) => status === "unplayed");
+  return (unplayed ?? least(pieces, (piece) => distance(piece.position))!).id;
+}
+
+effect(() => {
+  void shown.value;
+  const ids = playable.value;
+  untracked(() => {
+    if (ids.length === 0) return aim.set(null);
+    choose(likeliestWink(ids));
+    turnsOffered.value++;
+  });
+});
+
+// Whatever replaced the game, an undo or another tab, the last shot is no longer its last.
+game.subscribe((now) => now === watched.value?.after || projector.forget());
+
+/** Makes a move, and shows it if it was a shot. */
+export async function advance({
+  game: after,
+  outcome,
+}: {
+  game: Game;
+  outcome: ShotOutcome | null;
+}): Promise<void> {
+  const move = after.moves.at(-1);
+  if (outcome === null || move?.kind !== "shot") return replace(after);
+  const before = game.value;
+  const film = filmOf(positionOf(before, move.constants), move, outcome);
+  const screening = batch(() => {
+    const kind = isPersonsTurn.value ? "own" : "computer";
+    watched.value = { before, after };
+    replace(after);
+    return projector.show(film, kind);
+  });
+  await screening;
+  if (watched.value?.after === after) watched.value = null;
+}
+
+export function replace(next: Game): void {
+  batch(() => {
+    isPaused.value = false;
+    keep(next);
+  });
+}
+
+export const gameSession: Session = {
+  position,
+  playable,
+  aim,
+  projector,
+  settings,
+  occasion: turnsOffered,
+  choose,
+  objection: (id, stroke) => objectionTo(shown.value, constants.value, id, stroke),
+  shoot(id, stroke) {
+    const hand = settings.value.scatter ? DEFAULT_HAND : null;
+    return advance(
+      takeShot(game.value, id, stroke, {
+        constants: constants.value,
+        hand,
+        seconds: secondsSinceMove.value,
+        record: true,
+      }),
+    );
+  },
+};
+
+export function passTurn(): void {
+  if (isPersonsTurn.value) replace(pass(game.value, secondsSinceMove.value));
+}
+
+export function nominateColour(seat: number): void {
+  replace(nominate(game.value, seat, secondsSinceMove.value));
+}
+
+/** Offers again the stroke that was taken back. A computer would only repeat its move, so it is paused. */
+export function takeBack(): void {
+  const [before, earlier] = [game.value, undo(game.value)];
+  batch(() => {
+    watched.value = null;
+    replace(earlier);
+    isPaused.value = turnOf(earlier)?.player !== "person";
+  });
+  const undone = before.moves[earlier.moves.length];
+  if (undone?.kind === "shot" && isPersonsTurn.value) offer(undone.wink, undone.meant);
+}
+
+export function offer(id: number, stroke: Stroke): void {
+  aim.set(id, stroke);
+  turnsOffered.value++;
+}
+
+/** The last shot, unless a move's index is given. */
+export function replay(index?: number): void {
+  const past = replayShot(game.value, index);
+  const move = past && game.value.moves[past.before.moves.length];
+  if (!past || move?.kind !== "shot") return;
+  projector.replay(filmOf(positionOf(past.before, move.constants), move, past.outcome));
+  if (!past.faithful)
+    notify(
+      "This shot was saved by another browser or version, and ends differently here. The saved ending stands.",
+    );
+}

@@ -1,0 +1,99 @@
+import { sum } from "d3";
+import {
+  resultOf,
+  scoreOf,
+  standingsOf,
+  tableIn,
+  type SeatScore,
+  type Standings,
+} from "../../../engine/game/view.ts";
+import type { Game } from "../../../engine/game/game.ts";
+import { labelOf } from "../../../engine/rules/table.ts";
+import { pointsInWords } from "../../../engine/rules/tournament/scoring.ts";
+import { sideName } from "../../../engine/rules/tournament/state.ts";
+import { capitalised } from "../../../engine/rules/words.ts";
+import type { Content } from "../../../workbench/shell/cells.ts";
+import { html } from "../../../workbench/shell/html.ts";
+import { chip } from "../stage/chip.ts";
+import { PLAYER_NAMES } from "./words.ts";
+
+type Columns = Readonly<Record<string, (seat: SeatScore) => string | number>>;
+
+function columnsFor({ setup }: Game): Columns {
+  const potted: Columns = { Potted: (seat) => seat.potted };
+  if (setup.rules === "etwa") {
+    return {
+      ...potted,
+      Free: (seat) => seat.free,
+      Under: (seat) => seat.squopped,
+      Tiddlies: (seat) => seat.score,
+      Points: (seat) => pointsInWords(seat.gamePoints ?? 0),
+    };
+  }
+  return {
+    "On line": (seat) => seat.unplayed,
+    Under: (seat) => seat.squopped,
+    ...(setup.variation === 1 ? { Dead: (seat: SeatScore) => seat.dead } : {}),
+    ...potted,
+    ...(setup.variation === 4 ? { Score: (seat: SeatScore) => seat.score } : {}),
+  };
+}
+
+function table(
+  label: string,
+  columns: readonly string[],
+  rows: readonly (readonly [Content, ...(string | number)[]])[],
+): Element {
+  return html`<table class="score" aria-label=${label}>
+    <thead>
+      <tr>
+        ${columns.map((column) => html`<th scope="col">${column}</th>`)}
+      </tr>
+    </thead>
+    <tbody>
+      ${rows.map(
+        ([name, ...cells]) =>
+          html`<tr>
+            <th scope="row">${name}</th>
+            ${cells.map((cell) => html`<td>${String(cell)}</td>`)}
+          </tr>`,
+      )}
+    </tbody>
+  </table>`;
+}
+
+export function scoreCard(game: Game): Content {
+  const [seats, columns, standings] = [scoreOf(game), columnsFor(game), standingsOf(game)];
+  const name = (seat: SeatScore): Element =>
+    html`<span title=${PLAYER_NAMES[seat.player]}>${chip(seat.seat)}${capitalised(seat.name)}</span>`;
+  const rows = seats.map(
+    (seat) => [name(seat), ...Object.values(columns).map((value) => value(seat))] as const,
+  );
+  return [
+    table(resultOf(game) ? "Final score" : "Score", ["Player", ...Object.keys(columns)], rows),
+    game.setup.rules === "etwa" ? sideTotals(game, seats) : null,
+    squopsInWords(game),
+    standings && standingsTable(standings),
+  ];
+}
+
+function sideTotals(game: Game, seats: readonly SeatScore[]): Element {
+  const total = (side: number): string =>
+    `${sideName(side)} ${pointsInWords(sum(seats, (seat) => (seat.side === side ? seat.gamePoints : 0)))}`;
+  return html`<p class="totals">
+    ${resultOf(game) ? "Final score" : "If it ended now"}: <strong>${total(0)}, ${total(1)}</strong>
+  </p>`;
+}
+
+function squopsInWords(game: Game): Content {
+  const told = tableIn(game).squops.map(({ upper, lower }) => `${labelOf(upper)} on ${labelOf(lower)}`);
+  return told.length > 0 ? html`<p class="small">${capitalised(told.join("; "))}.</p>` : null;
+}
+
+function standingsTable({ players }: Standings): Element {
+  const rows = players.map(
+    ({ name, player, table: at, wins }) =>
+      [`${capitalised(name)} (${player})`, at, Number(wins.toFixed(2))] as const,
+  );
+  return table("Standings", ["Standings", "Table", "Wins"], rows);
+}

@@ -1,0 +1,24 @@
+import { distance, labelOf } from "../../../engine/rules/table.ts";
+import { listed } from "../../../engine/rules/words.ts";
+import type { ShotOutcome } from "../../../engine/scene.ts";
+import { inMillimetres } from "../aiming/preview.ts";
+import { winkIn, type Position } from "../position.ts";
+import { positionAt } from "./layout.ts";
+
+/** Such as "came down at 41 mm, and stopped at 52 mm on green 1". Distances are from the wink's start. */
+export function describeOutcome(before: Position, id: number, { scene, events }: ShotOutcome): string {
+  const after = positionAt(before.constants, scene);
+  if (after.potted.includes(id)) return "potted";
+  const start = winkIn(before, id)!.position;
+  const own = events.filter(({ wink }) => wink === id);
+  const impact = own.find((event) => event.kind === "impact");
+  const rest = winkIn(after, id);
+  const covered = after.squops.filter(({ upper }) => upper === id).map(({ lower }) => labelOf(lower));
+  const ending = rest
+    ? `stopped at ${inMillimetres(distance(start, rest.position))}${covered.length > 0 ? ` on ${listed(covered)}` : ""}`
+    : "left the mat";
+  if (own.some(({ kind }) => kind === "leave-pot")) return `bounced out of the pot, and ${ending}`;
+  if (impact === undefined) return ending;
+  const met = impact.surface === "pot" ? "hit the pot" : "came down";
+  return `${met} at ${inMillimetres(distance(start, impact.position))}, and ${ending}`;
+}

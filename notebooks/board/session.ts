@@ -1,0 +1,37 @@
+import type { ReadonlySignal, Signal } from "@preact/signals-core";
+import { z } from "zod";
+import type { Stroke } from "../../engine/scene.ts";
+import type { Point } from "../../engine/shadow.ts";
+import { savedSignal } from "../../workbench/shell/storage.ts";
+import type { Aim } from "./aiming/aim.ts";
+import type { Position } from "./position.ts";
+import type { Projector } from "./stage/projector.ts";
+
+const SETTINGS = z.object({ scatter: z.boolean(), trials: z.boolean() });
+type Settings = z.infer<typeof SETTINGS>;
+
+export function savedSettings(mode: "game" | "practice"): Signal<Settings> {
+  return savedSignal(`board-${mode}-settings`, "the board’s settings", SETTINGS, {
+    scatter: true,
+    trials: true,
+  });
+}
+
+/** What the mat and its controls need of a game, or of practice. */
+export interface Session {
+  readonly position: ReadonlySignal<Position>;
+  /** The winks that the person at the board may play now. */
+  readonly playable: ReadonlySignal<readonly number[]>;
+  readonly aim: Aim;
+  readonly projector: Projector;
+  readonly settings: Signal<Settings>;
+  /** The view frames the shot afresh whenever this changes. */
+  readonly occasion: ReadonlySignal<unknown>;
+  /** Takes a wink in hand, and points it at a likely target. */
+  choose(this: void, id: number): void;
+  /** Why the stroke may not be played, or null. */
+  objection(id: number, stroke: Stroke): string | null;
+  shoot(id: number, stroke: Stroke): Promise<void>;
+  /** Only where winks may be moved by hand. */
+  readonly move?: (id: number, to: Point) => void;
+}

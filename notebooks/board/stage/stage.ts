@@ -1,0 +1,153 @@
+import { computed, effect, signal, untracked, type ReadonlySignal } from "@preact/signals-core";
+import type { PlacedWink } from "../../../engine/scene.ts";
+import type { Point } from "../../../engine/shadow.ts";
+import { live, type Content } from "../../../workbench/shell/cells.ts";
+import { html } from "../../../workbench/shell/html.ts";
+import { button } from "../../../workbench/shell/inputs.ts";
+import { trialsOf, type Trials } from "../aiming/trials.ts";
+import { keepDrawn, sizeOf, type Pen } from "../drawing/canvas.ts";
+import { drawSideView } from "../drawing/side-view.ts";
+import { drawMatAtRest, drawMatInPlay } from "../drawing/top-view.ts";
+import { allTracks, type Film } from "../film.ts";
+import { POT_CENTRE, unpottedIn } from "../position.ts";
+import type { Session } from "../session.ts";
+import { Camera } from "./camera.ts";
+import { forecast, objectionIn, shootButton, strokeDials, winkPicker } from "./controls.ts";
+import { listenToKeys, ZOOM_STEP } from "./keys.ts";
+import { listenToPointer } from "./pointer.ts";
+import { replayBar } from "./replay-bar.ts";
+import "./stage.css";
+
+interface Furniture {
+  /** Above the mat. */
+  readonly status: Content;
+  /** Over the mat: what the last shot did. */
+  readonly caption: () => string | null;
+  /** Beside the Shoot button. */
+  readonly actions?: Content;
+}
+
+/** The mat, the side view and the controls for a stroke. */
+export function stage(session: Session, { status, caption, actions }: Furniture): Element {
+  const { aim, projector } = session;
+  const trials = trialsOf(session);
+  const isReady = computed(() => aim.wink.value !== null && objectionIn(session) === null);
+  const shoot = (): unknown => isReady.value && session.shoot(aim.wink.value!.id, aim.stroke.value);
+  const { element: mat, followShot } = matView(session, trials, shoot);
+  const atPot = button("Aim at pot", () => aim.pointAt({ kind: "pot" }), {
+    disabled: () => aim.wink.value === null || !session.position.value.scene.pot,
+  });
+  mat.append(
+    html`<p class="caption" aria-live="polite">
+      ${live(() => (projector.showing.value ? null : caption()))}
+    </p>`,
+  );
+  // Touching the stroke is a wish to get on.
+  aim.stroke.subscribe(() => projector.showing.value?.kind === "replay" && projector.close());
+  return html`<div class="stage">
+    <div class="status">${status}</div>
+    ${mat}
+    <div class="trigger">
+      ${winkPicker(session, followShot)}
+      <div class="actions">${atPot}${actions}${shootButton(shoot, isReady)}</div>
+    </div>
+    <div class="side">${forecast(session, trials)}${sideView(session)}</div>
+    ${strokeDials(session)}
+  </div>`;
+}
+
+function matView(
+  session: Session,
+  trials: ReadonlySignal<Trials | null>,
+  shoot: () => unknown,
+): { element: Element; followShot: () => void } {
+  const { aim, projector, position } = session;
+  const canvas = html<HTMLCanvasElement>`<canvas
+    tabindex="0"
+    role="application"
+    aria-label="The mat from above. Arrow keys aim, and Enter shoots."
+  ></canvas>`;
+  const size = sizeOf(canvas);
+  const camera = new Camera(canvas, size, () => position.peek().constants);
+  const lifted = signal<PlacedWink | null>(null);
+  const frameShot = (): void => camera.frame(pointsOfInterest(session));
+  const followShot = (): void => camera.follow(pointsOfInterest(session));
+  listenToPointer({ canvas, camera, session, lifted });
+  listenToKeys(canvas, camera, session, { shoot, frameShot });
+
+  const subject = (): ((pen: Pen) => void) => {
+    const film = projector.showing.value?.film;
+    const time = film ? projector.time.value : 0;
+    const atRest = {
+      position: position.value,
+      playable: session.move ? [] : session.playable.value,
+      preview: aim.preview.value,
+      stops: trials.value?.stops ?? [],
+      lastShot: projector.latest.value,
+      lifted: lifted.value,
+    };
+    return (pen) => (film ? drawMatInPlay(pen, film, time) : drawMatAtRest(pen, atRest));
+  };
+  keepDrawn(
+    canvas,
+    size,
+    () => ({ lens: camera.lens, draw: subject() }),
+    (surface, { lens, draw }) => draw({ ...surface, ...lens }),
+  );
+
+  frameShot();
+  session.occasion.subscribe(() => aim.wink.value && followShot());
+  effect(() => {
+    const showing = projector.showing.value;
+    if (showing)
+      untracked(() => camera[showing.kind === "own" ? "include" : "follow"](pointsOfFilm(showing.film)));
+  });
+
+  const element = html`<div class="mat">
+    ${canvas}
+    <div class="view-buttons">
+      ${button("+", () => camera.zoomBy(ZOOM_STEP), { name: "Zoom in" })}
+      ${button("−", () => camera.zoomBy(1 / ZOOM_STEP), { name: "Zoom out" })}
+      ${button("Shot", frameShot, { name: "Frame the shot" })}
+      ${button("Mat", () => camera.frameWholeMat(), { name: "Show the whole mat" })}
+    </div>
+    ${replayBar(projector)}
+  </div>`;
+  return { element, followShot };
+}
+
+function pointsOfInterest({ aim, position }: Session): Point[] {
+  const preview = aim.preview.value;
+  const winks = preview ? [preview.wink, preview.landing] : unpottedIn(position.value);
+  return [...winks.map((wink) => wink.position), ...(position.value.scene.pot ? [POT_CENTRE] : [])];
+}
+
+function pointsOfFilm(film: Film): Point[] {
+  const paths = allTracks(film).flatMap(({ samples }) => samples.map(({ position }) => position));
+  return [film.played.position, ...paths, ...(film.before.scene.pot ? [POT_CENTRE] : [])];
+}
+
+/** Shows a shot as it is played, and keeps it until there is a new stroke to preview. */
+function sideView({ aim, projector, position }: Session): Element {
+  const canvas = html<HTMLCanvasElement>`<canvas role="img" aria-label="The shot from the side"></canvas>`;
+  const isRetouched = signal(true);
+  aim.stroke.subscribe(() => (isRetouched.value = true));
+  projector.latest.subscribe((film) => (isRetouched.value = film === null));
+  const subject = (): { film: Film | null; time: number } => {
+    const [showing, preview] = [projector.showing.value, aim.preview.value];
+    if (showing) return { film: showing.film, time: projector.time.value };
+    if (preview === null || !isRetouched.value) return { film: projector.latest.value, time: Infinity };
+    const { wink: played, track } = preview;
+    const film = {
+      before: position.value,
+      played,
+      aim: aim.stroke.value.aim,
+      tracks: [track],
+      ghost: null,
+      duration: track.duration,
+    };
+    return { film, time: Infinity };
+  };
+  keepDrawn(canvas, sizeOf(canvas), subject, (surface, { film, time }) => drawSideView(surface, film, time));
+  return canvas;
+}
