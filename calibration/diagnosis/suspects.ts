@@ -34,7 +34,7 @@ interface Deleted {
 export function suspectsOf(problem: Problem, start: Linearised, tests: number): number[] {
   const caps = equalSay(start);
   const widened = ROW_KINDS.filter((kind) => start.noise.widening[kind] > 1);
-  let fit = { ...start, weights: start.weights.map((weight, index) => weight * caps[index]!) };
+  let fit: Linearised = { ...start, weights: start.weights.map((weight, index) => weight * caps[index]!) };
   // One felt row can pull its constant too far for the linear picture to hold.
   if (widened.some((kind) => kind !== "shot"))
     fit = minimise(problem, {

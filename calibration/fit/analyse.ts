@@ -57,7 +57,14 @@ export function analyse(request: FitRequest): Analysis {
     problem = { ...problem, robust: true };
     solution = solve(problem, screening.clean);
   }
-  return { prepared, screening, touched, ...holdEarlierResults(prepared, problem, solution) };
+  const ratioKept = keepsRatio(prepared, normalOf(solution), solution);
+  return {
+    prepared,
+    screening,
+    touched,
+    ratioKept,
+    ...holdEarlierResults(prepared, problem, solution, ratioKept),
+  };
 }
 
 /** Free constants start from their priors and never from the profile, so refitting the same rows changes nothing. */
@@ -99,17 +106,23 @@ function holdEarlierResults(
   prepared: Prepared,
   problem: Problem,
   solution: Solution,
-): Pick<Analysis, "problem" | "solution" | "ratioKept"> {
+  ratioKept: boolean,
+): Pick<Analysis, "problem" | "solution"> {
   const normal = normalOf(solution);
-  const ratioKept = keepsRatio(prepared, normal, solution);
   const free = freeAfterHolding(prepared, normal, solution, ratioKept);
   const held = problem.scatters.filter(
     (name) => isWorthHolding(prepared, name) && !estimateScatter(solution, problem.scatters, name).determined,
   );
   if (held.length === 0 && free.every((isFree, slot) => isFree === solution.free[slot]))
-    return { problem, solution, ratioKept };
+    return { problem, solution };
   const holding = { ...problem, scatters: problem.scatters.filter((name) => !held.includes(name)) };
   const noise = { ...solution.noise, ...Object.fromEntries(held.map((name) => [name, prepared.base[name]])) };
   const point = heldAt(prepared.base, free, solution.point);
-  return { problem: holding, solution: solve(holding, { ...solution, free, noise, point }), ratioKept };
+  // Holding one constant can move another to where the rows no longer determine it.
+  return holdEarlierResults(
+    prepared,
+    holding,
+    solve(holding, { ...solution, free, noise, point }),
+    ratioKept,
+  );
 }

@@ -1,7 +1,7 @@
 /** Which constants today's rows can determine, and which earlier results to hold because they cannot. */
 import type { FittedName } from "../../engine/constants.ts";
 import { sandwich } from "../least-squares/vectors.ts";
-import { isTrusted } from "./labels.ts";
+import { cites, isTrusted } from "./labels.ts";
 import {
   posteriorOf,
   ROWS_ALONE,
@@ -71,7 +71,7 @@ export function freeAfterHolding(
   ratioKept: boolean,
 ): boolean[] {
   const free = [...fit.free];
-  for (const name of PARAMETERS) {
+  for (const name of holdingOrder(prepared)) {
     // An η that follows K takes up today's forces, which are too vague to be allowed a say in K.
     if (!free[SLOT[name]] || (name === "energyReturn" && ratioKept)) continue;
     const holdable =
@@ -81,4 +81,12 @@ export function freeAfterHolding(
       free[SLOT[name]] = false;
   }
   return free;
+}
+
+/** Those that were fitted from these very sheets come last, so that a refit holds what the first fit held. */
+function holdingOrder({ profile, sheets }: Prepared): Parameter[] {
+  const again = sheets.filter((sheet) => profile.fittedFrom.some(({ sha256 }) => sha256 === sheet.sha256));
+  const isRefit = (name: Parameter): number =>
+    Number(again.some(({ file }) => cites(profile.constants[name].source, file)));
+  return PARAMETERS.toSorted((first, second) => isRefit(first) - isRefit(second));
 }

@@ -16,3 +16,7 @@ export function fittedLabel(provenances: Iterable<Provenance>): Provenance {
 export function sheetName(file: string): string {
   return file.slice(Math.max(file.lastIndexOf("/"), file.lastIndexOf("\\")) + 1);
 }
+
+export function cites(source: string, file: string): boolean {
+  return source.includes(` ${sheetName(file)}`);
+}

@@ -13,7 +13,7 @@ import { coordinateBounds, PARAMETERS, SLOT, valueAt } from "../fit/parameters.t
 import type { FitRequest } from "../fit/prepare.ts";
 import type { BootstrapResult, Replicate } from "../fit/result.ts";
 import { LENGTHS, type Block } from "../fit/rows/linearise.ts";
-import { withRow, type Entry, type World } from "../fit/rows/row-model.ts";
+import { predictionsOf, withRow, type Entry, type World } from "../fit/rows/row-model.ts";
 import { OFFSET } from "../fit/rows/shot-model.ts";
 import { aroundOf, minimise } from "../fit/solve.ts";
 import { uncertaintyOf } from "../fit/uncertainty.ts";
@@ -137,7 +137,7 @@ function withValues(entry: Entry, valueOf: (quantity: Quantity, index: number) =
 
 /** The same row with fresh measuring errors, and for a shot a fresh stray of its offset. */
 function redrawn({ entry, unknowns }: Block, world: World, widening: number, random: Random): Entry {
-  const { row, model, quantities } = entry;
+  const { row } = entry;
   const strayed =
     row.kind === "shot"
       ? unknowns.with(
@@ -145,7 +145,7 @@ function redrawn({ entry, unknowns }: Block, world: World, widening: number, ran
           random.normal(unknowns[OFFSET], offsetScatterAt(world.constants, row.tilt ?? 0)),
         )
       : unknowns;
-  const [before, after] = [unknowns, strayed].map((values) => model.predict(world, row, quantities, values)!);
+  const [before, after] = [unknowns, strayed].map((values) => predictionsOf(entry, world, values));
   return withValues(entry, (quantity, index) => {
     const { value, sd } = row.measured[quantity]!;
     return random.normal(value + after![index]! - before![index]!, sd * widening);

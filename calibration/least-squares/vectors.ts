@@ -9,12 +9,11 @@ export function addScaled(target: number[], source: ArrayLike<number>, factor: n
   for (let index = 0; index < target.length; index++) target[index]! += factor * source[index]!;
 }
 
-/** Filled with a fraction first, so that V8 stores doubles and every loop over vectors sees one kind of array. */
+const ZEROS: number[][] = [];
+
+/** Copied from an array that V8 stores as doubles: it is no longer than it need be, and every loop sees one kind of array. */
 export function zeros(length: number): number[] {
-  const vector: number[] = [];
-  for (let index = 0; index < length; index++) vector.push(0.5);
-  for (let index = 0; index < length; index++) vector[index] = 0;
-  return vector;
+  return (ZEROS[length] ??= Array.from({ length }, () => 0.5).fill(0)).slice();
 }
 
 export function multiply(matrix: readonly ArrayLike<number>[], vector: ArrayLike<number>): number[] {

@@ -3,7 +3,7 @@ import { FITTED_NAMES, FITTED_SPECS, mapConstants, type FittedName } from "../..
 import { InputError } from "../../engine/input-error.ts";
 import { formatConstant, formatValue } from "../display.ts";
 import { correlationBetween, covarianceBetween } from "../fit/covariance.ts";
-import { isTrusted, sheetName } from "../fit/labels.ts";
+import { cites, isTrusted } from "../fit/labels.ts";
 import type { FitResult } from "../fit/result.ts";
 import { RETURN_PER_STIFFNESS } from "./compare.ts";
 import type { Covariance, FittedSheet, Profile, ProfileConstant, Sourced } from "./profile.ts";
@@ -68,7 +68,7 @@ function sheetsBehind(
   today: readonly FittedSheet[],
 ): FittedSheet[] {
   const isCited = ({ file }: FittedSheet): boolean =>
-    values.some((value) => value?.source.includes(` ${sheetName(file)}`));
+    values.some((value) => value !== null && cites(value.source, file));
   const isSame = (first: FittedSheet, second: FittedSheet): boolean =>
     first.sha256 === second.sha256 || first.file === second.file;
   const kept = earlier.flatMap(

@@ -1,4 +1,7 @@
-/** Every measured quantity has error, so the true height, load and speed are unknowns of their rows. */
+/**
+ * Every measured quantity has error, so the true height, load and speed are unknowns of their rows.
+ * A drop or a press that takes part always has its first two quantities, in the order of KIND_QUANTITIES.
+ */
 import { sinkDepth, slipAngle } from "../../../engine/felt-trials.ts";
 import type { RowModel, Unknown } from "./row-model.ts";
 
@@ -9,10 +12,11 @@ function positive(size: number): Unknown {
 export const DROP_MODEL: RowModel = {
   unknowns: [positive(0.1)],
   start: (_, { measured }) => [measured.dropHeight?.value ?? 0.1],
-  predict: ({ constants, trials }, row, quantities, [height]) =>
-    quantities.map((quantity) =>
-      quantity === "dropHeight" ? height! : trials.resultOf("drop", constants, row.wink, height!),
-    ),
+  predict({ constants, trials }, row, _, unknowns, into) {
+    into[0] = unknowns[0]!;
+    into[1] = trials.resultOf("drop", constants, row.wink, unknowns[0]!);
+    return true;
+  },
   reads: () => ["matRestitution"],
 };
 
@@ -22,13 +26,13 @@ export const PRESS_MODEL: RowModel = {
     measured.load?.value ?? 1,
     measured.diameter?.value ?? 2 * winks[wink].radius,
   ],
-  predict({ constants, winks }, row, quantities, [load, diameter]) {
+  predict({ constants, winks }, row, _, unknowns, into) {
     const wink = winks[row.wink];
-    const presser = row.measured.diameter === undefined ? wink : { ...wink, radius: diameter! / 2 };
-    return quantities.map((quantity) => {
-      if (quantity === "depth") return sinkDepth(constants, presser, load!);
-      return quantity === "load" ? load! : diameter!;
-    });
+    const presser = row.measured.diameter === undefined ? wink : { ...wink, radius: unknowns[1]! / 2 };
+    into[0] = unknowns[0]!;
+    into[1] = sinkDepth(constants, presser, unknowns[0]!);
+    if (presser !== wink) into[2] = unknowns[1]!;
+    return true;
   },
   reads: () => ["feltStiffness"],
 };
@@ -36,10 +40,13 @@ export const PRESS_MODEL: RowModel = {
 export const SLIDE_MODEL: RowModel = {
   unknowns: [positive(1)],
   start: (_, { measured }) => [measured.speed?.value ?? 1],
-  predict: ({ constants, trials }, row, quantities, [speed]) =>
-    quantities.map((quantity) => {
-      if (quantity === "slipAngle") return slipAngle(constants);
-      return quantity === "speed" ? speed! : trials.resultOf("slide", constants, row.wink, speed!);
-    }),
+  predict({ constants, trials }, row, quantities, unknowns, into) {
+    quantities.forEach((quantity, index) => {
+      if (quantity === "slideDistance")
+        into[index] = trials.resultOf("slide", constants, row.wink, unknowns[0]!);
+      else into[index] = quantity === "speed" ? unknowns[0]! : slipAngle(constants);
+    });
+    return true;
+  },
   reads: () => ["matFriction"],
 };

@@ -8,13 +8,14 @@
  */
 import type { Constants } from "../../../engine/constants.ts";
 import { offsetAt, offsetScatterAt } from "../../../engine/launch.ts";
-import { dot, zeros } from "../../least-squares/vectors.ts";
+import { addScaled, dot, zeros } from "../../least-squares/vectors.ts";
 import type { Quantity, RowKind } from "../../sheet/row.ts";
 import { constantsAt, coordinateBounds, PARAMETERS, priorSdAt, SLOT } from "../parameters.ts";
-import { worldOf, type Entry, type World } from "./row-model.ts";
+import { worldOf, type Entry, type Unknown, type World } from "./row-model.ts";
 import { OFFSET } from "./shot-model.ts";
-import { solveRow, type RowSolution } from "./solve-row.ts";
+import { MOST_RESIDUALS, RowSolver, type RowProblem } from "./solve-row.ts";
 import type { TrialTable } from "./trial-table.ts";
+import { triangulate } from "./triangulate.ts";
 
 /** After a step δ of the coordinates, the residual is `residual` − `slopes`·δ. */
 export interface Equation {
@@ -45,8 +46,6 @@ export interface Neighbourhood {
 }
 
 const DIFFERENCE_STEP = 1e-6;
-/** A column that keeps less than this share of its length is a blend of those before it. */
-const DEPENDENT = 1e-5;
 /** Metres. A scatter of exactly zero would be an infinite weight. */
 const LEAST_SCATTER = 1e-9;
 
@@ -74,6 +73,9 @@ export function neighbourhoodOf(
   return { point, probes, world: worldOf(constantsAt(base, point), trials) };
 }
 
+const solver = new RowSolver();
+const probed = new Float64Array(MOST_RESIDUALS);
+
 /** Null where the engine has no prediction for the row. `widening` weighs its readings against the scatter. */
 export function linearise(
   entry: Entry,
@@ -81,133 +83,123 @@ export function linearise(
   widening: number,
   warm?: readonly number[],
 ): Block | null {
-  const solution = solveUnknowns(entry, around, widening, warm);
-  if (solution === null) return null;
-  const count = entry.quantities.length;
-  const residuals = solution.residuals.slice(0, count);
-  if (!residuals.every(Number.isFinite)) return null;
-  const columns = constantSlopes(entry, around, solution.values, residuals);
-  const equationOf = (mix: readonly number[]): { residual: number; slopes: number[] } => {
-    const slopes = zeros(around.point.length);
-    for (const { slot, column } of columns) slopes[slot] = dot(mix, column);
-    return { residual: dot(mix, residuals), slopes };
-  };
-  const { spare, pivots } = triangulate(solution.slopes, count);
-  const equations: Equation[] = spare.map((mix) => {
-    const { residual, slopes } = equationOf(mix);
-    return { residual, slopes, sd: 1, tilt: null, mix };
-  });
-  const tilt = tiltOf(entry);
+  const { row, model, quantities } = entry;
+  const problem = new Readings(entry, around, widening);
+  if (!(warm && solver.solve(problem, warm)) && !solver.solve(problem, model.start(around.world, row)))
+    return null;
+  const residuals = copyOf(solver.residuals, quantities.length);
+  const slopes = model.unknowns.map((_, index) => copyOf(solver.slopes[index]!, quantities.length));
+  const columns = constantSlopes(problem, around, residuals);
+  const { spare, pivots } = triangulate(slopes, quantities.length);
+  const equations: Equation[] = [];
+  for (const mix of spare) {
+    equations.push({
+      residual: dot(mix, residuals),
+      slopes: blend(columns, mix, around),
+      sd: 1,
+      tilt: null,
+      mix,
+    });
+  }
   const pivot = pivots[OFFSET];
-  if (tilt !== null && pivot !== undefined) {
-    const sd = 1 / dot(pivot, solution.slopes[OFFSET]!);
-    const mix = pivot.map((share) => share * sd);
-    const { residual, slopes } = equationOf(mix);
-    slopes[SLOT.squopOffset] = (1 - tilt) * priorSdAt("squopOffset", 0);
-    slopes[SLOT.potOffset] = tilt * priorSdAt("potOffset", 0);
-    const stray = solution.values[OFFSET]! - offsetAt(around.world.constants, tilt);
-    equations.push({ residual: residual + stray, slopes, sd: Math.abs(sd), tilt, mix });
+  if (problem.tilt !== null && pivot !== undefined) {
+    const { tilt } = problem;
+    const sd = 1 / dot(pivot, slopes[OFFSET]!);
+    const mix = zeros(pivot.length);
+    addScaled(mix, pivot, sd);
+    const blended = blend(columns, mix, around);
+    blended[SLOT.squopOffset] = (1 - tilt) * priorSdAt("squopOffset", 0);
+    blended[SLOT.potOffset] = tilt * priorSdAt("potOffset", 0);
+    const residual = dot(mix, residuals) + solver.values[OFFSET]! - problem.usualOffset;
+    equations.push({ residual, slopes: blended, sd: Math.abs(sd), tilt, mix });
   }
-  return { entry, kind: entry.row.kind, unknowns: solution.values, residuals, equations };
-}
-
-function tiltOf({ row }: Entry): number | null {
-  return row.kind === "shot" ? (row.tilt ?? null) : null;
-}
-
-function solveUnknowns(
-  entry: Entry,
-  around: Neighbourhood,
-  widening: number,
-  warm?: readonly number[],
-): RowSolution | null {
-  const { world, point } = around;
-  const tilt = tiltOf(entry);
-  const usual = offsetAt(world.constants, tilt ?? 0);
-  const scatter = Math.max(offsetScatterAt(world.constants, tilt ?? 0) / widening, LEAST_SCATTER);
-  const problem = {
-    unknowns: entry.model.unknowns,
-    residuals(values: readonly number[]): number[] | null {
-      const residuals = residualsAt(entry, world, point, values);
-      if (tilt !== null) residuals?.push((usual - values[OFFSET]!) / scatter);
-      return residuals;
-    },
+  return {
+    entry,
+    kind: row.kind,
+    unknowns: copyOf(solver.values, model.unknowns.length),
+    residuals,
+    equations,
   };
-  return (warm && solveRow(problem, warm)) ?? solveRow(problem, entry.model.start(world, entry.row));
 }
 
-function residualsAt(
-  entry: Entry,
-  world: World,
-  point: readonly number[],
-  values: readonly number[],
-): number[] | null {
-  const { row, quantities, readings, ruler } = entry;
-  const predicted = entry.model.predict(world, row, quantities, values);
-  if (predicted === null) return null;
-  for (let index = 0; index < quantities.length; index++) {
-    const { value, sd } = readings[index]!;
-    const stretch =
-      ruler !== null && LENGTHS.has(quantities[index]!) ? Math.exp(ruler.error * point[ruler.slot]!) : 1;
-    predicted[index] = (value - stretch * predicted[index]!) / sd;
+/** A row's standardised readings, and for a shot with a tilt, how far its offset strays from the style's. */
+class Readings implements RowProblem {
+  readonly unknowns: readonly Unknown[];
+  readonly count: number;
+  readonly tilt: number | null;
+  readonly usualOffset: number;
+  readonly entry: Entry;
+  readonly stretch: number;
+  private readonly world: World;
+  private readonly scatter: number;
+
+  constructor(entry: Entry, { world, point }: Neighbourhood, widening: number) {
+    const { row, ruler } = entry;
+    this.entry = entry;
+    this.world = world;
+    this.unknowns = entry.model.unknowns;
+    this.tilt = row.kind === "shot" ? (row.tilt ?? null) : null;
+    this.count = entry.quantities.length + Number(this.tilt !== null);
+    this.usualOffset = offsetAt(world.constants, this.tilt ?? 0);
+    this.scatter = Math.max(offsetScatterAt(world.constants, this.tilt ?? 0) / widening, LEAST_SCATTER);
+    this.stretch = ruler === null ? 1 : Math.exp(ruler.error * point[ruler.slot]!);
   }
-  return predicted;
+
+  residuals(values: Float64Array, into: Float64Array, world = this.world, stretch = this.stretch): boolean {
+    const { model, row, quantities, readings } = this.entry;
+    if (!model.predict(world, row, quantities, values, into)) return false;
+    for (let index = 0; index < readings.length; index++) {
+      const { value, sd } = readings[index]!;
+      into[index] =
+        (value - into[index]! * (stretch !== 1 && LENGTHS.has(quantities[index]!) ? stretch : 1)) / sd;
+    }
+    if (this.tilt !== null) into[readings.length] = (this.usualOffset - values[OFFSET]!) / this.scatter;
+    return true;
+  }
+}
+
+/** How fast one coordinate lowers each residual. */
+interface Column {
+  readonly slot: number;
+  readonly slopes: readonly number[];
 }
 
 function constantSlopes(
-  entry: Entry,
-  { point, world, probes }: Neighbourhood,
-  values: readonly number[],
+  problem: Readings,
+  { world, probes }: Neighbourhood,
   residuals: readonly number[],
-): { slot: number; column: number[] }[] {
-  const columnOf = (probed: readonly number[] | null, step: number): number[] =>
-    residuals.map((residual, index) => (residual - (probed ?? residuals)[index]!) / step);
-  const columns = entry.model.reads(world, entry.row).map((name) => {
+): Column[] {
+  const { model, row, ruler } = problem.entry;
+  const columns: Column[] = [];
+  for (const name of model.reads(world, row)) {
     const probe = probes[SLOT[name]]!;
-    return { slot: SLOT[name], column: columnOf(residualsAt(entry, probe.world, point, values), probe.step) };
-  });
-  if (entry.ruler !== null) {
-    const { slot, error } = entry.ruler;
-    const step = DIFFERENCE_STEP / error;
-    columns.push({
-      slot,
-      column: columnOf(residualsAt(entry, world, point.with(slot, point[slot]! + step), values), step),
-    });
+    if (problem.residuals(solver.values, probed, probe.world))
+      columns.push(probedColumn(SLOT[name], residuals, probe.step));
+  }
+  if (
+    ruler !== null &&
+    problem.residuals(solver.values, probed, world, problem.stretch * (1 + DIFFERENCE_STEP))
+  ) {
+    columns.push(probedColumn(ruler.slot, residuals, DIFFERENCE_STEP / ruler.error));
   }
   return columns;
 }
 
-/**
- * Givens rotations of the first `count` readings. Each unknown that the row can see takes one blend of them, its pivot,
- * which no earlier unknown enters. The spare blends are blind to all the unknowns.
- */
-function triangulate(
-  columns: readonly (readonly number[])[],
-  count: number,
-): { pivots: (number[] | undefined)[]; spare: number[][] } {
-  const spare: number[][] = [];
-  for (let index = 0; index < count; index++) spare.push(zeros(count).fill(1, index, index + 1));
-  const pivots = columns.map((column) => {
-    const shares = spare.map((mix) => dot(mix, column));
-    let whole = 0;
-    for (let index = 0; index < count; index++) whole += column[index]! ** 2;
-    if (!(dot(shares, shares) > DEPENDENT ** 2 * whole)) return undefined;
-    const pivot = spare.pop()!;
-    let gathered = shares.pop()!;
-    spare.forEach((mix, index) => {
-      const length = Math.sqrt(gathered ** 2 + shares[index]! ** 2);
-      if (length > 0) rotate(pivot, mix, gathered / length, shares[index]! / length);
-      gathered = length;
-    });
-    return pivot;
-  });
-  return { pivots, spare };
+function probedColumn(slot: number, residuals: readonly number[], step: number): Column {
+  const slopes = zeros(residuals.length);
+  for (let index = 0; index < slopes.length; index++)
+    slopes[index] = (residuals[index]! - probed[index]!) / step;
+  return { slot, slopes };
 }
 
-function rotate(first: number[], second: number[], cosine: number, sine: number): void {
-  for (let index = 0; index < first.length; index++) {
-    const kept = first[index]!;
-    first[index] = cosine * kept + sine * second[index]!;
-    second[index] = cosine * second[index]! - sine * kept;
-  }
+function blend(columns: readonly Column[], mix: readonly number[], { point }: Neighbourhood): number[] {
+  const blended = zeros(point.length);
+  for (const { slot, slopes } of columns) blended[slot] = dot(mix, slopes);
+  return blended;
+}
+
+function copyOf(source: Float64Array, count: number): number[] {
+  const copy = zeros(count);
+  for (let index = 0; index < count; index++) copy[index] = source[index]!;
+  return copy;
 }

@@ -31,13 +31,14 @@ export interface Unknown {
 export interface RowModel {
   readonly unknowns: readonly Unknown[];
   start(world: World, row: Row): number[];
-  /** One value for each quantity, or null where the engine has none. */
+  /** Writes one value for each quantity. False where the engine has none. */
   predict(
     world: World,
     row: Row,
     quantities: readonly Quantity[],
-    unknowns: readonly number[],
-  ): number[] | null;
+    unknowns: Float64Array,
+    into: Float64Array,
+  ): boolean;
   /** The constants that its predictions depend on. */
   reads(world: World, row: Row): readonly Parameter[];
 }
@@ -70,4 +71,15 @@ export function withRow(entry: Omit<Entry, "row" | "readings">, row: Row): Entry
     informs,
     ruler,
   };
+}
+
+/** For unknowns that are known to have a prediction. */
+export function predictionsOf(
+  { model, row, quantities }: Pick<Entry, "model" | "row" | "quantities">,
+  world: World,
+  unknowns: readonly number[],
+): number[] {
+  const predicted = new Float64Array(quantities.length);
+  model.predict(world, row, quantities, Float64Array.from(unknowns), predicted);
+  return [...predicted];
 }

@@ -36,16 +36,16 @@ export const SHOT_MODEL: RowModel = {
     return [speed * Math.cos(elevation), Math.sqrt(spare), offsetAt(constants, tilt)];
   },
 
-  predict(world, row, quantities, unknowns) {
+  predict(world, row, quantities, unknowns, into) {
     const wink = world.winks[row.wink];
     const launch = launchAt(world, row, unknowns);
     const flight = fly(world.constants, wink, launch, row.landingHeight);
-    if (flight === null) return null;
+    if (flight === null) return false;
     const force = launch.speed / speedPerForce(world.constants, wink);
-    const predicted: number[] = [];
-    for (const quantity of quantities)
-      predicted.push(quantity === "force" ? force : valueOf(quantity, launch, flight));
-    return predicted;
+    for (let index = 0; index < quantities.length; index++) {
+      into[index] = quantities[index] === "force" ? force : valueOf(quantities[index]!, launch, flight);
+    }
+    return true;
   },
 
   reads({ constants }, { measured }) {
@@ -75,7 +75,7 @@ function valueOf(quantity: Quantity, launch: FittedLaunch, flight: Flight): numb
   }
 }
 
-export function launchAt(world: World, row: Row, unknowns: readonly number[]): FittedLaunch {
+export function launchAt(world: World, row: Row, unknowns: ArrayLike<number>): FittedLaunch {
   // In air, heights and times say a very little of the forward speed: too little to let the search chase it.
   const forward = seesForwardSpeed(row) ? unknowns[0]! : USUAL_SPEED / 2;
   const upward = Math.sqrt(unknowns[1]! ** 2 + leastUpwardSpeed(world, row, forward) ** 2);

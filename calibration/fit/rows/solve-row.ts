@@ -1,99 +1,124 @@
 /**
- * One row's own unknowns, at fixed constants. This runs for every row at every step of the outer fit, on at most
- * three unknowns, so it is a bare damped Gauss–Newton loop: a general solver's set-up would cost more than the work.
+ * One row's own unknowns, at fixed constants. This runs for every row at every step of the outer fit, on at most three
+ * unknowns, so it is a bare damped Gauss–Newton loop on reused arrays: a general solver's set-up would cost more than the work.
  */
-import { clamp, dot } from "../../least-squares/vectors.ts";
+import { clamp } from "../../least-squares/vectors.ts";
+import { KIND_QUANTITIES } from "../../sheet/row.ts";
 import type { Unknown } from "./row-model.ts";
 
 export interface RowProblem {
   readonly unknowns: readonly Unknown[];
-  /** (measured − predicted)/sd, or null where there is no prediction. */
-  readonly residuals: (values: readonly number[]) => number[] | null;
+  /** How many residuals there are. */
+  readonly count: number;
+  /** Writes each (measured − predicted)/sd. False where there is no prediction. */
+  residuals(values: Float64Array, into: Float64Array): boolean;
 }
 
-export interface RowSolution {
-  readonly values: readonly number[];
-  readonly residuals: readonly number[];
-  /** For each unknown, how fast it lowers each residual. All zero for one that is pressed against a bound. */
-  readonly slopes: readonly (readonly number[])[];
-}
+const MOST_UNKNOWNS = 3;
+/** Every quantity of a shot, and the stray of its offset. */
+export const MOST_RESIDUALS = KIND_QUANTITIES.shot.length + 1;
 
 const DIFFERENCE_STEP = 1e-7;
 /** Stop when a step would lower χ² by less than this share. The outer fit removes what is left to first order. */
 const SETTLED = 1e-8;
 const MOST_STEPS = 100;
-const LEAST_DAMPING = 1e-7;
-const MOST_DAMPING = 1e6;
+const DAMPING = { least: 1e-7, afterFailure: 1e-4, most: 1e6 };
 /** Holds still an unknown that the row cannot see. */
 const ANCHOR = 1e-4;
 
-export function solveRow(problem: RowProblem, start: readonly number[]): RowSolution | null {
-  let values = within(problem.unknowns, start);
-  let residuals = problem.residuals(values);
-  if (residuals === null) return null;
-  let slopes = slopesAt(problem, values, residuals);
-  let damping = LEAST_DAMPING;
-  for (let count = 0; count < MOST_STEPS && damping < MOST_DAMPING; count++) {
-    const chiSquare: number = dot(residuals, residuals);
-    const gradient = slopes.map((column) => dot(column, residuals!));
-    const step = dampedStep(problem.unknowns, slopes, gradient, damping);
-    if (!(dot(step, gradient) > SETTLED * (1 + chiSquare))) break;
-    const moved = within(
-      problem.unknowns,
-      step.map((change, index) => values[index]! + change),
-    );
-    const trial = problem.residuals(moved);
-    if (trial !== null && dot(trial, trial) < chiSquare) {
-      [values, residuals, slopes] = [moved, trial, slopesAt(problem, moved, trial)];
-      damping = Math.max(damping / 5, LEAST_DAMPING);
-    } else {
-      damping = Math.max(damping * 8, 1e-4);
+/** Its arrays hold the last row solved, and are overwritten by the next. */
+export class RowSolver {
+  readonly values = new Float64Array(MOST_UNKNOWNS);
+  readonly residuals = new Float64Array(MOST_RESIDUALS);
+  /** For each unknown, how fast it lowers each residual. All zero for one that is pressed against a bound. */
+  readonly slopes = Array.from({ length: MOST_UNKNOWNS }, () => new Float64Array(MOST_RESIDUALS));
+  private readonly moved = new Float64Array(MOST_UNKNOWNS);
+  private readonly trial = new Float64Array(MOST_RESIDUALS);
+  private readonly gradient = new Float64Array(MOST_UNKNOWNS);
+  private readonly step = new Float64Array(MOST_UNKNOWNS);
+  private readonly matrix = Array.from({ length: MOST_UNKNOWNS }, () => new Float64Array(MOST_UNKNOWNS));
+
+  /** False if there is no prediction at the start. */
+  solve(problem: RowProblem, start: readonly number[]): boolean {
+    this.values.set(start);
+    this.step.fill(0);
+    let chiSquare = this.tryStep(problem);
+    if (!(chiSquare < Infinity)) return false;
+    this.accept(problem);
+    for (let count = 0, damping = DAMPING.least; count < MOST_STEPS && damping < DAMPING.most; count++) {
+      if (!(this.findStep(problem, damping) > SETTLED * (1 + chiSquare))) break;
+      const reached = this.tryStep(problem);
+      if (reached < chiSquare) {
+        chiSquare = reached;
+        this.accept(problem);
+        damping = Math.max(damping / 5, DAMPING.least);
+      } else {
+        damping = Math.max(damping * 8, DAMPING.afterFailure);
+      }
+    }
+    return true;
+  }
+
+  /** χ² after the step, cut short at the bounds. */
+  private tryStep(problem: RowProblem): number {
+    const { unknowns, count } = problem;
+    for (let index = 0; index < unknowns.length; index++) {
+      this.moved[index] = clamp(
+        this.values[index]! + this.step[index]!,
+        unknowns[index]!.lower,
+        unknowns[index]!.upper,
+      );
+    }
+    return problem.residuals(this.moved, this.trial) ? dotOver(count, this.trial, this.trial) : Infinity;
+  }
+
+  /** Moves to the point last tried, and finds the slopes there. */
+  private accept(problem: RowProblem): void {
+    const { values, residuals } = this;
+    values.set(this.moved);
+    residuals.set(this.trial);
+    for (let index = 0; index < problem.unknowns.length; index++) {
+      const { lower, upper, size } = problem.unknowns[index]!;
+      const value = values[index]!;
+      const column = this.slopes[index]!;
+      const step = DIFFERENCE_STEP * Math.max(size, Math.abs(value));
+      values[index] = value + step;
+      if (!problem.residuals(values, column)) column.set(residuals);
+      values[index] = value;
+      for (let at = 0; at < problem.count; at++) column[at] = (residuals[at]! - column[at]!) / step;
+      const pull = dotOver(problem.count, column, residuals);
+      const isPressed = (value <= lower && pull < 0) || (value >= upper && pull > 0);
+      if (isPressed) column.fill(0);
+      this.gradient[index] = isPressed ? 0 : pull;
     }
   }
-  return { values, residuals, slopes };
-}
 
-function within(unknowns: readonly Unknown[], values: readonly number[]): number[] {
-  return unknowns.map(({ lower, upper }, index) => clamp(values[index]!, lower, upper));
-}
-
-function slopesAt(problem: RowProblem, values: number[], residuals: readonly number[]): number[][] {
-  return problem.unknowns.map(({ lower, upper, size }, index) => {
-    const value = values[index]!;
-    const step = DIFFERENCE_STEP * Math.max(size, Math.abs(value));
-    values[index] = value + step;
-    const column = problem.residuals(values) ?? residuals.slice();
-    values[index] = value;
-    let pull = 0;
-    for (let reading = 0; reading < column.length; reading++) {
-      column[reading] = (residuals[reading]! - column[reading]!) / step;
-      pull += column[reading]! * residuals[reading]!;
+  /** Solves the damped normal equations, which are positive definite and so need no pivoting. Gives the fall in χ² expected. */
+  private findStep({ unknowns, count }: RowProblem, damping: number): number {
+    const { matrix, step, slopes } = this;
+    const size = unknowns.length;
+    step.set(this.gradient);
+    for (let line = 0; line < size; line++) {
+      for (let column = 0; column < size; column++)
+        matrix[line]![column] = dotOver(count, slopes[line]!, slopes[column]!);
+      matrix[line]![line] = matrix[line]![line]! * (1 + damping) + ANCHOR / unknowns[line]!.size ** 2;
     }
-    return (value <= lower && pull < 0) || (value >= upper && pull > 0) ? column.fill(0) : column;
-  });
+    for (let pivot = 0; pivot < size; pivot++) {
+      for (let line = 0; line < size; line++) {
+        if (line === pivot) continue;
+        const factor = matrix[line]![pivot]! / matrix[pivot]![pivot]!;
+        for (let column = pivot; column < size; column++)
+          matrix[line]![column]! -= factor * matrix[pivot]![column]!;
+        step[line]! -= factor * step[pivot]!;
+      }
+    }
+    for (let index = 0; index < size; index++) step[index]! /= matrix[index]![index]!;
+    return dotOver(size, step, this.gradient);
+  }
 }
 
-/** Solves the damped normal equations by elimination. They are positive definite, so need no pivoting. */
-function dampedStep(
-  unknowns: readonly Unknown[],
-  slopes: readonly (readonly number[])[],
-  gradient: readonly number[],
-  damping: number,
-): number[] {
-  const matrix = slopes.map((first) => slopes.map((second) => dot(first, second)));
-  const step = gradient.slice();
-  const count = step.length;
-  for (let index = 0; index < count; index++) {
-    matrix[index]![index] = matrix[index]![index]! * (1 + damping) + ANCHOR / unknowns[index]!.size ** 2;
-  }
-  for (let pivot = 0; pivot < count; pivot++) {
-    for (let line = 0; line < count; line++) {
-      if (line === pivot) continue;
-      const factor = matrix[line]![pivot]! / matrix[pivot]![pivot]!;
-      for (let column = pivot; column < count; column++)
-        matrix[line]![column]! -= factor * matrix[pivot]![column]!;
-      step[line]! -= factor * step[pivot]!;
-    }
-  }
-  return step.map((value, index) => value / matrix[index]![index]!);
+function dotOver(count: number, first: Float64Array, second: Float64Array): number {
+  let sum = 0;
+  for (let index = 0; index < count; index++) sum += first[index]! * second[index]!;
+  return sum;
 }

@@ -38,9 +38,17 @@ export class TrialTable {
     const across = positionIn(FITTED_SPECS[constant].bounds, constants[constant]);
     const column = clamp(Math.floor(along), 0, CELLS - 1);
     const line = clamp(Math.floor(across), 0, CELLS - 1);
-    const alongLine = (at: number): number =>
-      blend(this.node(kind, size, column, at), this.node(kind, size, column + 1, at), along - column);
-    return Math.exp(blend(alongLine(line), alongLine(line + 1), across - line));
+    const below = blend(
+      this.node(kind, size, column, line),
+      this.node(kind, size, column + 1, line),
+      along - column,
+    );
+    const above = blend(
+      this.node(kind, size, column, line + 1),
+      this.node(kind, size, column + 1, line + 1),
+      along - column,
+    );
+    return Math.exp(blend(below, above, across - line));
   }
 
   private node(kind: keyof typeof TRIALS, size: WinkSize, column: number, line: number): number {

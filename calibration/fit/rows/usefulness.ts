@@ -5,7 +5,7 @@ import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../sh
 import { PARAMETERS, SLOT, type Parameter } from "../parameters.ts";
 import { DROP_MODEL, PRESS_MODEL, SLIDE_MODEL } from "./felt-models.ts";
 import { linearise, neighbourhoodOf } from "./linearise.ts";
-import { withRow, type Entry, type RowModel, type Ruler } from "./row-model.ts";
+import { predictionsOf, withRow, type Entry, type RowModel, type Ruler } from "./row-model.ts";
 import { SHOT_MODEL } from "./shot-model.ts";
 import { TrialTable } from "./trial-table.ts";
 
@@ -113,12 +113,11 @@ function patternOf(quantities: readonly Quantity[]): Pattern {
     Object.fromEntries(
       quantities.map((quantity, index) => [quantity, { value: values[index], sd: values[index]! / 100 }]),
     );
-  const values = SHOT_MODEL.predict(
+  const values = predictionsOf(
+    { model: SHOT_MODEL, row: { ...blank, measured: readings([]) }, quantities },
     around.world,
-    { ...blank, measured: readings([]) },
-    quantities,
     ORDINARY_UNKNOWNS,
-  )!;
+  );
   const entry = withRow(
     { model: SHOT_MODEL, quantities, informs: [], ruler: null },
     { ...blank, measured: readings(values) },

@@ -22,19 +22,22 @@ const WARM_UP = 15;
 
 export function benchFit(quick: boolean): FitBench {
   const repeats = quick ? 1 : 3;
-  medianCost(50, WARM_UP);
-  const refit = medianCost(50, 5 * repeats);
-  const small = medianCost(1000, 3 * repeats);
-  const large = medianCost(10_000, repeats);
+  medianOver(50, WARM_UP, millisecondsOf);
+  const milliseconds = {
+    refit50: medianOver(50, 9 * repeats, millisecondsOf),
+    shots1000: medianOver(1000, 5 * repeats, millisecondsOf),
+    shots10000: medianOver(10_000, repeats, millisecondsOf),
+  };
+  // Apart from the timings, because a forced collection also throws away compiled code.
+  const megabytes = {
+    shots1000: medianOver(1000, 3, megabytesOf),
+    shots10000: medianOver(10_000, 1, megabytesOf),
+  };
   return {
-    timeRatio: large.milliseconds / small.milliseconds,
-    memoryRatio: large.megabytes / small.megabytes,
-    milliseconds: {
-      refit50: refit.milliseconds,
-      shots1000: small.milliseconds,
-      shots10000: large.milliseconds,
-    },
-    megabytes: { shots1000: small.megabytes, shots10000: large.megabytes },
+    timeRatio: milliseconds.shots10000 / milliseconds.shots1000,
+    memoryRatio: megabytes.shots10000 / megabytes.shots1000,
+    milliseconds,
+    megabytes,
   };
 }
 
@@ -49,37 +52,34 @@ export function describeFitBench({ timeRatio, memoryRatio, milliseconds, megabyt
   ];
 }
 
-interface Cost {
-  readonly milliseconds: number;
-  readonly megabytes: number;
-}
-
 /** Each sheet has its own seed, and five each of drops, presses and slides. */
-function medianCost(shots: number, sheets: number): Cost {
+function medianOver(shots: number, sheets: number, measure: (request: FitRequest) => number): number {
   const costs = Array.from({ length: sheets }, (_, seed) => {
     const { rows } = synthesise({ seed, shots, hidden: true });
-    return costOf({
+    return measure({
       sheets: [sheetOfRows(rows)],
       profile: priorProfile(),
       options: { compareModels: false },
     });
   });
-  return {
-    milliseconds: median(costs, (cost) => cost.milliseconds)!,
-    megabytes: median(costs, (cost) => cost.megabytes)!,
-  };
+  return median(costs)!;
 }
 
-function costOf(request: FitRequest): Cost {
-  const heapBefore = liveBytes();
+function millisecondsOf(request: FitRequest): number {
   const start = process.cpuUsage();
+  resultOf(analyse(request));
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
+}
+
+function megabytesOf(request: FitRequest): number {
+  const before = liveBytes();
   const analysis = analyse(request);
   const result = resultOf(analysis);
-  const { user, system } = process.cpuUsage(start);
-  const megabytes = (liveBytes() - heapBefore) / 1e6;
+  const held = liveBytes() - before;
   // Reading both here also keeps them alive until the heap has been measured.
   if (!result.converged || !analysis.solution.converged) throw new Error("A benchmark fit did not converge.");
-  return { milliseconds: (user + system) / 1000, megabytes };
+  return held / 1e6;
 }
 
 let collect: (() => void) | undefined;
