@@ -52,7 +52,7 @@ export function withCrossCheckFlags(command: Command): Command {
     .option(
       "--bootstrap <n>",
       "cross-check the errors by refitting n resampled sheets",
-      numberIn({ integer: true, min: 10, max: 100_000 }),
+      numberIn({ integer: true, min: 20, max: 100_000 }),
     )
     .addOption(seedOption())
     .addOption(workersOption());

@@ -43,7 +43,7 @@ function checkCommands(box: Sandbox): void {
   const winkbench = (...args: string[]): string => run(box.folder, "npx", "--no", "--", "winkbench", ...args);
   assert.match(winkbench("fit"), /reconstructed/);
   assert.match(
-    winkbench("fit", fixturePath("exact.csv"), "--write", "--bootstrap", "10"),
+    winkbench("fit", fixturePath("exact.csv"), "--write", "--bootstrap", "20"),
     /Wrote winkbench\.json/,
   );
   assert.ok(Math.abs(potOffsetIn(box) / TRUTHS.potOffset - 1) < 0.01);
