@@ -2,7 +2,7 @@ import { computed } from "@preact/signals-core";
 import { airExcess, leanAfter, offsetBand, spinRatioOf } from "../calibration/attitude.ts";
 import { inMillimetres } from "../reports/drawing/marks.ts";
 import { airFigure } from "../reports/figures/attitude/air.ts";
-import { attitudeCurveFigure } from "../reports/figures/attitude/curve.ts";
+import { attitudeCurveFigure, sheetShots } from "../reports/figures/attitude/curve.ts";
 import { forcesFigure } from "../reports/figures/attitude/forces.ts";
 import { attitudeMapFigure } from "../reports/figures/attitude/map.ts";
 import { flown, strobeFigure } from "../reports/figures/attitude/strobe.ts";
@@ -30,6 +30,9 @@ import {
 } from "./attitude/shot.ts";
 
 const landing = computed(() => flown(calibration.value.engine, shot.value));
+const shots = computed(() =>
+  fitResult.value ? sheetShots(fitResult.value, size.value) : { all: [], sample: [] },
+);
 
 function provenanceNote(): Content {
   const [note] = unmeasuredNote(calibration.value);
@@ -94,7 +97,7 @@ notebook(
       one’s. The points are the shots on the <a href="calibrate.html">Calibrate</a> page.
     </p>`,
     controls(sliderFor("tilt"), sliderFor("angle")),
-    figureCell(() => attitudeCurveFigure(calibration.value, shot.value, fitResult.value?.rows ?? [])),
+    figureCell(() => attitudeCurveFigure(calibration.value, shot.value, shots.value)),
     codeView(
       import.meta.glob<string>(["../calibration/attitude.ts", "../engine/launch.ts"], {
         query: "?raw",

@@ -58,9 +58,11 @@ test("a combination is given only when its parts are not determined", () => {
   expect(said(exampleResult({ combinations }), "undetermined")).toBeUndefined();
 });
 
-test("an outlier is named, and said to be still in the fit", () => {
-  expect(said(example, "check")).toBe(
-    "odd lies far from the other rows. It is still in the fit, at full weight.",
+test("one outlier is explained, and many are listed as still in the fit", () => {
+  expect(said(example, "check")).toBe("odd is far from the rest.");
+  const outliers = "a b c d e f g h".split(" ").map((id) => ({ ...example.outliers[0], id }));
+  expect(said(exampleResult({ outliers }), "check")).toBe(
+    "a, b, c, d, e, f and 2 more lie far from the other rows. They are still in the fit, at full weight.",
   );
 });
 

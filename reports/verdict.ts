@@ -1,4 +1,5 @@
 import { countOf, formatConstant } from "../calibration/display.ts";
+import { isScatter } from "../calibration/fit/parameters.ts";
 import type { FitResult, Status } from "../calibration/fit/result.ts";
 import type { Row } from "../calibration/sheet/row.ts";
 import type { FittedName } from "../engine/constants.ts";
@@ -19,6 +20,7 @@ export interface Verdict {
 }
 
 const MOST_IDS = 6;
+const MOST_OUTLIERS_EXPLAINED = 2;
 
 export function verdictOf(result: FitResult): Verdict {
   if (!result.converged) return NOT_CONVERGED;
@@ -83,13 +85,15 @@ function determined(result: FitResult): string[] {
 /** Constants that share an explanation share a line. */
 function explained(result: FitResult, status: Status): string[] {
   const groups = new Map<string, string[]>();
-  for (const name of withStatus(result, status)) {
+  // The scatters come last, because they matter least to a player.
+  const names = withStatus(result, status).sort((a, b) => Number(isScatter(a)) - Number(isScatter(b)));
+  for (const name of names) {
     const { explanation, value, sd } = result.constants[name];
     const shown =
       status === "undetermined" ? "" : ` (${formatConstant(name, value, status === "fixed" ? sd : null)})`;
     groups.set(explanation, [...(groups.get(explanation) ?? []), inLowerCase(name) + shown]);
   }
-  return Array.from(groups, ([explanation, names]) => `${capitalised(listOf(names))}. ${explanation}`);
+  return Array.from(groups, ([explanation, titles]) => `${capitalised(listOf(titles))}. ${explanation}`);
 }
 
 const COMBINATION_PARTS = {
@@ -124,13 +128,12 @@ function reconstructed(result: FitResult, used: readonly Row[]): string[] {
 
 function doubts(result: FitResult): string[] {
   const lines = result.warnings.filter(({ code }) => code === "model-misfit").map(({ message }) => message);
-  const ids = [...new Set(result.outliers.map(({ id }) => id))];
-  if (ids.length > 0) {
-    const [lies, stays] = ids.length === 1 ? ["lies", "It is"] : ["lie", "They are"];
-    const weight = result.robust ? "with less weight" : "at full weight";
-    lines.unshift(
-      `${listOf(ids, MOST_IDS)} ${lies} far from the other rows. ${stays} still in the fit, ${weight}.`,
-    );
-  }
-  return lines;
+  const ids = result.outliers.map(({ id }) => id);
+  if (ids.length <= MOST_OUTLIERS_EXPLAINED)
+    return [...result.outliers.map(({ message }) => message), ...lines];
+  const weight = result.robust ? "with less weight" : "at full weight";
+  return [
+    `${listOf(ids, MOST_IDS)} lie far from the other rows. They are still in the fit, ${weight}.`,
+    ...lines,
+  ];
 }

@@ -28,7 +28,7 @@ const schema = z.object({
 
 const settings = savedSignal<z.infer<typeof schema>>("attitude", "your Attitude sliders", schema, {
   size: "large",
-  tilt: 0.5,
+  tilt: 0.4,
   angle: 50,
   force: 7.5,
   distance: 80,

@@ -107,16 +107,23 @@ function tidy(panel: SVGElement, id: string): void {
     return `${id}-clip-${clips.indexOf(old)}`;
   };
   for (const element of panel.querySelectorAll("*")) {
-    for (const { name, value } of Array.from(element.attributes)) {
+    // Names and not `attributes`, which makes a browser build a node for each.
+    for (const name of element.getAttributeNames()) {
       if (name === "aria-label" || name === "aria-hidden") element.removeAttribute(name);
-      else if (name === "id" || name === "clip-path") {
-        element.setAttribute(name, value.replace(/plot-clip-\d+/, renamed));
-      } else if (COORDINATES.has(name)) {
-        const rounded = value.replace(LONG_NUMBER, (number) => String(Math.round(Number(number) * 10) / 10));
-        if (rounded !== value) element.setAttribute(name, rounded);
-      }
+      else if (name === "id" || name === "clip-path") rewrite(element, name, /plot-clip-\d+/, renamed);
+      else if (COORDINATES.has(name)) rewrite(element, name, LONG_NUMBER, toTenths);
     }
   }
+}
+
+function toTenths(number: string): string {
+  return String(Math.round(Number(number) * 10) / 10);
+}
+
+function rewrite(element: Element, name: string, pattern: RegExp, replace: (match: string) => string): void {
+  const value = element.getAttribute(name) ?? "";
+  const rewritten = value.replace(pattern, replace);
+  if (rewritten !== value) element.setAttribute(name, rewritten);
 }
 
 function frame(

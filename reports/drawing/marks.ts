@@ -10,14 +10,26 @@ export function evenSteps(from: number, to: number, steps: number): number[] {
   return Array.from({ length: steps + 1 }, (_, index) => from + ((to - from) * index) / steps);
 }
 
+const GOLDEN = (Math.sqrt(5) - 1) / 2;
+
+/** From 0 to 1. Steps of the golden ratio cover that evenly and never repeat, with no random numbers. */
+export function jitter(index: number): number {
+  return (0.5 + index * GOLDEN) % 1;
+}
+
 /** At most `most` items, evenly spread and in order. Up to half the places go first to those that `matter`. */
 export function thinned<T>(items: readonly T[], most: number, matter?: (item: T) => boolean): T[] {
   if (items.length <= most) return [...items];
   const kept = new Set(matter === undefined ? [] : thinned(items.filter(matter), Math.floor(most / 2)));
   const rest = items.filter((item) => !kept.has(item));
   const places = most - kept.size;
+  // One from each stretch. A fixed stride would show only pots from a sheet that alternates pots and squops.
+  const start = (place: number): number => Math.floor((place * rest.length) / places);
   const chosen = new Set(
-    Array.from({ length: places }, (_, place) => rest[Math.floor((place * rest.length) / places)]),
+    Array.from(
+      { length: places },
+      (_, place) => rest[start(place) + Math.floor(jitter(place) * (start(place + 1) - start(place)))],
+    ),
   );
   return items.filter((item) => kept.has(item) || chosen.has(item));
 }

@@ -39,7 +39,9 @@ export function sampleOf(points: readonly Observation[]): Observation[] {
 
 export function samplingNote(shown: number, total: number, noun: string, plural?: string): string[] {
   if (shown >= total) return [];
-  return [`Showing an even sample of ${shown} of the ${countOf(total, noun, plural)}, outliers first.`];
+  return [
+    `Showing an even sample of ${shown} of the ${countOf(total, noun, plural)}, with any outliers first.`,
+  ];
 }
 
 export function noteOf(...sentences: readonly string[]): string | undefined {
@@ -74,9 +76,9 @@ export function observationMarks(points: readonly Observation[], radius = 3.6): 
         ),
         Plot.dot(members.filter(isReconstructed), {
           ...dot,
-          fill: COLOURS.paper,
+          fill: crowded ? "none" : COLOURS.paper,
           stroke: colour,
-          strokeWidth: 1.2,
+          strokeWidth: crowded ? 0.8 : 1.2,
         }),
       ];
     },

@@ -46,9 +46,10 @@ export function shorten(text: string, width: number): string {
   return `${kept}…`;
 }
 
+/** A number stays with the word after it, which is often its unit. */
 export function wrapText(text: string, width: number): string[] {
   const lines: string[] = [];
-  for (const word of text.split(" ")) {
+  for (const word of text.split(/(?<!\d) /)) {
     const joined = `${lines.at(-1)} ${word}`;
     if (lines.length > 0 && textWidth(joined) <= width) lines[lines.length - 1] = joined;
     else lines.push(word);

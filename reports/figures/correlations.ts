@@ -1,4 +1,5 @@
 import * as Plot from "@observablehq/plot";
+import { greatest } from "d3";
 import type { Covariance } from "../../calibration/profile/profile.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
 import { textWidth } from "../drawing/svg.ts";
@@ -14,6 +15,7 @@ interface Pair {
 
 /** Dark enough to stand out, and light enough to carry ink. */
 const FULL_OPACITY = 0.55;
+const NEGLIGIBLE = 0.1;
 
 export function correlationsFigure({ covariance }: { readonly covariance: Covariance }): Figure {
   const at = (row: number, column: number): number => covariance.matrix[row]?.[column] ?? 0;
@@ -33,7 +35,7 @@ export function correlationsFigure({ covariance }: { readonly covariance: Covari
     title: "Correlations between the constants",
     caption:
       "Near +1 or −1, the rows fix a combination of two constants better than either alone. " +
-      "Near 0, an error in one says nothing of the other.",
+      `Near 0, an error in one says nothing of the other.${strongestOf(pairs)}`,
     legend: [
       { label: "Positive: they err the same way", colour: COLOURS.pot, fill: FULL_OPACITY },
       { label: "Negative: opposite ways", colour: COLOURS.squop, fill: FULL_OPACITY },
@@ -58,6 +60,14 @@ export function correlationsFigure({ covariance }: { readonly covariance: Covari
   });
 }
 
+function strongestOf(pairs: readonly Pair[]): string {
+  const strongest = greatest(pairs, ({ correlation }) => Math.abs(correlation));
+  if (strongest === undefined) return "";
+  const { row, column, correlation } = strongest;
+  if (Math.abs(correlation) < NEGLIGIBLE) return " Here no pair is correlated enough to matter.";
+  return ` The strongest here is ${signed(correlation, false)}, between ${column.toLowerCase()} and ${row.toLowerCase()}.`;
+}
+
 function signed(correlation: number, short: boolean): string {
   const size = Math.abs(correlation).toFixed(short ? 1 : 2);
   return Number(size) === 0 ? "0" : `${correlation < 0 ? "−" : "+"}${size}`;
@@ -77,7 +87,7 @@ function panelOf(titles: readonly string[], pairs: readonly Pair[]): Panel {
         marginTop: 2,
         marginRight: width - marginLeft - cell * count,
         marginBottom,
-        height: 28 * count + marginBottom,
+        height: 24 * count + marginBottom,
         x: { domain: titles.slice(0, -1), padding: 0.06 },
         y: { domain: titles.slice(1), label: null, tickSize: 0, padding: 0.1 },
         opacity: { type: "identity" },

@@ -52,32 +52,32 @@ const MEASURED: Series = {
   dash: DASHES.solid,
 };
 
-export function flightPageCount({ rows }: FlightData): number {
-  return Math.max(1, Math.ceil(rows.filter(({ launch }) => launch !== null).length / SHOTS_A_PAGE));
+export function flightPageCount({ rows }: FlightData, pageSize = SHOTS_A_PAGE): number {
+  return Math.max(1, Math.ceil(rows.filter(({ launch }) => launch !== null).length / pageSize));
 }
 
 /** One page of shots, counted from 0; without a page, an even sample that puts outliers first. */
-export function flightsFigure({ engine, rows }: FlightData, page?: number): Figure {
+export function flightsFigure({ engine, rows }: FlightData, page?: number, pageSize = SHOTS_A_PAGE): Figure {
   const all = rows.filter(({ launch }) => launch !== null);
   const chosen =
     page === undefined
-      ? thinned(all, SHOTS_A_PAGE, ({ outlier }) => outlier)
-      : all.slice(page * SHOTS_A_PAGE, (page + 1) * SHOTS_A_PAGE);
+      ? thinned(all, pageSize, ({ outlier }) => outlier)
+      : all.slice(page * pageSize, (page + 1) * pageSize);
   const shots = chosen.flatMap((row) => shotOf(engine, row) ?? []);
   const interval = flashInterval(max(shots, ({ flight }) => flight.flightTime) ?? 0, FLASHES);
   const shared = sharedExtent(shots.map((shot) => shotExtent(engine, shot)));
+  const lit = `lit every ${Number((1000 * interval).toFixed(1))} ms`;
   return composeFigure({
     name: page ? `flights-${page + 1}` : "flights",
     title: "The engine’s flight for each shot",
-    caption:
-      `Each shot as the engine flies it from its fitted launch, lit every ${Number((1000 * interval).toFixed(1))} ms. ` +
-      "A dot marks the rim that led at launch. Distance and height are at equal scales" +
-      (shared ? ", the same in every panel." : ", which differ from panel to panel.") +
-      " Bars are one sd.",
+    caption: page
+      ? `Continued, ${lit}.`
+      : `Each shot as the engine flies it from its fitted launch, ${lit}. A dot marks the rim that led at launch. ` +
+        `Distance and height are at equal scales, ${shared ? "the same in every panel" : "which differ from panel to panel"}. Bars are one sd.`,
     legend: legendOf(engine, shots),
     panels: shots.map((shot) => panelOf(engine, shot, interval, shared)),
-    minPanelWidth: shots.length > 2 ? 205 : 290,
-    note: noteOn(shots.length, all.length, page),
+    minPanelWidth: all.length > 4 ? 205 : 290,
+    note: noteOn(shots.length, all.length, page && page * pageSize),
     table: () => ({
       columns: ["Id", "Time (s)", "Distance (mm)", "Height (mm)", "Rotation (°)"],
       rows: shots.flatMap((shot) => tableRows(engine, shot, interval)),
@@ -85,12 +85,12 @@ export function flightsFigure({ engine, rows }: FlightData, page?: number): Figu
   });
 }
 
-function noteOn(shown: number, total: number, page: number | undefined): string | undefined {
+function noteOn(shown: number, total: number, first: number | undefined): string | undefined {
   if (total === 0) return "No shot took part in the fit, so there is no flight to draw.";
   if (shown === total) return undefined;
-  if (page === undefined)
-    return `Showing an even sample of ${shown} of the ${countOf(total, "shot")}, outliers first.`;
-  return `Shots ${page * SHOTS_A_PAGE + 1} to ${page * SHOTS_A_PAGE + shown} of ${total.toLocaleString("en-GB")}.`;
+  if (first === undefined)
+    return `Showing an even sample of ${shown} of the ${countOf(total, "shot")}, with any outliers first.`;
+  return `Shots ${first + 1} to ${first + shown} of ${total.toLocaleString("en-GB")}.`;
 }
 
 function shotOf(constants: Constants, { row, launch, outlier }: FittedRow): Shot | null {
@@ -149,7 +149,7 @@ function panelOf(constants: Constants, shot: Shot, interval: number, shared: Ext
     title: `${shorten(row.id, 110)} (${shot.outlier ? "outlier" : style})`,
     plot: (width) => {
       const height = shared
-        ? snugHeight(extent, width, 130, Math.min(300, width))
+        ? snugHeight(extent, width, 130, Math.min(250, width))
         : Math.min(220, Math.round(0.8 * width));
       const { options, pixelsPerMillimetre } = equalScales(extent, width, height);
       const look = { colour, pixelsPerMillimetre };

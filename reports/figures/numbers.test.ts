@@ -3,8 +3,9 @@ import { expect, test } from "vitest";
 import { GRAVITY } from "../../engine/constants.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { EXAMPLE_ENGINE, exampleResult, exampleShot, GYRATION } from "../../workbench/dev/example-result.ts";
+import { thinned } from "../drawing/marks.ts";
 import { equalScales, rimAt } from "../drawing/side-view.ts";
-import { attitudeCurveFigure } from "./attitude/curve.ts";
+import { attitudeCurveFigure, sheetShots } from "./attitude/curve.ts";
 import { forcesFigure } from "./attitude/forces.ts";
 import { attitudeMapFigure } from "./attitude/map.ts";
 import { describeAttitude } from "./attitude/words.ts";
@@ -53,7 +54,8 @@ test("the fitted line has slope ℓ/k², and its band is the offset's interval",
 });
 
 test("the attitude curve marks flat landings at nπ·k²·cos α/ℓ, and moves a shot at another angle on to its line", () => {
-  const figure = attitudeCurveFigure(result, POT, [exampleShot("a", { tilt: 1, speed: 1.2, elevation: 40 })]);
+  const rows = [exampleShot("a", { tilt: 1, speed: 1.2, elevation: 40 })];
+  const figure = attitudeCurveFigure(result, POT, sheetShots({ ...result, rows }, "large"));
   const flats = rowsOf(figure, "Lands flat");
   expect(flats.length).toBeGreaterThan(5);
   flats.forEach(([, , , x], index) => expect(x).toBeCloseTo((180 * (index + 1) * 0.5) / POT_SLOPE, 4));
@@ -164,4 +166,13 @@ test("a residual is the leave-one-out error in its own sds, and a huge one is sa
   expect(figure.draw({ document: parseHTML("<html></html>").document, width: 900 }).textContent).toContain(
     "beyond 8 sd",
   );
+});
+
+test("a sample of a sheet that alternates pots and squops holds both", () => {
+  const sample = thinned(
+    Array.from({ length: 1200 }, (_, index) => index),
+    300,
+  );
+  expect(new Set(sample).size).toBe(300);
+  expect(sample.filter((index) => index % 2 === 0).length / 300).toBeCloseTo(0.5, 1);
 });

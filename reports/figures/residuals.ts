@@ -6,7 +6,7 @@ import { KIND_QUANTITIES, type Quantity } from "../../calibration/sheet/row.ts";
 import { fly } from "../../engine/flight.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
-import { baseline, inMillimetres, thinned, xAxis, yAxis } from "../drawing/marks.ts";
+import { baseline, inMillimetres, jitter, thinned, xAxis, yAxis } from "../drawing/marks.ts";
 import {
   labelMarks,
   noteOf,
@@ -90,7 +90,7 @@ export function residualsFigure(data: ResidualData): Figure {
     note: noteOf(
       ...(residuals.length === 0 ? ["No reading took part in the fit."] : []),
       ...(strip.length < residuals.length
-        ? [`Showing an even sample of up to ${MOST_A_LINE} readings a line, outliers first.`]
+        ? [`Showing an even sample of up to ${MOST_A_LINE} readings a line, with any outliers first.`]
         : []),
       ...(residuals.some(({ size }) => Math.abs(size) > limit)
         ? [`Residuals beyond ${limit} sd are drawn at the edge.`]
@@ -148,12 +148,10 @@ function pointOf({ row, outlier }: Residual, x: number, y: number): Observation 
 }
 
 const clamped = (size: number, limit: number): number => Math.max(-limit, Math.min(limit, size));
-/** Steps of the golden ratio spread points evenly across a line, with no random numbers. */
-const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
 function stripPoints(residuals: readonly Residual[], line: number, limit: number): Observation[] {
   return thinned(residuals, MOST_A_LINE, ({ outlier }) => outlier).map((residual, index) =>
-    pointOf(residual, clamped(residual.size, limit), line + 0.55 * (((0.5 + index * GOLDEN) % 1) - 0.5)),
+    pointOf(residual, clamped(residual.size, limit), line + 0.55 * (jitter(index) - 0.5)),
   );
 }
 

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { EXAMPLE_ENGINE, exampleResult, exampleShot } from "../../workbench/dev/example-result.ts";
 import { figureCsv, standaloneSvg } from "../download.ts";
 import { airFigure } from "./attitude/air.ts";
-import { attitudeCurveFigure } from "./attitude/curve.ts";
+import { attitudeCurveFigure, sheetShots } from "./attitude/curve.ts";
 import { forcesFigure } from "./attitude/forces.ts";
 import { attitudeMapFigure } from "./attitude/map.ts";
 import { strobeFigure } from "./attitude/strobe.ts";
@@ -99,7 +99,7 @@ function figuresOf(result) {
     correlationsFigure(result),
     ...[pressFigure, dropFigure, slideFigure, slipFigure].flatMap((make) => make(result) ?? []),
     strobeFigure(result, SHOT),
-    attitudeCurveFigure(result, SHOT, result.rows),
+    attitudeCurveFigure(result, SHOT, sheetShots(result, "large")),
     attitudeMapFigure(result, { size: "large", distance: 0.08, marked: SHOT }),
     forcesFigure(result, SHOT),
     airFigure(result, SHOT),

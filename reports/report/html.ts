@@ -62,5 +62,5 @@ export function unbroken(text: string): Html {
 }
 
 export function aside(text: string): Html {
-  return html`<small>${text}</small>`;
+  return { markup: ` <small>${escapeText(text)}</small>` };
 }

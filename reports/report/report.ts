@@ -1,3 +1,4 @@
+import { range } from "d3";
 import { InputError } from "../../engine/input-error.ts";
 import type { Figure } from "../figure.ts";
 import { serialiseSvg } from "../markup.ts";
@@ -7,6 +8,7 @@ import { html, type Content, type Html } from "./html.ts";
 import type { ReportInput, Section, SectionContext } from "./section.ts";
 import { CONSTANTS } from "./sections/constants.ts";
 import { ADVICE, CROSS_CHECKS, RESIDUALS, WARNINGS } from "./sections/diagnosis.ts";
+import { ENVELOPE } from "./sections/envelope.ts";
 import { ATTITUDE, CORRELATIONS, FELT, FLIGHTS, ROTATION } from "./sections/figures.ts";
 import { MODEL } from "./sections/model.ts";
 import { REPRODUCE } from "./sections/reproduce.ts";
@@ -23,6 +25,7 @@ const SECTIONS: readonly Section[] = [
   CORRELATIONS,
   CROSS_CHECKS,
   ATTITUDE,
+  ENVELOPE,
   ADVICE,
   WARNINGS,
   MODEL,
@@ -96,7 +99,7 @@ function verdict({ result }: ReportInput): Html {
         ({ topic, heading, lines }) =>
           html`<div class="${topic}">
             <dt>${heading}</dt>
-            <dd>${lines.map((line) => html`<p>${line}</p>`)}</dd>
+            <dd>${lines.map((line) => html`<p>${line.replaceAll(" ± ", "\u00a0±\u00a0")}</p>`)}</dd>
           </div>`,
       )}
     </dl>
@@ -113,6 +116,12 @@ function contextOf(input: ReportInput): SectionContext {
   return {
     ...input,
     figure: (figure) => drawn(figure, PAGE_WIDTH),
-    pairs: (figures) => html`<div class="pairs">${figures.map((figure) => drawn(figure, HALF_WIDTH))}</div>`,
+    pairs: (figures) =>
+      range(0, figures.length, 2).map(
+        (first) =>
+          html`<div class="pair">
+            ${figures.slice(first, first + 2).map((figure) => drawn(figure, HALF_WIDTH))}
+          </div>`,
+      ),
   };
 }

@@ -1,3 +1,4 @@
+import type { ReportEnvelope } from "../../calibration/envelope/for-report.ts";
 import type {
   BootstrapResult,
   Contour,
@@ -24,6 +25,8 @@ export interface ReportInput {
     readonly bootstrap?: BootstrapResult;
   };
   readonly seed?: number;
+  /** From `sampleForReport`, where that was run in a worker. Otherwise the report runs it. */
+  readonly envelope?: ReportEnvelope;
   /** The name of the profile's file, for the command, unless it is the default one. */
   readonly profileFile?: string;
   /** The sheets are the bundled ones, so the command names none. */

@@ -19,7 +19,8 @@ h3 { margin: 1.2rem 0 0.3rem; font-size: 1rem; break-after: avoid; }
 p, ul { margin: 0 0 0.65rem; orphans: 3; widows: 3; }
 ul { padding-left: 1.2rem; }
 li { margin-bottom: 0.3rem; }
-h2 + p { break-after: avoid; }
+h2 + p { break-inside: avoid; }
+p:has(+ figure) { break-after: avoid; }
 a { color: inherit; text-decoration-color: var(--rule); }
 .byline, nav, dt, table, figcaption, summary, .key { font-family: var(--sans); font-size: 0.82rem; line-height: 1.4; }
 .byline { margin: 0.5rem 0 0; padding-bottom: 0.9rem; border-bottom: 2px solid; color: var(--soft); }
@@ -36,8 +37,8 @@ nav li { margin: 0 0 0.15rem; }
 figure { margin: 1rem 0 1.4rem; break-inside: avoid; }
 figcaption { margin-top: 0.3rem; color: var(--soft); }
 figcaption strong { color: var(--ink); }
-.pairs { display: flex; flex-wrap: wrap; column-gap: 24px; }
-.pairs figure { flex: 0 1 318px; margin-bottom: 0.6rem; }
+.pair { display: flex; flex-wrap: wrap; column-gap: 24px; break-inside: avoid; }
+.pair figure { flex: 0 1 318px; margin-bottom: 0.6rem; }
 .scroll { margin: 1rem 0; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 caption { padding-bottom: 0.3rem; font-weight: 600; text-align: left; break-after: avoid; }
@@ -48,8 +49,10 @@ tbody th { min-width: 4em; max-width: 14em; overflow-wrap: anywhere; }
 tr { break-inside: avoid; }
 .dense { font-size: 0.7rem; }
 .dense th, .dense td { padding: 0.16rem 0.45rem 0.16rem 0; }
-small { display: block; color: var(--soft); font-size: 0.9em; }
+small { display: inline-block; color: var(--soft); font-size: 0.9em; }
 .key { color: var(--soft); }
+code.key { white-space: nowrap; }
+#constants .key { break-before: avoid; }
 .unbroken { white-space: nowrap; }
 .formula { margin: 0.6rem 0 0.8rem; text-align: center; }
 .formula span { display: inline-block; margin: 0 1em; }

@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { nice } from "d3";
 import { flatLandings, type Calibration } from "../../../calibration/attitude.ts";
-import type { FittedRow } from "../../../calibration/fit/result.ts";
+import type { FitResult } from "../../../calibration/fit/result.ts";
+import type { WinkSize } from "../../../engine/wink.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { SYMBOLS } from "../../drawing/legend.ts";
 import {
@@ -11,6 +12,7 @@ import {
   heightFor,
   inDegrees,
   inMillimetres,
+  thinned,
   xAxis,
   yAxis,
 } from "../../drawing/marks.ts";
@@ -21,7 +23,6 @@ import {
   observationMarks,
   observationTable,
   reachOf,
-  sampleOf,
   samplingNote,
   type Observation,
 } from "../../drawing/observations.ts";
@@ -39,20 +40,35 @@ const LEAST_REACH = 200;
 const LABEL_SPACING = 34;
 const MARK_SPACING = 9;
 
-/** The law holds that x/cos α is all that matters, so a shot at another angle moves to the distance that matches. */
-function movedShots({ engine }: Calibration, shot: ChosenShot, rows: readonly FittedRow[]): Observation[] {
-  const cosine = Math.cos(shot.angle);
-  const sameWink = rows.filter(({ row }) => row.wink === shot.size);
-  return shotPoints(engine, sameWink).map((point) => ({
+/** The sheets' shots with one size of wink. Found once, and not each time a slider moves. */
+export interface SheetShots {
+  readonly all: readonly Observation[];
+  readonly sample: readonly Observation[];
+}
+
+/** Few enough to draw again in every frame. */
+const MOST_SHOTS = 60;
+
+export function sheetShots({ engine, rows }: Pick<FitResult, "engine" | "rows">, size: WinkSize): SheetShots {
+  const all = shotPoints(
+    engine,
+    rows.filter(({ row }) => row.wink === size),
+  );
+  return { all, sample: thinned(all, MOST_SHOTS, ({ outlier }) => outlier) };
+}
+
+/** By the law only x/cos α matters, so a shot at another angle moves to the distance that matches. */
+function movedTo(angle: number, points: readonly Observation[]): Observation[] {
+  return points.map((point) => ({
     ...point,
-    x: point.x * cosine,
-    xSd: point.xSd * cosine,
+    x: point.x * Math.cos(angle),
+    xSd: point.xSd * Math.cos(angle),
   }));
 }
 
 function flatMarks(flats: readonly { x: number; y: number }[], pixelsPerMillimetre: number): Plot.Markish {
   const spacing = (flats[0]?.x ?? 1) * pixelsPerMillimetre;
-  const every = (pixels: number) =>
+  const every = (pixels: number): typeof flats =>
     flats.filter((_, index) => (index + 1) % Math.ceil(pixels / spacing) === 0);
   const place = { x: "x", y: "y" };
   return [
@@ -73,12 +89,11 @@ function flatMarks(flats: readonly { x: number; y: number }[], pixelsPerMillimet
 export function attitudeCurveFigure(
   calibration: Calibration,
   shot: ChosenShot,
-  rows: readonly FittedRow[],
+  { all, sample }: SheetShots,
 ): Figure {
   const { flight } = flown(calibration.engine, shot);
   const landing = { x: inMillimetres(flight.range), y: inDegrees(flight.rotation) };
-  const points = movedShots(calibration, shot, rows);
-  const shown = sampleOf(points);
+  const shown = movedTo(shot.angle, sample);
   const [, reach] = nice(0, Math.max(LEAST_REACH, 1.1 * landing.x, reachOf(shown, "x")), 5);
   const { mean, single } = rotationBands(calibration, shot, reach);
   const flats = flatLandings(calibration.engine, shot, (mean.at(-1)?.x ?? 0) / 1000).map(
@@ -131,9 +146,9 @@ export function attitudeCurveFigure(
       ...observationLegend(shown),
     ],
     panels: [{ plot }],
-    note: noteOf(...samplingNote(shown.length, points.length, "shot"), ...unmeasuredNote(calibration)),
+    note: noteOf(...samplingNote(shown.length, all.length, "shot"), ...unmeasuredNote(calibration)),
     table: () => {
-      const table = observationTable(["Distance", "mm"], ["Rotation", "°"], points, [
+      const table = observationTable(["Distance", "mm"], ["Rotation", "°"], movedTo(shot.angle, all), [
         { label: "The line", band: mean },
         { label: "One shot", band: single },
       ]);

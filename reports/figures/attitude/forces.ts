@@ -26,6 +26,8 @@ const SHARES = [
 
 /** Pixels that a rotation such as 1080° needs. */
 const LABEL_WIDTH = 42;
+/** Keeps the highest wink clear of the numbers. */
+const HEADROOM = 1.12;
 
 /** Where each flight passes the given distances, in metres, before it lands. */
 function passes(
@@ -49,7 +51,7 @@ export function forcesFigure(calibration: Calibration, shot: ChosenShot): Figure
   const gates = ticks(0, flight.range, 6).filter((distance) => distance > 0);
   const plot = (width: number): Plot.PlotOptions => {
     const { options, pixelsPerMillimetre } = equalScales(
-      extentOf(wink, flight.range, flight.apex),
+      extentOf(wink, flight.range, HEADROOM * flight.apex),
       width,
       sideViewHeight(width),
     );

@@ -137,7 +137,7 @@ export function attitudeMapFigure(calibration: Calibration, { size, distance, ma
     title: `Landing attitude at ${Math.round(inMillimetres(distance))} mm`,
     caption:
       `How a ${size} wink lands on the mat at this distance, for every tilt and angle, with whatever force gets it there. ` +
-      "Each stripe is numbered with its half turns. Above and to the right of the heavy line, the offset’s error and scatter " +
+      "Each stripe is numbered with its half turns. Above the heavy line, the offset’s error and scatter " +
       "span more than a half turn at 95%, so a single shot may land any way up.",
     legend: [
       { label: `Flat, within ${degrees(NEARLY)}`, colour: COLOURS.accent, fill: FLAT_OPACITY },

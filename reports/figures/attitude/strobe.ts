@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import type { Calibration } from "../../../calibration/attitude.ts";
-import { flightAtTime, fly, type Flight, type Launch } from "../../../engine/flight.ts";
+import { flightAtTime, fly, type Flight, type FlightState, type Launch } from "../../../engine/flight.ts";
 import { launchOf } from "../../../engine/launch.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import type { Style } from "../../../engine/solver.ts";
@@ -51,7 +51,7 @@ export function strobeFigure(calibration: Calibration, shot: ChosenShot, progres
   const { engine } = calibration;
   const { wink, launch, flight } = flown(engine, shot);
   const interval = flashInterval(flight.flightTime, FLASHES);
-  const statesUntil = (time: number) => ({
+  const statesUntil = (time: number): { flashes: FlightState[]; last: FlightState } => ({
     flashes: flashesOf(engine, wink, launch, interval, time),
     last: flightAtTime(engine, wink, launch, time),
   });

@@ -14,4 +14,4 @@ export function axisLabel(name: FittedName): string {
 }
 
 /** For a grid with a small panel to each constant. */
-export const SMALL_PANEL = { width: 200, height: 160, marginLeft: 30, ticks: 4 };
+export const SMALL_PANEL = { width: 200, height: 160, marginLeft: 30, ticks: 3 };

@@ -4,7 +4,7 @@ import { baseline, xAxis } from "../../drawing/marks.ts";
 import { wrapText } from "../../drawing/svg.ts";
 import { COLOURS } from "../../theme.ts";
 
-/** A bar with its words above it, so that it reads as well on a phone as on a page. */
+/** A bar with its words beside it, or on a phone above it. */
 export interface LabelledBar {
   readonly words: string;
   readonly length: number;
@@ -15,25 +15,22 @@ export const REFERENCE = { colour: COLOURS.muted, fill: 0.22 };
 /** In pixels. */
 const LINE = 15;
 const THICKNESS = 11;
-const GAP = 13;
+const GAP = 8;
+/** From this width the words stand beside the bars, and take this share of it. */
+const WIDE = 560;
+const WORDS_SHARE = 0.68;
 
 /** Each bar is measured against a pale one of length `reference`. */
 export function barsPanel(bars: readonly LabelledBar[], axis: string, reference: number): Panel {
   const reach = Math.max(reference, ...bars.map(({ length }) => length));
   return {
     plot: (width) => {
-      let depth = 0;
-      const placed = bars.map(({ words, length }) => {
-        const lines = wrapText(words, width - 8);
-        const top = depth;
-        depth += lines.length * LINE + 2 + THICKNESS + GAP;
-        return { text: lines.join("\n"), length, top, from: depth - GAP - THICKNESS, to: depth - GAP };
-      });
+      const { placed, depth, indent } = layOut(bars, width);
       const across = { x1: 0, y1: "from", y2: "to" };
       return {
         height: depth + 42,
         marginTop: 2,
-        marginLeft: 4,
+        marginLeft: indent + 4,
         x: xAxis(axis, { domain: [0, reach], ticks: 5 }),
         y: { domain: [depth, 0], axis: null },
         marks: [
@@ -54,6 +51,7 @@ export function barsPanel(bars: readonly LabelledBar[], axis: string, reference:
           }),
           Plot.text(placed, {
             x: 0,
+            dx: -indent,
             y: "top",
             text: "text",
             textAnchor: "start",
@@ -64,4 +62,21 @@ export function barsPanel(bars: readonly LabelledBar[], axis: string, reference:
       };
     },
   };
+}
+
+/** Depths are in pixels from the top. */
+function layOut(
+  bars: readonly LabelledBar[],
+  width: number,
+): { placed: object[]; depth: number; indent: number } {
+  const indent = width >= WIDE ? Math.round(WORDS_SHARE * width) : 0;
+  let depth = 0;
+  const placed = bars.map(({ words, length }) => {
+    const lines = wrapText(words, (indent || width) - 8);
+    const top = depth;
+    const from = indent > 0 ? top : top + lines.length * LINE + 2;
+    depth = Math.max(top + lines.length * LINE, from + THICKNESS + 4) + GAP;
+    return { text: lines.join("\n"), length, top, from, to: from + THICKNESS };
+  });
+  return { placed, depth, indent };
 }

@@ -42,9 +42,15 @@ export const RESIDUALS: Section = {
   id: "residuals",
   title: "Residuals",
   body: ({ result, figure }) => [
-    paragraphs(`${goodnessOfFit(result)} A good fit has the two about equal. ${widening(result)}`),
+    paragraphs(
+      result.degreesOfFreedom > 0
+        ? `${goodnessOfFit(result)} A good fit has the two about equal. ${widening(result)}`
+        : `${goodnessOfFit(result)} There are no readings to spare, so the residuals cannot test the model.`,
+    ),
     figure(residualsFigure(result)),
-    result.predictionErrors.length > 0 ? figure(leaveOneOutFigure(result)) : null,
+    result.degreesOfFreedom > 0 && result.predictionErrors.length > 0
+      ? figure(leaveOneOutFigure(result))
+      : null,
     result.modelComparison && models(result.modelComparison),
   ],
 };

@@ -1,8 +1,7 @@
 /** The sections that are mostly figures. */
 import { range } from "d3";
 import type { FitResult } from "../../../calibration/fit/result.ts";
-import type { WinkSize } from "../../../engine/wink.ts";
-import { attitudeMapFigure } from "../../figures/attitude/map.ts";
+import { attitudeMapFigure, type MapView } from "../../figures/attitude/map.ts";
 import { correlationsFigure } from "../../figures/correlations.ts";
 import { dropFigure, pressFigure, slideFigure, slipFigure } from "../../figures/felt.ts";
 import { flightPageCount, flightsFigure } from "../../figures/flights.ts";
@@ -23,8 +22,10 @@ export const ROTATION: Section = {
   ],
 };
 
-/** With more shots than fill these pages, one page shows a sample. */
-const MOST_FLIGHT_PAGES = 4;
+/** Half a page each, so that they leave no great gap in print. */
+const FLIGHTS_A_FIGURE = 6;
+/** With more shots than fill these, one figure shows a sample. */
+const MOST_FLIGHT_FIGURES = 10;
 
 export const FLIGHTS: Section = {
   id: "flights",
@@ -32,10 +33,10 @@ export const FLIGHTS: Section = {
   body({ result, figure }) {
     if (result.rows.every(({ launch }) => launch === null))
       return paragraphs("No shot took part in the fit, so there is no flight to draw.");
-    const pages = flightPageCount(result);
-    return pages > MOST_FLIGHT_PAGES
-      ? figure(flightsFigure(result))
-      : range(pages).map((page) => figure(flightsFigure(result, page)));
+    const pages = flightPageCount(result, FLIGHTS_A_FIGURE);
+    return pages > MOST_FLIGHT_FIGURES
+      ? figure(flightsFigure(result, undefined, FLIGHTS_A_FIGURE))
+      : range(pages).map((page) => figure(flightsFigure(result, page, FLIGHTS_A_FIGURE)));
   },
 };
 
@@ -61,17 +62,15 @@ export const CORRELATIONS: Section = {
   ],
 };
 
-/** In metres. A pot from here is within any player's reach, and its stripes are wide enough to read. */
-const MAP_DISTANCE = 0.1;
-
-function commonerWink({ rows }: FitResult): WinkSize {
+/** At these distances, in metres, the stripes are wide enough to read. A small wink turns twice as much. */
+function mapViewOf({ rows }: FitResult): MapView {
   const shots = shotsOf(rows);
-  return 2 * shots.filter(({ row }) => row.wink === "small").length > shots.length ? "small" : "large";
+  const onlySmall = shots.length > 0 && shots.every(({ row }) => row.wink === "small");
+  return onlySmall ? { size: "small", distance: 0.05 } : { size: "large", distance: 0.1 };
 }
 
 export const ATTITUDE: Section = {
   id: "attitude",
   title: "Landing attitude",
-  body: ({ result, figure }) =>
-    figure(attitudeMapFigure(result, { size: commonerWink(result), distance: MAP_DISTANCE })),
+  body: ({ result, figure }) => figure(attitudeMapFigure(result, mapViewOf(result))),
 };

@@ -2,7 +2,7 @@ import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { countOf } from "../../../calibration/display.ts";
 import { serialiseProfile } from "../../../calibration/profile/parse.ts";
-import { html, table } from "../html.ts";
+import { html, table, unbroken, type Content } from "../html.ts";
 import type { ReportInput, Section } from "../section.ts";
 
 const DEFAULT_SEED = 1;
@@ -18,7 +18,7 @@ function sheetArgument(file: string): string {
   return file.startsWith("-") ? `./${file}` : file;
 }
 
-function seedOf({ crossChecks, seed }: ReportInput): number {
+export function seedOf({ crossChecks, seed }: Pick<ReportInput, "crossChecks" | "seed">): number {
   return crossChecks?.bootstrap?.seed ?? seed ?? DEFAULT_SEED;
 }
 
@@ -44,6 +44,15 @@ function commandOf(input: ReportInput): string {
   return ["npx winkbench report", ...words.map(shellWord), "--out report.html"].join(" ");
 }
 
+/** Characters that fit on a printed line. */
+const LINE_LENGTH = 85;
+
+/** A line may break after any hyphen, and an option broken in two would be copied wrongly from paper. */
+function printable(command: string): Content {
+  if (command.length <= LINE_LENGTH) return command;
+  return command.split(/(?<= )(--[a-z-]+)/).map((part, index) => (index % 2 === 0 ? part : unbroken(part)));
+}
+
 export const REPRODUCE: Section = {
   id: "reproduce",
   title: "To reproduce this report",
@@ -62,10 +71,13 @@ export const REPRODUCE: Section = {
       ],
     ];
     return [
-      html`<p>With winkbench ${version}, in a folder that holds these inputs, run:</p>
-        <pre>${commandOf(input)}</pre>
+      html`<p>
+          With winkbench ${version} and the inputs below${input.bundled ? "" : " in the working folder"}, run:
+        </p>
+        <pre>${printable(commandOf(input))}</pre>
         <p>
-          The seed is ${seedOf(input)}. Only the bootstrap uses it: the fit itself draws no random numbers.
+          The seed is ${seedOf(input)}. Only the envelope and the bootstrap use it: the fit itself draws no
+          random numbers.
         </p>`,
       table("Inputs", ["Name", "Holds", "SHA-256"], hashes, "dense"),
     ];

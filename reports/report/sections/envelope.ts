@@ -1,0 +1,65 @@
+import { formatChance } from "../../../calibration/envelope/chance.ts";
+import type { Envelope } from "../../../calibration/envelope/envelope.ts";
+import { sampleForReport } from "../../../calibration/envelope/for-report.ts";
+import { updateProfile } from "../../../calibration/profile/update.ts";
+import { DEFAULT_HAND } from "../../../engine/hand.ts";
+import { aboveFigure } from "../../figures/envelope/above.ts";
+import { commandFor } from "../../figures/envelope/command.ts";
+import { curvesFigure } from "../../figures/envelope/curves.ts";
+import { sideFigure } from "../../figures/envelope/side.ts";
+import {
+  describeBasis,
+  describeDoubt,
+  describeHand,
+  describeShot,
+  sourcesTable,
+} from "../../figures/envelope/words.ts";
+import { html, paragraphs, table, type Content } from "../html.ts";
+import type { ReportInput, Section, SectionContext } from "../section.ts";
+import { seedOf } from "./reproduce.ts";
+
+/** What `sampleForReport` is asked, for this report. */
+export function envelopeRequestOf(
+  input: Pick<ReportInput, "result" | "profile" | "crossChecks" | "seed">,
+): Parameters<typeof sampleForReport>[0] {
+  return { profile: updateProfile(input.profile, input.result).profile, seed: seedOf(input) };
+}
+
+export const ENVELOPE: Section = {
+  id: "envelope",
+  title: "Shot envelope and potting curve",
+  body(context) {
+    const { figure } = context;
+    const { envelope, potting } = context.envelope ?? sampleForReport(envelopeRequestOf(context));
+    const { profile, seed } = potting.question;
+    return [
+      paragraphs(
+        `These shots were played on the full engine with the fitted constants, from seed ${seed}. The hand is reconstructed, ` +
+          `not measured: it strays ${describeHand(DEFAULT_HAND)}, and by the fitted scatter in the offset. ` +
+          "The error beside a chance is that of the sampling alone.",
+        describeBasis(profile, 1, ["pot"]).join(" "),
+      ),
+      envelope && oneShot(envelope, figure),
+      figure(curvesFigure(potting)),
+    ];
+  },
+};
+
+function oneShot(envelope: Envelope, figure: SectionContext["figure"]): Content {
+  const { question, hand: spread } = envelope;
+  const view = { ...question, spread };
+  const { columns, rows } = sourcesTable(envelope);
+  return [
+    paragraphs(
+      `For ${describeShot(question.shot)}, the chance of the pot is ${formatChance(spread.made!)}. ` +
+        `The share that go in and bounce out is ${formatChance(spread.bouncedOut!)}.`,
+    ),
+    figure(sideFigure(view)),
+    figure(aboveFigure(view)),
+    table("The hand’s spread, and the fit’s uncertainty", columns, rows),
+    paragraphs(describeDoubt(envelope).join(" ")),
+    html`<p>
+      Once the fit is written to the profile, this plays the same shots: <code>${commandFor(question)}</code>
+    </p>`,
+  ];
+}

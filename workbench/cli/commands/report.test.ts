@@ -1,0 +1,77 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { afterAll, describe, expect, test } from "vitest";
+import { hasChromium, launchBrowser, openPage } from "../../dev/browser.ts";
+import { createSandbox } from "../../dev/cli.ts";
+
+const box = createSandbox();
+afterAll(() => box.remove());
+
+const HEADER = "id,tilt,elevation_deg,range_mm,rotation_deg\n";
+const ONE_SHOT = `${HEADER}<b>first</b>,pot,60,100,720\n`;
+
+test("the command printed in a report writes that report again, and leaves the profile alone", async () => {
+  box.write("one.csv", ONE_SHOT);
+  const first = await box.run(
+    "report",
+    "one.csv",
+    "--fix",
+    "matFriction=0.4",
+    "--intervals",
+    "--out",
+    "first.html",
+  );
+  expect(first).toMatchObject({ code: 0, stdout: expect.stringContaining("1 shot determines") });
+  const report = box.read("first.html");
+  expect(report).toContain(createHash("sha256").update(ONE_SHOT).digest("hex"));
+  expect(report).toContain('id="figure-profile-intervals"');
+  const [, command] = /npx winkbench (report [^<]*)/.exec(report.replace(/<\/?span[^>]*>/g, ""));
+  await box.run(...command.replace(/--profile \S+ /, "").split(" "));
+  expect(box.read("report.html")).toBe(report);
+  expect(existsSync(box.profile)).toBe(false);
+});
+
+test.each(["mat.csv", "mat.txt"])("a report will not replace the sheet %s", async (name) => {
+  box.write(name, ONE_SHOT);
+  expect(await box.run("report", name, "--out", name)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("report.html"),
+  });
+  expect(box.read(name)).toBe(ONE_SHOT);
+});
+
+test("a bad sheet writes no report", async () => {
+  box.write("bad.csv", `${HEADER}a,pot,60,12O,720\n`);
+  expect(await box.run("report", "bad.csv", "--out", "bad.html")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("line 2"),
+  });
+  expect(existsSync(join(box.folder, "bad.html"))).toBe(false);
+});
+
+describe.skipIf(!hasChromium())("in Chromium", () => {
+  test("the bundled report fits a phone, and a printed page, with no script", async () => {
+    expect(await box.json("report", "--out", "bundled.html")).toMatchObject({
+      verdict: expect.stringContaining("reconstructed"),
+    });
+    const browser = await launchBrowser();
+    try {
+      const url = pathToFileURL(join(box.folder, "bundled.html")).href;
+      const { page, problems } = await openPage(browser, url, {
+        javaScriptEnabled: false,
+        viewport: { width: 390, height: 800 },
+      });
+      const pageWidth = () => page.evaluate(() => document.documentElement.scrollWidth);
+      expect(await pageWidth()).toBe(390);
+      // A4 less its margins: 176 mm.
+      await page.setViewportSize({ width: 665, height: 1000 });
+      await page.emulateMedia({ media: "print" });
+      expect(await pageWidth()).toBe(665);
+      expect(problems).toEqual([]);
+    } finally {
+      await browser.close();
+    }
+  });
+});
