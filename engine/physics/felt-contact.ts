@@ -23,9 +23,15 @@ export class FeltContact extends Contact {
   private softness = 0;
   private bend = 0;
 
-  constructor(body: Body, felt: Felt, place: { down: number; across: number; share: number }) {
+  constructor(
+    body: Body,
+    felt: Felt,
+    friction: number,
+    place: { down: number; across: number; share: number },
+  ) {
     super(body, null);
     this.felt = felt;
+    this.friction = friction;
     this.down = place.down;
     this.across = place.across;
     this.share = place.share;

@@ -18,6 +18,15 @@ const POINTS = [
   { down: -1 / 4, across: -Math.sqrt(5) / 4, share: 2 / 5 },
 ];
 
+/**
+ * A flat wink that another presses near its rim would rock on so narrow a base as those three, so under a
+ * steady load it also stands on two more points of the rim.
+ */
+const OUTRIGGERS = [
+  { down: 1 / 2, across: Math.sqrt(3) / 2, share: 1 / 20 },
+  { down: 1 / 2, across: -Math.sqrt(3) / 2, share: 1 / 20 },
+];
+
 /** A blow is over when what is left of it is below this share of the gentle speed. */
 const SPENT = 0.25;
 /** No step of a blow is cut to less than this share, to end where a point turns round. */
@@ -44,6 +53,7 @@ export class Footing {
   private readonly felt: Felt;
   private readonly resolution: Resolution;
   private readonly points: FeltContact[];
+  private outriggers: FeltContact[] = [];
   private readonly friction: number = 0;
   private near = false;
   /** Seconds, and steps cut short, since a point last moved in fast. */
@@ -58,8 +68,7 @@ export class Footing {
     this.friction = friction;
     this.resolution = resolution;
     this.underside = new Underside(body);
-    this.points = POINTS.map((place) => new FeltContact(body, felt, place));
-    for (const point of this.points) point.friction = friction;
+    this.points = POINTS.map((place) => new FeltContact(body, felt, friction, place));
   }
 
   /** Looks at the start of a step. `alone` says that no other body is near enough to push this one. */
@@ -96,6 +105,21 @@ export class Footing {
     for (const point of this.points) {
       if (inPlay && this.begin(point, duration)) contacts.push(point);
       else point.unload();
+    }
+    const pressed = !alone && !this.struck && this.bearing === POINTS.length;
+    if (pressed && this.outriggers.length === 0) {
+      this.outriggers = OUTRIGGERS.map(
+        (place) => new FeltContact(this.body, this.felt, this.friction, place),
+      );
+    }
+    for (const point of this.outriggers) {
+      if (!pressed) {
+        point.unload();
+        continue;
+      }
+      this.underside.place(point, point.down, point.across, 0);
+      point.beginBearing(duration, point.gap / duration, 0);
+      contacts.push(point);
     }
   }
 

@@ -42,9 +42,6 @@ export abstract class Pair implements Finder {
   private readonly resolution: Resolution;
   private spare: Contact[] = [];
   private foundAt = -Infinity;
-  /** m/s: of one centre past the other, and of the two rims about their centres. */
-  private passing = 0;
-  private tilting = 0;
 
   constructor(body: Body, other: Body | null, material: Material, resolution: Resolution) {
     this.body = body;
@@ -127,8 +124,6 @@ export abstract class Pair implements Finder {
     const tilting = body.tiltRate() * body.reach + (other === null ? 0 : other.tiltRate() * other.reach);
     let longest = timeToCover(Math.max(this.gap, resolution.stride), passing + tilting, GRAVITY);
     if (this.count === 0) return longest;
-    this.passing = passing;
-    this.tilting = tilting;
 
     // Tilting by δ across a wedge θ lowers the rim beside the tracked point by r·δ²/(2θ).
     const overshoot = Math.max(0, this.gap) + 2 * resolution.slack;
@@ -149,13 +144,12 @@ export abstract class Pair implements Finder {
   /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
   addContacts(contacts: Contact[], duration: number): void {
     const { gentleSpeed, slack } = this.resolution;
-    // Steps are straight and rims are curved, so moving surfaces sink together. Undoing that gains no energy.
-    const sinking = (this.passing ** 2 + this.tilting ** 2 / this.wedge) / this.body.reach;
-    const recovery = FASTEST_RECOVERY + sinking * duration;
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;
       const { gap, closing } = contact;
       const middle = gap - (closing * duration) / 2;
+      // An overlap is undone no faster than it was growing, so the push does no net work.
+      const recovery = Math.max(FASTEST_RECOVERY, closing);
       contact.allowed =
         closing > gentleSpeed && gap >= TOUCH
           ? (2 * (middle + slack)) / duration

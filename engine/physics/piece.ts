@@ -1,6 +1,6 @@
 import type { Constants } from "../constants.ts";
 import { dragPerMetre } from "../flight.ts";
-import type { PlacedWink } from "../scene.ts";
+import type { PlacedWink, Vector } from "../scene.ts";
 import { winkOf } from "../wink.ts";
 import { Body } from "./body.ts";
 import { Felt } from "./felt.ts";
@@ -9,6 +9,15 @@ import type { Pair } from "./pair.ts";
 import type { Resolution } from "./resolution.ts";
 import { Rolling } from "./rolling.ts";
 import { Stillness } from "./stillness.ts";
+
+export interface Release {
+  /** The velocity that it was given. */
+  readonly velocity: Vector;
+  /** The height at which its centre is clear of what it rested on. */
+  readonly clearHeight: number;
+  /** Its pairs with the winks that it rested on. */
+  readonly ignoring: readonly Pair[];
+}
 
 /** A wink that a shot has come near, with all that the simulation keeps about it. Others stay plain data. */
 export class Piece {
@@ -30,10 +39,8 @@ export class Piece {
   clearance = 0;
   /** The last search for neighbours in which it took its turn. */
   searched = -1;
-  /** While it is being launched, the height at which its centre is clear of what it rested on. */
-  clearHeight = 0;
-  launching = false;
-  readonly ignoring: Pair[] = [];
+  /** Set while it is being launched. */
+  release: Release | null = null;
   inPot = false;
   offMat = false;
   /** Whether it has been launched, or moved by enough to count. */

@@ -4,7 +4,7 @@ import type { Pose } from "../scene.ts";
 import type { Body } from "./body.ts";
 import type { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
-import type { Piece } from "./piece.ts";
+import type { Piece, Release } from "./piece.ts";
 import { TOUCH } from "./resolution.ts";
 
 export interface AimedLaunch extends Launch {
@@ -17,6 +17,8 @@ const RESTING_GAP = 0.1e-3;
 const LEAST_UPWARD = 0.3;
 /** What rounding may leave of the launch's last step: m/s of climb, or metres of height. */
 const ROUNDING = 1e-9;
+/** The share of its launch velocity that a collision must change to end the launch. */
+const BLOCKED = 0.2;
 /** A wink that is eased back is turned towards level in this many stages, and only then lifted, by these metres. */
 const EASING_STAGES = 16;
 const EASING_LIFTS = [0, 0.05e-3, 0.1e-3, 0.2e-3, 0.4e-3, 0.8e-3, 1.6e-3, 3.2e-3];
@@ -42,32 +44,42 @@ export function supportsOf(mat: Mat, piece: Piece): { pair: Pair; support: Piece
  */
 export function release(mat: Mat, piece: Piece, { speed, elevation, spin, aim }: AimedLaunch): void {
   const { body } = piece;
-  for (const { pair } of supportsOf(mat, piece)) {
-    pair.ignored = true;
-    piece.ignoring.push(pair);
-  }
+  const ignoring = supportsOf(mat, piece).map(({ pair }) => pair);
+  for (const pair of ignoring) pair.ignored = true;
   body.vx = speed * Math.cos(elevation) * Math.cos(aim);
   body.vy = speed * Math.cos(elevation) * Math.sin(aim);
   body.vz = speed * Math.sin(elevation);
   body.applyAngularImpulse(-body.inertia * spin * Math.sin(aim), body.inertia * spin * Math.cos(aim), 0);
   piece.moved ||= speed > 0;
-  piece.launching = true;
-  piece.clearHeight = body.z + body.radius;
+  piece.release = {
+    velocity: { x: body.vx, y: body.vy, z: body.vz },
+    clearHeight: body.z + body.radius,
+    ignoring,
+  };
 }
 
-export function timeLeftInLaunch({ body, clearHeight }: Piece): number {
+export function timeLeftInLaunch(body: Body, { clearHeight }: Release): number {
   const spare = body.vz * body.vz - 2 * GRAVITY * (clearHeight - body.z);
   // An impact earlier in this step may have ended the climb.
   return Math.max(ROUNDING, (body.vz - Math.sqrt(Math.max(0, spare))) / GRAVITY);
 }
 
-export function endLaunchIfDue(mat: Mat, piece: Piece): void {
+/** A launch also ends if the wink runs hard into something, which could drive it deep into what it ignores. */
+export function endLaunchIfDue(
+  mat: Mat,
+  piece: Piece,
+  { velocity, clearHeight, ignoring }: Release,
+  time: number,
+): void {
   const { body } = piece;
-  if (body.vz > ROUNDING && body.z < piece.clearHeight - ROUNDING) return;
-  piece.launching = false;
-  for (const pair of piece.ignoring) pair.ignored = false;
+  const { x, y, z } = velocity;
+  const deflection = (body.vx - x) ** 2 + (body.vy - y) ** 2 + (body.vz - z + GRAVITY * time) ** 2;
+  const blocked = deflection > BLOCKED ** 2 * (x * x + y * y + z * z);
+  if (!blocked && body.vz > ROUNDING && body.z < clearHeight - ROUNDING) return;
+  piece.release = null;
+  for (const pair of ignoring) pair.ignored = false;
   const inFelt = body.extent(body.az) - body.z > restingDepth(piece) + TOUCH;
-  if (inFelt || piece.ignoring.some((pair) => pair.refresh() < -TOUCH)) easeBack(mat, piece);
+  if (inFelt || ignoring.some((pair) => pair.refresh() < -TOUCH)) easeBack(mat, piece);
 }
 
 /**

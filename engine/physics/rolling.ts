@@ -4,21 +4,24 @@ import type { Underside } from "./underside.ts";
 
 /** The sine of the lean below which a wink lies on its face, and sliding friction alone stops it. */
 const LEAST_LEAN = 1e-4;
+/** The share of the resistance that also opposes rocking against a hard surface, which would otherwise go on for minutes. */
+const ROCKING_SHARE = 0.05;
 
 /**
  * Rolling resistance: a moment of up to coefficient × radius × load against the rolling, wobbling and
- * pivoting of a tilted wink. Toppling is left free, so it cannot hold a wink upright. The load is counted
- * only up to the wink's weight, because the losses of an impact belong to its restitution.
+ * pivoting of a tilted wink. Toppling on the felt is left free, so nothing holds a wink upright there. The
+ * load is counted only up to the wink's weight, because the losses of an impact belong to its restitution.
  */
 export class Rolling {
   private readonly body: Body;
   private readonly underside: Underside;
   private readonly arm: number = 0;
-  private load = 0;
   private limit = 0;
+  private rockLimit = 0;
   private duration = 1;
-  /** This step's angular impulses: about the horizontal line down the slope, and about the vertical. */
+  /** This step's angular impulses: about the level lines down and across the slope, and about the vertical. */
   private roll = 0;
+  private rock = 0;
   private pivot = 0;
 
   constructor(body: Body, underside: Underside, coefficient: number) {
@@ -28,38 +31,52 @@ export class Rolling {
   }
 
   /** Starts from the last step's moment. False if there is nothing to resist. */
-  start(duration: number): boolean {
+  start(duration: number, alone: boolean): boolean {
     const { body } = this;
     const leaning = body.ax * body.ax + body.ay * body.ay > LEAST_LEAN * LEAST_LEAN;
-    this.load = leaning ? Math.min(body.support / this.duration, body.mass * GRAVITY) : 0;
-    const limit = this.arm * this.load * duration;
+    const load = leaning ? Math.min(body.support / this.duration, body.mass * GRAVITY) : 0;
+    const limit = this.arm * load * duration;
     const scale = this.limit > 0 ? limit / this.limit : 0;
     this.limit = limit;
+    this.rockLimit = alone ? 0 : ROCKING_SHARE * limit;
     this.duration = duration;
-    this.roll *= scale;
-    this.pivot *= scale;
+    const roll = scale * this.roll;
+    const rock = scale * this.rock;
+    const pivot = scale * this.pivot;
+    this.roll = this.rock = this.pivot = 0;
     if (limit === 0) return false;
     this.underside.update();
-    body.applyAngularImpulse(this.roll * this.underside.downX, this.roll * this.underside.downY, this.pivot);
+    this.changeTo(roll, rock, pivot);
     return true;
   }
 
   /** Returns the size of the change, as a speed at the rim. */
   relax(): number {
-    const { body, limit } = this;
+    const { body, limit, rockLimit } = this;
     const { downX, downY } = this.underside;
-    let roll = this.roll - (body.wx * downX + body.wy * downY) * body.inertia;
-    let pivot = this.pivot - body.wz * body.inertia;
-    const size = Math.sqrt(roll * roll + pivot * pivot);
-    if (size > limit) {
-      roll *= limit / size;
-      pivot *= limit / size;
-    }
+    const roll = this.roll - (body.wx * downX + body.wy * downY) * body.inertia;
+    const rock = this.rock - (body.wy * downX - body.wx * downY) * body.inertia;
+    const pivot = this.pivot - body.wz * body.inertia;
+    const scale = limit / Math.max(limit, Math.sqrt(roll * roll + pivot * pivot));
+    return this.changeTo(scale * roll, Math.max(-rockLimit, Math.min(rockLimit, rock)), scale * pivot);
+  }
+
+  private changeTo(roll: number, rock: number, pivot: number): number {
+    const { body } = this;
+    const { downX, downY } = this.underside;
     const addedRoll = roll - this.roll;
+    const addedRock = rock - this.rock;
     const addedPivot = pivot - this.pivot;
     this.roll = roll;
+    this.rock = rock;
     this.pivot = pivot;
-    body.applyAngularImpulse(addedRoll * downX, addedRoll * downY, addedPivot);
-    return (Math.abs(addedRoll) + Math.abs(addedPivot)) * body.inverseInertia * body.radius;
+    body.applyAngularImpulse(
+      addedRoll * downX - addedRock * downY,
+      addedRoll * downY + addedRock * downX,
+      addedPivot,
+    );
+    return (
+      (Math.abs(addedRoll) + Math.abs(addedRock) + Math.abs(addedPivot)) * body.inverseInertia * body.radius
+    );
   }
 }

@@ -67,7 +67,8 @@ export class World {
 
   step(): void {
     const { mat, recording } = this;
-    for (const piece of mat.awake) if (piece.launching) endLaunchIfDue(mat, piece);
+    for (const piece of mat.awake)
+      if (piece.release !== null) endLaunchIfDue(mat, piece, piece.release, this.time);
     mat.findPairs();
     this.resolveImpacts();
     const duration = this.longestStep();
@@ -108,7 +109,7 @@ export class World {
       const { body, footing } = piece;
       longest = Math.min(
         longest,
-        piece.launching ? timeLeftInLaunch(piece) : footing.longestStep(piece.alone),
+        piece.release ? timeLeftInLaunch(body, piece.release) : footing.longestStep(piece.alone),
       );
       if (footing.impactSpeed > 0) this.log.feltImpact(piece, footing.impactSpeed, this.time);
       if (piece.drag > 0 && footing.bearing === 0) longest = Math.min(longest, resolution.airStep);
@@ -132,11 +133,11 @@ export class World {
     for (const pair of mat.pairs) pair.addContacts(contacts, duration);
     for (const piece of mat.awake) {
       const { body } = piece;
-      if (!piece.launching) piece.footing.addContacts(contacts, duration, piece.alone);
+      if (piece.release === null) piece.footing.addContacts(contacts, duration, piece.alone);
       body.odometer += ((body.speed() + body.tiltRate() * body.reach) * duration) / 2;
       if (piece.drag > 0 && piece.footing.bearing === 0) applyDrag(piece, duration);
       body.vz -= GRAVITY * duration;
-      if (piece.rolling.start(duration)) rollers.push(piece.rolling);
+      if (piece.rolling.start(duration, piece.alone)) rollers.push(piece.rolling);
       body.support = 0;
     }
     if (contacts.length + rollers.length > 0) {
