@@ -12,7 +12,7 @@ export interface GridView {
   readonly fitted: ReadonlyMap<number, FittedRow>;
 }
 
-const NARROWEST_CELL = 5;
+const NARROWEST_CELL = 2;
 const WIDEST_CELL = 24;
 /** Stands for the exclude column, which is always shown first, whether or not the sheet has one yet. */
 const EXCLUDE = -1;
@@ -66,7 +66,9 @@ export function sheetGrid(onEdit: (text: string) => void): {
     const titles = columns.map((index) => titleOf(table, index));
     if (JSON.stringify([columns, titles]) !== shownHeaders) {
       shownHeaders = JSON.stringify([columns, titles]);
-      head.replaceChildren(...["Line", ...titles].map((title) => html`<th scope="col">${title}</th>`));
+      head.replaceChildren(
+        ...["Line", ...titles].map((title) => html`<th scope="col">${breakable(title)}</th>`),
+      );
       body.replaceChildren();
     }
     while (body.rows.length > rows.length) body.deleteRow(-1);
@@ -86,6 +88,11 @@ export function sheetGrid(onEdit: (text: string) => void): {
     </table>
   </div>`;
   return { element, update };
+}
+
+/** A header may wrap after an underscore, which keeps its column narrow. */
+function breakable(title: string): (Node | string)[] {
+  return title.split(/(?<=_)/).flatMap((part) => [part, document.createElement("wbr")]);
 }
 
 function titleOf({ columns }: SheetTable, index: number): string {

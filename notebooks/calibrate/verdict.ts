@@ -5,6 +5,7 @@ import { html } from "../../workbench/shell/html.ts";
 import { fitJob } from "../../workbench/shell/live-fit.ts";
 
 const MOST_WARNINGS_OPEN = 4;
+const SAID_BY_VERDICT = ["reconstructed-rows", "scatter-from-prior"];
 
 export function headline(): Content {
   const result = fitJob.result.value?.result;
@@ -23,17 +24,20 @@ export function findings(): Content {
   const shown = verdictOf(result).findings.filter(
     ({ topic }) => !["determined", "reconstructed", "check"].includes(topic),
   );
+  const notes = result.warnings.filter(({ code }) => !SAID_BY_VERDICT.includes(code));
   const warnings = disclosure(
-    `${countOf(result.warnings.length, "note")} on this fit`,
+    `${countOf(notes.length, "note")} on this fit`,
     html`<ul class="small">
-      ${result.warnings.map(({ message }) => html`<li>${message}</li>`)}
+      ${notes.map(({ message }) => html`<li>${message}</li>`)}
     </ul>`,
   );
-  warnings.open = result.warnings.length <= MOST_WARNINGS_OPEN || result.outliers.length > 0;
+  warnings.open =
+    notes.length <= MOST_WARNINGS_OPEN ||
+    notes.some(({ code }) => code === "outlier" || code === "model-misfit");
   return [
     html`<dl class="findings">
       ${shown.map(({ heading, lines }) => html.fragment`<dt>${heading}</dt><dd>${lines.map((line) => html`<p>${line}</p>`)}</dd>`)}
     </dl>`,
-    result.warnings.length > 0 ? warnings : null,
+    notes.length > 0 ? warnings : null,
   ];
 }

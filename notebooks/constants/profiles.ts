@@ -47,7 +47,7 @@ async function askName(title: string, action: string): Promise<string | null> {
   const input = html<HTMLInputElement>`<input
     type="text"
     required
-    pattern=".*S.*"
+    pattern=".*[^ ].*"
     maxlength="60"
     size="32"
     value=${profile.value.name}

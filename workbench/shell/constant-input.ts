@@ -11,7 +11,7 @@ export function constantInput(
   onChange: (value: number) => void,
 ): HTMLElement {
   const { size, symbol } = displayUnitOf(name);
-  const shown = (inSi: number): string => String(Number((inSi / size).toPrecision(6)));
+  const shown = (inSi: number): string => String(Number((inSi / size).toPrecision(5)));
   const [low, high] = CONSTANT_SPECS[name].bounds;
   const commit = (): void => {
     // Clamped, because a bound typed in millimetres can land a rounding error outside itself.

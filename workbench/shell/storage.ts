@@ -1,6 +1,6 @@
 import { effect, signal, type Signal } from "@preact/signals-core";
 import { z } from "zod";
-import { InputError } from "../../engine/input-error.ts";
+import { InputError, isInputError } from "../../engine/input-error.ts";
 import { download } from "./download.ts";
 import { complain } from "./notify.ts";
 
@@ -39,8 +39,10 @@ export function storageSlot<T>(name: string, what: string, parse: (stored: unkno
       try {
         const stored = envelope.parse(JSON.parse(text));
         if (stored.version <= STORAGE_VERSION) return parse(stored.value);
-      } catch {
-        throw unreadable("cannot be read");
+      } catch (error) {
+        throw unreadable(
+          isInputError(error) ? `cannot be read (${error.message.replace(/\.$/, "")})` : "cannot be read",
+        );
       }
       throw unreadable("comes from a newer winkbench");
     },
@@ -82,6 +84,7 @@ export function savedSignal<T>(
   const state = signal(initial);
   let stored = initial;
   let writable = true;
+  let withdrawComplaint: (() => void) | null = null;
 
   function load(): void {
     try {
@@ -102,8 +105,11 @@ export function savedSignal<T>(
     try {
       slot.write(state.value);
       stored = state.value;
+      withdrawComplaint?.();
+      withdrawComplaint = null;
     } catch (problem) {
-      complain(problem);
+      // Once is enough: a game writes at every move.
+      withdrawComplaint ??= complain(problem);
     }
   });
   return state;

@@ -38,6 +38,7 @@ const earlier = signal<SheetText[][]>([]);
 
 /** The sheets being fitted, which every notebook shares. With none, the bundled ones. */
 export const sheetTexts = computed(() => (saved.value.length > 0 ? saved.value : BUNDLED));
+export const usingBundled = computed(() => sheetTexts.value === BUNDLED);
 export const fitOptions = savedSignal<FitOptions>("fit-options", "your fit options", optionsSchema, {});
 export const canUndoSheets = computed(() => earlier.value.length > 0);
 
