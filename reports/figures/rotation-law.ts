@@ -114,7 +114,7 @@ function panelOf({ size, points, laws, reach }: SizeView): Panel {
   return {
     title: `${capitalised(size)} winks`,
     plot: (width) => ({
-      height: heightFor(width),
+      height: heightFor(width, 0.95, 340),
       x: xAxis("x/cos α (mm)", { domain: [0, reach] }),
       y: yAxis("Rotation φ (°)", { domain: [0, top], ticks: rotationTicks(top) }),
       marks: [

@@ -62,8 +62,7 @@ pre { margin: 0.6rem 0; padding: 0.6rem 0.8rem; background: var(--panel); white-
   body { margin-top: 1.5rem; }
   h1 { font-size: 1.6rem; }
   dl > div { display: block; }
-  section > figure .plot { overflow-x: auto; }
-  section > figure svg { min-width: 540px; }
+  #model table { min-width: 560px; }
 }
 @page {
   margin: 17mm 17mm 19mm;
