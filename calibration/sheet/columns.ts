@@ -143,8 +143,22 @@ function isStranger(column: NumberColumn, columns: readonly Column[]): boolean {
   return readElsewhere || !looksLikeUnit || TEXT_NAMES.has(column.badUnit);
 }
 
+function hasOwnName(column: Column): boolean {
+  return column.role !== "ignored" && squash(column.header).includes(column.field.toLowerCase());
+}
+
+/** Beside "elevation", a column called "angle" is some other angle; beside "id", "Name" is the player's. */
+function isUpstaged(column: Column, columns: readonly Column[]): boolean {
+  if (column.role === "ignored" || column.role === "sd" || hasOwnName(column)) return false;
+  return columns.some(
+    (other) => other.role === column.role && other.field === column.field && hasOwnName(other),
+  );
+}
+
 export function columnsOf(headers: readonly string[]): Column[] {
-  return understandAll(headers).map((column, _, columns) => {
+  return understandAll(headers).map((column, index, columns) => {
+    const owner = column.role === "sd" && !hasOwnName(column) ? columns[index - 1] : column;
+    if (owner && isUpstaged(owner, columns)) return { role: "ignored", header: column.header };
     if (column.role === "text" || (column.role !== "ignored" && !isStranger(column, columns))) return column;
     const suggestion = column.role === "ignored" ? suggestionFor(column.header) : undefined;
     return { role: "ignored", header: column.header, ...(suggestion && { suggestion }) };

@@ -6,7 +6,7 @@ import type { Row, Warning } from "./row.ts";
 import type { SheetTable } from "./table.ts";
 
 export type LineRemark =
-  Remark | "no-measurement" | "summary-row" | "short-row" | "repeated-id" | "excluded-bad-cell";
+  Remark | "no-measurement" | "summary-row" | "odd-width" | "repeated-id" | "excluded-bad-cell";
 
 const REMARKS: Record<LineRemark, string> = {
   "default-wink": "no wink is named, so a large one is assumed. Add a wink column (large or small).",
@@ -15,7 +15,8 @@ const REMARKS: Record<LineRemark, string> = {
     "a mark before three digits is read as a thousands mark, going by the sheet's other numbers.",
   "no-measurement": "no quantity is given, so there is nothing to fit.",
   "summary-row": "a total or an average is no measurement, and is left out.",
-  "short-row": "there are fewer cells than in the other rows. Check that none has slipped a column.",
+  "odd-width":
+    "the number of cells differs from the header's. Check that none has slipped a column, as a decimal comma can make it.",
   "repeated-id": 'the id was used before, so a number is added to it, as in "S1 (2)".',
   "excluded-bad-cell": "a cell cannot be read. Mend it before including the row again.",
 };

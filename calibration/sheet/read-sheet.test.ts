@@ -105,6 +105,15 @@ describe("a sheet as people save it", () => {
     });
   });
 
+  it("prefers a column's own name to another word for it", () => {
+    const row = first("Name,id,angle_deg,±,elevation_deg\nAlan,a,30,9,55");
+    expect([row.id, row.measured.elevation]).toMatchObject(["a", near(55 * DEGREE, 2 * DEGREE)]);
+  });
+
+  it("points out a row that a decimal comma has shifted into blank columns", () => {
+    expect(notices("range_mm,apex_mm,note\n100,,\n99,5,,\n101,,")["odd-width"]).toContain("line 3");
+  });
+
   it("takes one ruler error for the whole sheet", () => {
     expect(read("range_mm,ruler_error\n100,0.5\n120,").rulerError).toBe(0.005);
     expect(() => read("range_mm,ruler_error\n100,0.5%\n120,2%")).toThrow(/line 3.*one ruler/);

@@ -92,13 +92,12 @@ function readRows({ file, grid, headerRow, firstDataRow }: SheetTable, layout: L
   const isHeading = ({ cells }: GridRow): boolean =>
     headings.some((heading) => heading.cells.every((cell, index) => cell === (cells[index] ?? "")));
   const lines = grid.rows.slice(firstDataRow).filter((row) => !isFiller(row) && !isHeading(row));
-  const isShort = ({ cells }: GridRow): boolean => cells.length < layout.columns.length;
-  const shortRowsAreOdd = lines.filter(isShort).length < lines.length / 2;
+  const hasOddWidth = oddWidthTest(lines, headings[0]?.cells.length ?? 0, layout.columns.length);
   const problems: Problem[] = [];
   const badHeaders = new Set<number | null>();
   let total = 0;
   for (const line of lines) {
-    for (const problem of readLine(line, layout, body, shortRowsAreOdd && isShort(line))) {
+    for (const problem of readLine(line, layout, body, hasOddWidth(line))) {
       if (problem.line === layout.headerLine) {
         if (badHeaders.has(problem.column)) continue;
         badHeaders.add(problem.column);
@@ -118,8 +117,19 @@ function readRows({ file, grid, headerRow, firstDataRow }: SheetTable, layout: L
   throw new CellsError(file, [{ line: layout.headerLine, column: null, value: "", message }]);
 }
 
+/** Leaving off the last cells, or ending on a delimiter, is harmless as a habit, and a sign of a slip as an exception. */
+function oddWidthTest(
+  lines: readonly GridRow[],
+  headerCells: number,
+  columns: number,
+): (row: GridRow) => boolean {
+  const shortIsOdd = lines.filter(({ cells }) => cells.length < columns).length < lines.length / 2;
+  const longIsOdd = lines.some(({ cells }) => cells.length !== headerCells + 1);
+  return ({ cells }) => (cells.length < columns ? shortIsOdd : cells.length > headerCells && longIsOdd);
+}
+
 /** Adds the line to `body`, and gives the problems that stop the sheet from being used. */
-function readLine(source: GridRow, layout: Layout, body: Body, isShort: boolean): readonly Problem[] {
+function readLine(source: GridRow, layout: Layout, body: Body, hasOddWidth: boolean): readonly Problem[] {
   const { line, cells } = source;
   const remark = (code: LineRemark): void => {
     const lines = body.remarks.get(code) ?? [];
@@ -149,7 +159,7 @@ function readLine(source: GridRow, layout: Layout, body: Body, isShort: boolean)
   }
   body.rows.push(row);
   if (!row.exclude) remarks.forEach(remark);
-  if (isShort) remark("short-row");
+  if (hasOddWidth) remark("odd-width");
   // A row that has slipped a column may have anything in its exclude cell.
   const hasSlipped = problems.some(({ column }) => column !== null && column >= layout.columns.length);
   if (!row.exclude || hasSlipped) return problems;

@@ -26,12 +26,10 @@ const PREVIEW_LENGTH = 200_000;
 
 export function readGrid(source: string, file: string, score: SplitScore): Grid {
   checkFileSize(source.length, file);
+  checkCount(occurrences(source, "\r", 2 * LIMITS.lines) / 2, "lines", file);
   // Old DOS programs end a file with Ctrl-Z, and fixed-width exports pad with NUL.
-  const text = source
-    .replaceAll("\ufeff", "")
-    .replaceAll("\0", "")
-    .replaceAll("\x1a", "")
-    .replace(/\r+\n?/g, lineEnds);
+  // oxlint-disable-next-line no-control-regex
+  const text = source.replace(/[\ufeff\0\x1a]+/g, "").replace(/\r+\n?/g, lineEnds);
   checkCount(occurrences(text, "\n", LIMITS.lines), "lines", file);
   const delimiter = /^"?sep=([^\w\n"])/i.exec(text)?.[1] ?? bestDelimiter(text, score);
   checkCount(occurrences(text, delimiter, LIMITS.cells), "cells", file);

@@ -198,6 +198,20 @@ describe("faults in a track", () => {
     expectLaunch(analyse(repeated, { mend: true }));
   });
 
+  it("names a frame that was lost without a gap in the times, and mends it when asked", () => {
+    const track = clip();
+    const short = reordered(track, [...track.points.keys()].toSpliced(25, 1), 240);
+    expect(analyse(short).verdict).toBe("suspect");
+    expectLaunch(analyse(short, cureOf(analyse(short), "dropped-frames")));
+  });
+
+  it("does not take a frame repeated just after the release for rest", () => {
+    const track = clip();
+    const at = analyse(track).segments[1].first + 2;
+    const repeated = reordered(track, [...track.points.keys()].toSpliced(at, 0, at), 240);
+    expectLaunch(analyse(repeated, cureOf(analyse(repeated), "repeated-frames")));
+  });
+
   it("names irregular times", () => {
     const track = mapPoints(clip({ fps: 60 }), (point, at) => ({
       ...point,

@@ -106,8 +106,36 @@ export function insertedFrames({ samples }: Path): Set<Sample> {
   return inserted;
 }
 
+/** How far, in frames, a long step may be from a whole number of its neighbours. */
+const WHOLE_STEPS = 0.35;
+
+/** Where a video lost frames and its clock did not notice: the sample after each gap, and how many are missing. */
+export function droppedFrames(path: Path): Map<Sample, number> {
+  const least = leastStep(path);
+  const dropped = new Map<Sample, number>();
+  for (let at = 2; at < path.samples.length - 1; at++) {
+    const four = path.samples.slice(at - 2, at + 2);
+    const [before, across, after] = [0, 1, 2].map((step) => velocity(four[step]!, four[step + 1]!)) as [
+      Position,
+      Position,
+      Position,
+    ];
+    const usual = { x: (before.x + after.x) / 2, y: (before.y + after.y) / 2 };
+    const speed = speedOf(usual);
+    if (speed < least || distance(before, after) > speed / 2 || four.some((sample) => sample.flaw)) continue;
+    const ratio = Math.round(speedOf(across) / speed);
+    const isWhole = distance(across, { x: ratio * usual.x, y: ratio * usual.y }) < WHOLE_STEPS * speed;
+    // The last full step of a fall is long too, beside the part step that ends in the impact.
+    const next = path.samples[at + 2];
+    const onward = next ? velocity(four[3]!, next) : after;
+    const goesOn = agree(onward, usual) && speedOf(onward) > speed / 2;
+    if (ratio > 1 && isWhole && goesOn) dropped.set(four[2]!, (ratio - 1) * (four[2]!.time - four[1]!.time));
+  }
+  return dropped;
+}
+
 export function mendFrames(path: Path): Path {
-  const inserted = insertedFrames(path);
+  const [inserted, dropped] = [insertedFrames(path), droppedFrames(path)];
   const samples = [...path.samples];
   const mended: Sample[] = [];
   let removed = 0;
@@ -117,6 +145,7 @@ export function mendFrames(path: Path): Path {
       samples.splice(at, 2, ...pair);
     }
     const sample = samples[at]!;
+    removed -= dropped.get(sample) ?? 0;
     if (inserted.has(sample)) removed += sample.time - samples[at - 1]!.time;
     else mended.push({ ...sample, time: sample.time - removed });
   }

@@ -65,13 +65,15 @@ export function gravityWarnings(fall: Estimate, premises: Premises): TrackWarnin
   const rate = frameRateFor(fall.value * metresPerUnit);
   const unitCause = unit && {
     code: "unit",
-    text: `the lengths are in ${unit}`,
+    text: unit,
     cure: { label: unit, settings: { unit: unit as LengthUnit } },
   };
   const rateCause = rate && { code: "frame-rate", text: `${rate} fps saved as ${fps}`, cure: rateCure(rate) };
   const causes = [unitCause || [], rateCause || []].flat();
   if (causes[0]) {
-    const message = `${found}, not 9.81. It looks like ${causes.map(({ text }) => text).join(", or ")}.`;
+    const isRulerPossible = !isScaleSure && Math.abs(Math.log2(gravity / GRAVITY)) < 1;
+    const ruler = isRulerPossible ? `, unless the lengths are ${tidy(gravity / GRAVITY)} times too long` : "";
+    const message = `${found}, not 9.81. It looks like ${causes.map(({ text }) => text).join(", or ")}${ruler}.`;
     return [
       warning(
         "doubt",

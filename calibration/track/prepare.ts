@@ -1,7 +1,8 @@
 import { median } from "d3";
-import { countOf } from "../display.ts";
-import { insertedFrames, markBadFrames, mendFrames } from "./bad-frames.ts";
+
+import { markBadFrames, mendFrames } from "./bad-frames.ts";
 import { clockOf } from "./clock.ts";
+import { frameWarnings } from "./frame-warnings.ts";
 import { distance, listPlaces, pathOf, type Path } from "./path.ts";
 import {
   warning,
@@ -25,6 +26,11 @@ export interface Prepared {
   /** Of bad frames from one point of the track to another. Elsewhere they do no harm. */
   frameWarnings(from: Sample, to: Sample): TrackWarning[];
 }
+
+/** In frames. */
+const SAME_FRAME = 1e-3;
+/** A bad frame just after the release cuts the first points off the flight, so those before it count too. */
+const LEAD_IN = 8;
 
 /** From the track's coordinates to those with y up, as seen from the camera. */
 function uprighting(yDown: boolean, { vertical }: TrackSettings): (position: Position) => Position {
@@ -95,13 +101,15 @@ export function prepare(track: Track, settings: TrackSettings, yDown: boolean): 
       const [start, end] = [first, last].map(({ point }) =>
         marked.samples.findIndex((sample) => sample.point === point),
       );
-      return frameWarnings(marked, new Set(marked.samples.slice(start, end! + 1)), settings, places);
+      return frameWarnings(
+        marked,
+        new Set(marked.samples.slice(Math.max(0, start! - LEAD_IN), end! + 1)),
+        settings,
+        places,
+      );
     },
   };
 }
-
-/** In frames. */
-const SAME_FRAME = 1e-3;
 
 function irregularTimes(times: readonly number[]): TrackWarning {
   const steps = times
@@ -111,43 +119,4 @@ function irregularTimes(times: readonly number[]): TrackWarning {
   const [shortest, longest] = [steps[0]!, steps.at(-1)!].map((step) => Number((1000 * step).toPrecision(3)));
   const message = `The times are irregular: their steps run from ${shortest} to ${longest} ms, and fit no one frame rate. Check them, or export the video again at a constant rate.`;
   return warning("doubt", "irregular-times", message);
-}
-
-function frameWarnings(
-  path: Path,
-  flown: ReadonlySet<Sample>,
-  { mend }: TrackSettings,
-  places: (samples: readonly Sample[]) => string,
-): TrackWarning[] {
-  const having = (flaw: Sample["flaw"]): Sample[] => [...flown].filter((sample) => sample.flaw === flaw);
-  const [swapped, repeated] = [having("swapped"), having("repeated")];
-  const inserted = [...insertedFrames(path)].filter((sample) => flown.has(sample)).length;
-  const report = (code: string, fault: string, ifMended: string, ifNot: string): TrackWarning =>
-    mend
-      ? warning("note", code, `${fault} ${ifMended}`)
-      : warning("doubt", code, `${fault} ${ifNot}`, [{ label: "Mend the frames", settings: { mend: true } }]);
-  const late =
-    inserted > 0 ? `, but ${countOf(inserted, "frame")} slipped in, so later times are too late` : "";
-  return [
-    ...(swapped.length > 0
-      ? [
-          report(
-            "swapped-frames",
-            `Frames look swapped at ${places(swapped)}.`,
-            "They are put back in order.",
-            "They are left out.",
-          ),
-        ]
-      : []),
-    ...(repeated.length > 0
-      ? [
-          report(
-            "repeated-frames",
-            `The frame before is repeated at ${places(repeated)}.`,
-            "Repeats are taken out.",
-            `Repeats are left out${late}.`,
-          ),
-        ]
-      : []),
-  ];
 }

@@ -52,6 +52,12 @@ describe("the track reader", () => {
     ]);
   });
 
+  it("reads pixels with three decimals after a comma as decimals, and says so", () => {
+    const { tracks, warnings } = readTracks("Frame\tX\tY\n1\t123,456\t200,500\n", "clip.txt");
+    expect(triples(tracks[0])).toEqual([[1, 123.456, 200.5]]);
+    expect(warnings.map((warning) => warning.code)).toEqual(["decimal-commas"]);
+  });
+
   it("splits tracks by their number, and by a header that comes again", () => {
     const numbered = "Track n°,Slice n°,X,Y,Distance,Velocity\n1,1,5,6,-1,-1\n1,2,6,7,1,1\n2,1,8,9,-1,-1\n";
     expect(read(numbered).map((track) => [track.points.length, track.unit, track.clock])).toEqual([

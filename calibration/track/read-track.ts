@@ -59,11 +59,16 @@ export function readTracks(text: string, file: string, settings: ReadSettings = 
   }
   checkCount(found.length, "tracks", file);
   const named = found.map((track, at) => ({ ...track, name: track.name || `track ${at + 1}` }));
-  const note = `${listLines(skipped)}: a summary below the points is not read.`;
+  const note = `${listLines(skipped)}: not read as points, since they look like a summary.`;
   return {
     tracks: settings.rim ? joinRims(named, file) : named,
     guesses: read.slice(0, 1).map(({ guess }) => guess),
-    warnings: skipped.length > 0 ? [warning("note", "skipped-lines", note)] : [],
+    warnings: [
+      ...(skipped.length > 0 ? [warning("note", "skipped-lines", note)] : []),
+      ...(cells.assumesDecimalCommas
+        ? [warning("note", "decimal-commas", "A number such as 1,234 is read as 1.234.")]
+        : []),
+    ],
   };
 }
 

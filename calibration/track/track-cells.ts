@@ -22,6 +22,7 @@ function clockSeconds(cell: string): number {
 /** Types the cells of one track file, and gathers the bad ones so that all are reported together. */
 export class TrackCells {
   readonly file: string;
+  readonly assumesDecimalCommas: boolean;
   private readonly style: NumberStyle;
   private readonly problems: Problem[] = [];
   private total = 0;
@@ -31,7 +32,13 @@ export class TrackCells {
       for (const { rows } of tables) for (const row of rows) yield* row.cells;
     }
     this.file = file;
-    this.style = numberStyleOf(cells(), delimiter);
+    const style = numberStyleOf(cells(), delimiter);
+    // No tracking program writes thousands marks, so 123,456 pixels is a decimal.
+    this.assumesDecimalCommas =
+      style.decimalMark === null &&
+      style.thousandsMark === null &&
+      tables.some(({ rows }) => rows.some((row) => row.cells.some((cell) => /\d,\d/.test(cell))));
+    this.style = this.assumesDecimalCommas ? { decimalMark: ",", thousandsMark: null } : style;
   }
 
   /** Null for a missed frame, and for a bad cell. */

@@ -59,19 +59,18 @@ export function readTrackTables(text: string, file: string): TrackTables {
   if (start < 0) throw noNumbers(rows[header + 1] ?? rows[0], file, grid.delimiter);
   const tables = [tableUnder(rows.slice(0, start), header, rows.slice(start, start + TITLE_ROWS))];
   const skipped: number[] = [];
-  let words: GridRow[] = [];
+  let [words, isSummary]: [GridRow[], boolean] = [[], false];
   for (const row of rows.slice(start)) {
-    if (isSummaryLabel(row.cells.find(Boolean) ?? "")) {
-      skipped.push(row.line);
-    } else if (!row.cells.some(isNumber)) {
+    if (!row.cells.some(isNumber)) {
       words = [...words.slice(-3), row];
-    } else {
-      const next = words.findIndex(isHeader);
-      if (next >= 0) checkCount(tables.push(tableUnder(words, next, [row])), "tracks", file);
-      if (next >= 0 || !words.some(isSummaryHeader)) words = [];
-      if (words.length > 0) skipped.push(row.line);
-      else tables.at(-1)!.rows.push(row);
+      continue;
     }
+    const next = words.findIndex(isHeader);
+    if (next >= 0) checkCount(tables.push(tableUnder(words, next, [row])), "tracks", file);
+    isSummary = next < 0 && (isSummary || words.some(isSummaryHeader));
+    words = [];
+    if (isSummary || isSummaryLabel(row.cells.find(Boolean) ?? "")) skipped.push(row.line);
+    else tables.at(-1)!.rows.push(row);
   }
   const rejoined = grid.delimiter === "," ? tables.map((table) => rejoinDecimals(table, file)) : tables;
   return { delimiter: grid.delimiter, tables: rejoined, skipped };
@@ -79,7 +78,8 @@ export function readTrackTables(text: string, file: string): TrackTables {
 
 /** Another table's header, such as the one over ImageJ's track lengths, and not a row of NaN. */
 function isSummaryHeader({ cells }: GridRow): boolean {
-  return new Set(cells.filter(Boolean)).size >= 2 && !cells[0]?.startsWith("#");
+  const words = cells.filter(Boolean);
+  return new Set(words).size >= 2 && !words.some((word) => /^(?:#|nan$)/i.test(word));
 }
 
 function tableUnder(titles: readonly GridRow[], named: number, data: readonly GridRow[]): TrackTable {

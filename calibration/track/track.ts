@@ -62,7 +62,7 @@ export interface TrackSettings {
   /** Only the ticks from `from` to `to` are used. */
   readonly from?: number;
   readonly to?: number;
-  /** Put swapped frames back in order, and take out frames that were inserted twice. */
+  /** Put swapped frames back in order, and put the times right after a frame that was repeated or lost. */
   readonly mend?: boolean;
   /** In place of the automatic cuts. */
   readonly segments?: readonly Segment[];

@@ -1,5 +1,5 @@
 import { median, min, sum } from "d3";
-import { fitPolynomial, valueAt, type Polynomial } from "./polynomial.ts";
+import { fitPolynomial, type Polynomial } from "./polynomial.ts";
 import type { Sample } from "./track.ts";
 
 /** The attitude through one arc, in radians and frames. */
@@ -14,6 +14,7 @@ export interface Turning {
 
 const HALF_TURN = Math.PI;
 const FEWEST_ATTITUDES = 3;
+const FINEST_ANGLE = 1e-6;
 /** Radians. Attitudes picked at random would scatter by 0.9. */
 export const WORST_SCATTER = 0.35;
 /** The share of frames in which the ends must keep their order for the wink to count as marked. */
@@ -53,15 +54,7 @@ export function fitTurning(arcSamples: readonly Sample[]): Turning | null {
         (angle += (meanTurn * time) / gap + wrapped(turn - (meanTurn * time) / gap, HALF_TURN)),
     ),
   ];
-  const line = refitted(
-    samples,
-    fitPolynomial(
-      samples.map(({ time }) => time),
-      unwrapped,
-      1,
-      0,
-    ),
-  );
+  const line = steadyTurn(samples, unwrapped);
   const aliasStep = HALF_TURN / gap;
   const rate = line.coefficients[1]!;
   const markedRate = [rate, rate - Math.sign(rate || 1) * aliasStep].find((candidate) =>
@@ -72,19 +65,30 @@ export function fitTurning(arcSamples: readonly Sample[]): Turning | null {
 
 type Attitudes = readonly { readonly time: number; readonly attitude: number }[];
 
-/** Unwraps again about the line, and leaves out slips of the hand. */
-function refitted(samples: Attitudes, line: Polynomial): Polynomial {
-  const misses = samples.map(({ time, attitude }) => wrapped(attitude - valueAt(line, time), HALF_TURN));
-  const typical = median(misses, Math.abs)!;
-  const kept = samples.flatMap(({ time }, at) =>
-    Math.abs(misses[at]!) <= 8 * typical ? [{ time, angle: valueAt(line, time) + misses[at]! }] : [],
+/** Times the median miss: about five sds. */
+const SLIP = 8;
+
+/** A line through medians finds the slips, such as a last frame that has already landed. Least squares fits the rest. */
+function steadyTurn(samples: Attitudes, unwrapped: readonly number[]): Polynomial {
+  const times = samples.map(({ time }) => time);
+  const half = Math.floor(samples.length / 2);
+  const rate = median(
+    times.slice(half),
+    (time, at) => (unwrapped[at + half]! - unwrapped[at]!) / (time - times[at]!),
+  )!;
+  const offset = median(times, (time, at) => unwrapped[at]! - rate * time)!;
+  const misses = samples.map(({ time, attitude }) => wrapped(attitude - offset - rate * time, HALF_TURN));
+  const typical = Math.max(median(misses, Math.abs)!, FINEST_ANGLE);
+  // Among a few points the median miss is small by chance.
+  const kept = [...times.keys()].filter(
+    (at) => Math.abs(misses[at]!) <= Math.max(SLIP * typical, WORST_SCATTER / 2),
   );
-  if (kept.length < FEWEST_ATTITUDES) return line;
+  const used = kept.length < FEWEST_ATTITUDES ? [...times.keys()] : kept;
   return fitPolynomial(
-    kept.map(({ time }) => time),
-    kept.map(({ angle }) => angle),
+    used.map((at) => times[at]!),
+    used.map((at) => offset + rate * times[at]! + misses[at]!),
     1,
-    Math.max(1.5 * typical, 1e-6),
+    1.5 * typical,
   );
 }
 

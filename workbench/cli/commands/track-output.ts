@@ -81,7 +81,7 @@ export function trackJson(analysis: TrackAnalysis): object {
 
 export function warningLines({ warnings }: TrackAnalysis): string[] {
   return warnings.map(({ severity, message, cures }) => {
-    const cure = cures.length > 0 ? ` If so, add ${cures.map(flagsOf).join(" or ")}.` : "";
+    const cure = cures.length > 0 ? ` Try ${cures.map(flagsOf).join(" or ")}.` : "";
     return wrap(message + cure, severity === "note" ? "- " : "! ");
   });
 }

@@ -22,7 +22,7 @@ export function register(program: Command): void {
     .option("--y-up", "y grows upwards")
     .option("--from <time>", "ignore points before this time in the file, or this frame", numberIn())
     .option("--to <time>", "ignore points after it", numberIn())
-    .option("--mend", "put swapped frames in order and take out repeated ones")
+    .option("--mend", "put right the frames that were swapped, repeated or lost")
     .optionsGroup("Columns, by header or by position from 1:")
     .addOption(new Option("--time <column>", "the time").conflicts("frame"))
     .option("--frame <column>", "the frame number")

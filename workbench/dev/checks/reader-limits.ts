@@ -11,6 +11,7 @@ import { analyseTrack } from "../../../calibration/track/analyse.ts";
 import { readTracks, trackText } from "../../../calibration/track/read-track.ts";
 import { PRIOR_CONSTANTS } from "../../../engine/constants.ts";
 import { isInputError } from "../../../engine/input-error.ts";
+import { seededRandom } from "../../../engine/random.ts";
 import { makeWorkbook, rowsXml } from "../make-workbook.ts";
 import { film, flightMotion } from "../synthetic-track.ts";
 
@@ -42,6 +43,14 @@ function longTrack(points: number): string {
   return csv([["t", "x", "y"], ...track.points.map(({ tick, x, y }) => [tick, x, y])]);
 }
 
+function randomWalk(points: number): string {
+  const random = seededRandom(1, "walk");
+  let [x, y] = [0, 0];
+  return csv(
+    Array.from({ length: points }, (_, at) => [at / 240, (x += random.normal()), (y += random.normal())]),
+  );
+}
+
 /** Streamed, so that its headers give no size. */
 function zipBomb(): Uint8Array {
   const chunks: Uint8Array[] = [];
@@ -67,6 +76,8 @@ const CASES: readonly Case[] = [
   ["100,000 shots in a workbook", "sheet", "read", () => makeWorkbook({ Shots: rowsXml(shots(100_000)) })],
   ["shots up to the limit on lines", "sheet", "read", () => csv(shots(LIMITS.lines - 1))],
   ["100,000 points", "track", "read", () => longTrack(100_000)],
+  ["100,000 points of a random walk", "track", "read", () => randomWalk(100_000)],
+  ["a file padded with NUL", "sheet", "read", () => csv(shots(1000)) + "\0".repeat(LIMITS.bytes / 2)],
   ["too many lines", "sheet", "refused", () => "\n".repeat(LIMITS.bytes)],
   ["too many old Mac lines", "track", "refused", () => "a\r".repeat(LIMITS.bytes / 2)],
   ["too many cells", "sheet", "refused", () => ",".repeat(LIMITS.bytes)],
