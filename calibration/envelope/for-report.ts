@@ -7,6 +7,12 @@ import { envelopeStudy, type Envelope } from "./envelope.ts";
 import { aimAt } from "./shot.ts";
 import { runStudy } from "./study.ts";
 
+export interface ReportRequest {
+  /** The one that the fit would write. */
+  readonly profile: Profile;
+  readonly seed: number;
+}
+
 export interface ReportEnvelope {
   /** Null where the equipment leaves no force that plays the shot. */
   readonly envelope: Envelope | null;
@@ -18,8 +24,7 @@ const TARGET = { kind: "pot", distance: 0.15 } as const;
 const ENVELOPE_SAMPLES = 200;
 const SAMPLES_A_POINT = 50;
 
-/** `profile` is the one that the fit would write. */
-export function sampleForReport({ profile, seed }: { profile: Profile; seed: number }): ReportEnvelope {
+export function sampleForReport({ profile, seed }: ReportRequest): ReportEnvelope {
   const sampling = { profile, hand: DEFAULT_HAND, seed };
   const { shot } = aimAt(constantsOf(profile), STYLE, TARGET);
   const all = potCurves({ ...sampling, samples: SAMPLES_A_POINT }, STYLE.size, STYLE.tilt);

@@ -1,9 +1,13 @@
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
+import { sampleForReport } from "../../calibration/envelope/for-report.ts";
 import { priorProfile } from "../../calibration/profile/profile.ts";
 import { readSheet } from "../../calibration/sheet/read-sheet.ts";
 import { exampleResult, exampleShot } from "../../workbench/dev/example-result.ts";
 import { buildReport } from "./report.ts";
+
+// Played once, as the shots are most of the time that a report takes.
+const envelope = sampleForReport({ profile: priorProfile(), seed: 1 });
 
 function reportOf(changes = {}, input = {}) {
   const { document } = parseHTML("<!doctype html><html></html>");
@@ -13,6 +17,7 @@ function reportOf(changes = {}, input = {}) {
     options: {},
     version: "1.2.3",
     document,
+    envelope,
     ...input,
   });
   const page = parseHTML(text).document;

@@ -1,6 +1,6 @@
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import type { Envelope } from "../../../calibration/envelope/envelope.ts";
-import { sampleForReport } from "../../../calibration/envelope/for-report.ts";
+import { sampleForReport, type ReportRequest } from "../../../calibration/envelope/for-report.ts";
 import { updateProfile } from "../../../calibration/profile/update.ts";
 import { DEFAULT_HAND } from "../../../engine/hand.ts";
 import { aboveFigure } from "../../figures/envelope/above.ts";
@@ -21,7 +21,7 @@ import { seedOf } from "./reproduce.ts";
 /** What `sampleForReport` is asked, for this report. */
 export function envelopeRequestOf(
   input: Pick<ReportInput, "result" | "profile" | "crossChecks" | "seed">,
-): Parameters<typeof sampleForReport>[0] {
+): ReportRequest {
   return { profile: updateProfile(input.profile, input.result).profile, seed: seedOf(input) };
 }
 
