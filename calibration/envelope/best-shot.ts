@@ -9,7 +9,7 @@ import { DEGREES } from "../display.ts";
 import { constantsOf } from "../profile/profile.ts";
 import { chanceOf, type Chance } from "./chance.ts";
 import { handExperiment, type Sampling } from "./envelope.ts";
-import { ranked } from "./race.ts";
+import { ranked, shotsIn, type Heat } from "./race.ts";
 import { aimAt, whyNoRoom, type AimedShot, type Target } from "./shot.ts";
 import { spreadOf, type Spread } from "./spread.ts";
 import { tallyOf, topUp, type Rounds, type Study, type Tally } from "./study.ts";
@@ -48,14 +48,13 @@ const FIELDS = {
   squop: { angles: [15, 25, 35, 45, 55, 65, 75], trims: [-32, -24, -16, -9, -3, 2], steps: [12, 5, 4] },
 } as const;
 
-/** How many shots each entrant has played by the end of a heat, and how many then go on. */
-const OPENING_HEATS = [
+const OPENING_HEATS: readonly Heat[] = [
   { shots: 4, keep: 64 },
   { shots: 16, keep: 20 },
   { shots: 48, keep: 4 },
 ];
 /** For the leaders and their neighbours. */
-const CLOSING_HEATS = [
+const CLOSING_HEATS: readonly Heat[] = [
   { shots: 48, keep: 10 },
   { shots: 128, keep: 4 },
   { shots: 320, keep: 1 },
@@ -146,14 +145,7 @@ function neighboursOf(leaders: readonly Entrant[], kind: Target["kind"]): Settin
   });
 }
 
-function shotsIn(heats: typeof OPENING_HEATS, entrants: number): number {
-  return heats.reduce((sum, { shots }, index) => {
-    const before = heats[index - 1] ?? { shots: 0, keep: entrants };
-    return sum + Math.min(entrants, before.keep) * (shots - before.shots);
-  }, 0);
-}
-
-/** Near the pot the steepest shot is the last to fail, and far from it the one at 45°. */
+/** For a target that no shot of the opening field comes down on. */
 function whyNoEntrant(constants: Constants, { size, target }: BestShotQuestion): string {
   const steepest = FIELDS[target.kind].angles.at(-1)!;
   return (

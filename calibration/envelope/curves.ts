@@ -6,7 +6,7 @@ import { DEGREES, MILLIMETRES } from "../display.ts";
 import { constantsOf } from "../profile/profile.ts";
 import { chanceOf, type Chance } from "./chance.ts";
 import type { Sampling } from "./envelope.ts";
-import { ranked } from "./race.ts";
+import { ranked, shotsIn, type Heat } from "./race.ts";
 import { aimAt, nearestDistance, type AimedShot, type Target } from "./shot.ts";
 import { doublings, tallyOf, topUp, type Rounds, type Study, type Tally } from "./study.ts";
 
@@ -73,18 +73,24 @@ function withRoom(
  * A pot is played at the middle of the mouth. A wink played at the middle of another tends to run off it, so
  * each squop's force is first chosen from these, in practice shots that are then set aside.
  */
-const TRIMS = { pot: [0], squop: [-0.3, -0.22, -0.15, -0.09, -0.04, 0] } as const;
-const PRACTICE_HEATS = [
-  { shots: 2, keep: 4 },
-  { shots: 12, keep: 1 },
-] as const;
+const TRIMS = { pot: [0], squop: [-0.32, -0.25, -0.19, -0.14, -0.1, -0.07, -0.04, -0.01] };
+const PRACTICE_HEATS: Record<Target["kind"], readonly Heat[]> = {
+  pot: [],
+  squop: [
+    { shots: 1, keep: 6 },
+    { shots: 5, keep: 3 },
+    { shots: 20, keep: 1 },
+  ],
+};
 const FIRST_PICTURE = 4;
+
+type Entrant = Tally & { readonly shot: AimedShot };
 
 interface Place {
   readonly distance: number;
   readonly obstacle: string | null;
   /** The forces still in the running, best first. None where there is an obstacle. */
-  field: (Tally & { readonly shot: AimedShot })[];
+  field: Entrant[];
 }
 
 export function curvesStudy(question: CurvesQuestion): Study<Curves> {
@@ -92,9 +98,7 @@ export function curvesStudy(question: CurvesQuestion): Study<Curves> {
   const open = placesOf(constants, question)
     .flat()
     .filter(({ obstacle }) => obstacle === null).length;
-  const [first, second] = PRACTICE_HEATS;
-  const forces = TRIMS[question.kind].length;
-  const practice = forces === 1 ? 0 : forces * first.shots + first.keep * (second.shots - first.shots);
+  const practice = shotsIn(PRACTICE_HEATS[question.kind], TRIMS[question.kind].length);
   return { shots: open * (practice + question.samples), rounds: () => sample(constants, question) };
 }
 
@@ -103,24 +107,27 @@ function* sample(constants: Constants, question: CurvesQuestion): Rounds<Curves>
   const result = (): Curves => ({ question, curves: places.map((curve) => curve.map(pointOf)) });
   const entrants = (): Tally[] => places.flat().flatMap(({ field }) => field);
   let soFar: typeof result | null = null;
-  for (const { shots, keep } of TRIMS[question.kind].length > 1 ? PRACTICE_HEATS : []) {
+  for (const { shots, keep } of PRACTICE_HEATS[question.kind]) {
     yield* topUp(entrants(), () => shots, soFar);
     for (const place of places.flat()) place.field = ranked(place.field).slice(0, keep);
     soFar = result;
   }
-  const practised = soFar && result();
-  soFar = practised && ((): Curves => practised);
-  for (const place of places.flat()) {
-    place.field = place.field.map(({ shot, experiment }) => ({
-      ...tallyOf({ ...experiment, stream: `${experiment.stream}/fresh` }),
-      shot,
-    }));
+  // The practice shots stay on show, and out of the count, until as many fresh ones have been played.
+  const practice = PRACTICE_HEATS[question.kind].at(-1);
+  if (practice) {
+    const practised = result();
+    soFar = (): Curves => practised;
+    for (const place of places.flat()) place.field = place.field.map(afresh);
   }
-  for (const count of doublings(practised ? PRACTICE_HEATS.at(-1)!.shots : FIRST_PICTURE, question.samples)) {
+  for (const count of doublings(practice?.shots ?? FIRST_PICTURE, question.samples)) {
     yield* topUp(entrants(), () => count, soFar);
     soFar = result;
   }
   return result();
+}
+
+function afresh({ shot, experiment }: Entrant): Entrant {
+  return { ...tallyOf({ ...experiment, stream: `${experiment.stream}/fresh` }), shot };
 }
 
 /** Every point has luck of its own, so their errors are independent, as error bars are taken to be. */

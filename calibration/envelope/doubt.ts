@@ -1,32 +1,16 @@
 /** What the fit leaves unsure, as a distribution from which whole sets of constants can be drawn. */
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { FITTED_NAMES, FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
-import type { Random } from "../../engine/random.ts";
+import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
 import { DETERMINED_BELOW } from "../fit/holding.ts";
 import { priorSdAt } from "../fit/parameters.ts";
-import { clamp, dot, multiply } from "../least-squares/vectors.ts";
+import { clamp, dot } from "../least-squares/vectors.ts";
 import type { Profile } from "../profile/profile.ts";
-
-/**
- * A normal distribution of errors, one for each name. A constant with a log-normal prior has its error in its
- * logarithm, as it has in the fit: there, a well-known η/K is a straight ridge, and draws stay on it.
- */
-export interface Doubt {
-  readonly names: readonly FittedName[];
-  /** Times a vector of standard normals, it gives the errors. */
-  readonly factor: readonly (readonly number[])[];
-  /** Whether the profile holds η/K, so that the draws keep to it. */
-  readonly keepsRatio: boolean;
-  /** Those that no rows determined, whose spread is wholly or mostly the prior's. */
-  readonly fromPrior: readonly FittedName[];
-}
+import { isLogarithmic, type Doubt } from "./draw.ts";
 
 /** The sd left, as a share of the prior's, by rows that only just determine a constant: precisions add. */
 const LEFT_WHEN_DETERMINED = 1 / Math.hypot(1, 1 / DETERMINED_BELOW);
 /** A remembered η/K further than this share from the engine's no longer describes it, as when η is at a bound. */
 const SAME_RATIO = 0.01;
-/** Draws beyond a bound are made again. Only a value pressed on to several bounds needs more than a few. */
-const MOST_DRAWS = 100;
 
 export function doubtOf(profile: Profile): Doubt {
   const names = FITTED_NAMES.filter((name) => name !== "dragCoefficient" || profile.model === "air");
@@ -36,35 +20,6 @@ export function doubtOf(profile: Profile): Doubt {
   if (ratioSd !== null) tieToStiffness(profile, names, factor, ratioSd);
   const fromPrior = names.filter((name) => isFromPrior(profile, name));
   return { names, factor, keepsRatio: ratioSd !== null, fromPrior };
-}
-
-export function drawConstants(constants: Constants, { names, factor }: Doubt, random: Random): Constants {
-  const isInside = (value: number, index: number): boolean => value === bounded(names[index]!, value);
-  let values: number[] = [];
-  for (let draw = 0; draw < MOST_DRAWS; draw++) {
-    const errors = multiply(
-      factor,
-      Array.from(factor[0]!, () => random.normal()),
-    );
-    values = names.map((name, index) => withError(name, constants[name], errors[index]!));
-    if (values.every(isInside)) break;
-  }
-  return {
-    ...constants,
-    ...Object.fromEntries(names.map((name, index) => [name, bounded(name, values[index]!)])),
-  };
-}
-
-function bounded(name: FittedName, value: number): number {
-  return clamp(value, ...FITTED_SPECS[name].bounds);
-}
-
-function isLogarithmic(name: FittedName): boolean {
-  return FITTED_SPECS[name].prior.shape === "log-normal";
-}
-
-function withError(name: FittedName, value: number, error: number): number {
-  return isLogarithmic(name) ? value * Math.exp(error) : value + error;
 }
 
 /** In the logarithm where the error is. No constant is taken as less sure than its prior. */

@@ -17,7 +17,7 @@ export interface Sampling {
 }
 
 /** For one shot, and for each point of a curve. */
-export const USUAL_SAMPLES = { shot: 1000, point: 200 } as const;
+export const USUAL_SAMPLES = { shot: 1000, point: 150 } as const;
 
 export interface EnvelopeQuestion extends Sampling {
   readonly shot: Shot;
@@ -34,7 +34,7 @@ export interface Envelope {
   readonly both: Spread;
 }
 
-const FIRST_PICTURE = 16;
+const FIRST_PICTURE = 8;
 /** A share of the spread needs no more than this, and the rest of the time goes to the hand. */
 const MOST_DRAWS = 1000;
 

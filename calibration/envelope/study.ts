@@ -31,9 +31,10 @@ export function tallyOf(experiment: Experiment): Tally {
   return { experiment, trials: [] };
 }
 
-/** Enough batches in a round to keep every worker busy, each long enough to repay its message and short enough to cancel. */
+/** Enough to keep every worker busy. */
 const BATCHES_A_ROUND = 24;
-const BATCH_SIZES = [4, 50] as const;
+/** Long enough to repay a message, and short enough to cancel. A shot on an open mat is several times quicker. */
+const BATCH_SIZES = { open: [8, 100], aimed: [4, 16] } as const;
 
 /** One round, which brings each tally up to the count wanted of it. */
 export function* topUp<Result>(
@@ -45,7 +46,8 @@ export function* topUp<Result>(
     (sum, { trials }, index) => sum + Math.max(0, wanted(index) - trials.length),
     0,
   );
-  const size = clamp(Math.ceil(shots / BATCHES_A_ROUND), ...BATCH_SIZES);
+  const [least, most] = BATCH_SIZES[tallies[0]?.experiment.shot.target ? "aimed" : "open"];
+  const size = clamp(Math.ceil(shots / BATCHES_A_ROUND), least, most);
   const orders = tallies.flatMap((tally, index) =>
     range(tally.trials.length, wanted(index), size).map((from) => ({
       tally,

@@ -10,7 +10,7 @@ import type { PlacedWink, Scene, ShotOutcome } from "../../engine/scene.ts";
 import type { Point } from "../../engine/shadow.ts";
 import { isAbove, isPotted } from "../../engine/squops.ts";
 import { winkOf } from "../../engine/wink.ts";
-import { drawConstants, type Doubt } from "./doubt.ts";
+import { drawConstants, type Doubt } from "./draw.ts";
 import { hardestForce, heightOf, SQUOPPED_SIZE, type Shot } from "./shot.ts";
 
 /** One shot, to be played again and again. */

@@ -1,4 +1,3 @@
-import { effect } from "@preact/signals-core";
 import type { Study } from "../../calibration/envelope/study.ts";
 import { browserPool } from "../../workbench/pool/browser.ts";
 import { runStudyOn } from "../../workbench/pool/run-study.ts";
@@ -43,8 +42,8 @@ export function liveStudy<Result>(make: () => Study<Result> | null): LiveStudy<R
       return runStudyOn(pool, study, {
         signal,
         onShots: (count) => progress((played += count) / study.shots),
-        async beforeRound(soFar) {
-          if (soFar) progress(played / study.shots, soFar());
+        onRound: (soFar) => progress(played / study.shots, soFar),
+        async waitForTurn() {
           while (mustGiveWay() && !signal.aborted)
             await new Promise((resume) => setTimeout(resume, GIVE_WAY_MS));
         },
@@ -60,7 +59,7 @@ export function liveStudy<Result>(make: () => Study<Result> | null): LiveStudy<R
     ...job,
     shownIn(part) {
       observer.observe(part);
-      effect(() => part.setAttribute("aria-busy", String(job.progress.value !== null)));
+
       return part;
     },
   };

@@ -145,11 +145,18 @@ export function doubtSection(): Element {
         Only
         <a href="uncertainty.html">more measurements</a> narrow this one.
       </p>`,
+      html`<p>
+        Much of the doubt can be in how far a newton sends a wink. A player who finds the force by feel never
+        meets that part, and may leave it out.
+      </p>`,
       controls(byFeelChoice()),
       figureCell(() => envelope.result.value && sourcesFigure(envelope.result.value)),
       live(doubtFindings),
       codeView(
-        import.meta.glob<string>("../../calibration/envelope/doubt.ts", { query: "?raw", import: "default" }),
+        import.meta.glob<string>("../../calibration/envelope/{doubt,draw}.ts", {
+          query: "?raw",
+          import: "default",
+        }),
       ),
     ),
   );

@@ -1,32 +1,40 @@
 import type { Study } from "../../calibration/envelope/study.ts";
+import type { Trial } from "../../calibration/envelope/trial.ts";
 import type { Pool } from "./pool.ts";
 import type * as EnvelopeTasks from "./tasks/envelope.ts";
-
-export type EnvelopePool = Pool<typeof EnvelopeTasks>;
 
 interface StudyOptions<Result> {
   readonly signal?: AbortSignal;
   /** Hears how many shots each batch held, as it finishes. */
   readonly onShots?: (count: number) => void;
-  /** Awaited before each round, with the result so far if there is one. */
-  readonly beforeRound?: (soFar: (() => Result) | null) => Promise<void>;
+  /** Hears the result so far, after each round but the last. */
+  readonly onRound?: (soFar: Result) => void;
+  /** For a pool that is shared: batches are then queued a few at a time, and this is awaited before each few. */
+  readonly waitForTurn?: () => Promise<void>;
 }
+
+/** For each worker: enough that it is seldom idle, and few enough that another study is not kept waiting. */
+const BATCHES_A_TURN = 4;
 
 /** Plays a study's shots on the pool's workers. The result does not depend on how many there are. */
 export async function runStudyOn<Result>(
-  pool: EnvelopePool,
+  pool: Pool<typeof EnvelopeTasks>,
   study: Study<Result>,
-  { signal, onShots, beforeRound }: StudyOptions<Result> = {},
+  { signal, onShots, onRound, waitForTurn }: StudyOptions<Result> = {},
 ): Promise<Result> {
+  const options = { signal, onResult: (trials: Trial[]): void => onShots?.(trials.length) };
   const rounds = study.rounds();
-  const options = {
-    ...(signal && { signal }),
-    onResult: (trials: readonly unknown[]) => onShots?.(trials.length),
-  };
   let step = rounds.next();
   while (!step.done) {
-    await beforeRound?.(step.value.soFar);
-    step = rounds.next(await pool.map("playBatch", step.value.batches, options));
+    const { batches, soFar } = step.value;
+    if (soFar && onRound) onRound(soFar());
+    const stride = waitForTurn ? BATCHES_A_TURN * pool.size : batches.length;
+    const turns: Trial[][][] = [];
+    for (let first = 0; first < batches.length; first += stride) {
+      await waitForTurn?.();
+      turns.push(await pool.map("playBatch", batches.slice(first, first + stride), options));
+    }
+    step = rounds.next(turns.flat());
   }
   return step.value;
 }

@@ -10,8 +10,8 @@ import type { Point } from "../../../engine/shadow.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { composeFigure, type Panel } from "../../drawing/compose.ts";
 import { SYMBOLS, type LegendItem } from "../../drawing/legend.ts";
-import { evenSteps, inMillimetres, xAxis, yAxis } from "../../drawing/marks.ts";
-import { equalScales, snugHeight, type Extent } from "../../drawing/side-view.ts";
+import { evenSteps, heightFor, inMillimetres, xAxis, yAxis } from "../../drawing/marks.ts";
+import { equalScales, type Extent } from "../../drawing/side-view.ts";
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES, type Shape } from "../../theme.ts";
 import { captionOf, LEVELS, noteFor, REGION_LOOKS, type SpreadView } from "./view.ts";
@@ -35,14 +35,10 @@ export function aboveFigure(view: SpreadView, name = "envelope-above"): Figure {
   const { target } = shot;
   const rim = targetOutline(constantsOf(view.profile), target);
   const dots = spread.examples.slice(0, MOST_DOTS);
-  const outlines = [spread.landingRegions, spread.restRegions].flatMap((regions) =>
-    regions ? outlineOf(regions.most) : [],
-  );
-  const frame = frameOf([...outlines, ...rim]);
   const panel = (title: string, regions: Regions | null, placeOf: (trial: Trial) => Point | null): Panel => ({
     title,
     plot: (width) => ({
-      ...scalesFor(frame, width),
+      ...scalesFor(frameOf([...(regions ? outlineOf(regions.most) : []), ...rim]), width),
       marks: [
         Plot.frame({ strokeOpacity: 0.25 }),
         regions && regionMarks(regions, "fill"),
@@ -63,7 +59,7 @@ export function aboveFigure(view: SpreadView, name = "envelope-above"): Figure {
     title: "Where it will land and stop, from above",
     caption:
       `${captionOf(view)} The shot goes from left to right. Each dot is the centre of one of the first ${dots.length} winks, ` +
-      "and each region is grown until it holds its share of them all.",
+      "and each region is grown until it holds its share of them all. Each panel has its own scale.",
     legend: [...LEVELS.toReversed().map((level) => REGION_LOOKS[level]), ...legendFor(target)],
     panels: [
       panel(landsTitle, spread.landingRegions, ({ landing }) => landing),
@@ -98,7 +94,7 @@ function frameOf(points: readonly Point[]): Extent {
 
 /** Equal both ways, with the frame in the middle. */
 function scalesFor(frame: Extent, width: number): Plot.PlotOptions {
-  const { options } = equalScales(frame, width, snugHeight(frame, width, 230, 360));
+  const { options } = equalScales(frame, width, heightFor(width, 0.66));
   const centred = (axis: "x" | "y", middle: number): Plot.ScaleOptions => {
     const [low, high] = options[axis]!.domain as [number, number];
     return {

@@ -149,17 +149,23 @@ export function speedNote({ returnPerStiffness, constants }: Profile): string | 
 /** Below this the fit is not what limits the prediction. */
 const SMALL_SHARE = 0.1;
 
+/** Only all is called all, and only none is called none. */
+function formatShare(share: number): string {
+  if (share > 0.99 && share < 1) return "over 99%";
+  return share > 0 && share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`;
+}
+
 export function describeDoubt(envelope: Envelope): string[] {
   const { profile, shot, byFeel } = envelope.question;
   const { fromPrior, keepsRatio } = doubtOf(profile);
   const setsSpeed = (name: FittedName): boolean => name === "energyReturn" || name === "feltStiffness";
   const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt));
   const [range, rest] = [fitShareOf(envelope, "range"), fitShareOf(envelope, "rest")];
-  const percent = (share: number | null): string => `${Math.round(100 * (share ?? 0))}%`;
+
   return [
     range === null && rest === null
       ? "Neither the hand nor the fit moves this shot."
-      : `The fit’s uncertainty makes ${percent(range)} of the variance in range, and ${percent(rest)} of that in where the wink stops.`,
+      : `The fit’s uncertainty makes ${formatShare(range ?? 0)} of the variance in range, and ${formatShare(rest ?? 0)} of that in where the wink stops.`,
     Math.max(range ?? 0, rest ?? 0) < SMALL_SHARE &&
       rest !== null &&
       "More measurements would change little: the spread is the hand’s.",
@@ -185,15 +191,15 @@ export function formatSpan([low, high]: readonly [number, number]): string {
   return low === high ? `${tenths(low)} mm` : `${tenths(low)} to ${tenths(high)} mm`;
 }
 
-/** A row for each source of spread. */
+/** A row for each source of spread. Distances are the mean ± the sd. */
 export function sourcesTable(envelope: Envelope): { columns: string[]; rows: string[][] } {
   const kind = envelope.question.shot.target?.kind;
   return {
     columns: [
       "Spread from",
-      "Range (mean ± sd)",
-      "Stops at (mean ± sd)",
-      ...(kind ? [`Chance of the ${kind}`] : []),
+      "Range",
+      "Stops at",
+      ...(kind ? [kind === "pot" ? "Potted" : "Squopped"] : []),
       "Shots",
     ],
     rows: (Object.keys(SOURCES) as (keyof typeof SOURCES)[]).map((source) => {

@@ -94,7 +94,7 @@ export function register(program: Command): void {
     )
     .option(
       "--samples <n>",
-      "shots to play (default: 1000, or 200 for each point of a curve)",
+      "shots to play (default: 1000, or 150 for each point of a curve)",
       numberIn({ integer: true, min: 1, max: MOST_SAMPLES }),
     )
     .addOption(seedOption())

@@ -1,0 +1,62 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { PRIOR_CONSTANTS } from "../../engine/constants.ts";
+import { DEFAULT_HAND } from "../../engine/hand.ts";
+import { priorProfile } from "../profile/profile.ts";
+import { bestShotStudy } from "./best-shot.ts";
+import { chanceOf } from "./chance.ts";
+import { handExperiment } from "./envelope.ts";
+import { aimAt } from "./shot.ts";
+import { runStudy } from "./study.ts";
+import { playBatch } from "./trial.ts";
+
+const question = {
+  profile: priorProfile(),
+  hand: DEFAULT_HAND,
+  seed: 1,
+  samples: 300,
+  size: "large",
+  target: { kind: "squop", distance: 0.09 },
+} as const;
+const chanceFor = (shot) =>
+  chanceOf(
+    playBatch({ ...handExperiment(PRIOR_CONSTANTS, shot, question), from: 0, to: question.samples }),
+    "made",
+  );
+
+describe("the best squop", () => {
+  const study = bestShotStudy(question);
+  const rounds = [];
+  let winner;
+  beforeAll(() => {
+    const steps = study.rounds();
+    let step = steps.next();
+    for (; !step.done; step = steps.next(step.value.batches.map(playBatch))) rounds.push(step.value.batches);
+    ({ winner } = step.value);
+  });
+
+  test("is confirmed on shots that had no part in the search, which its envelope repeats", () => {
+    const streams = (batches) => [...new Set(batches.map(({ stream }) => stream))];
+    expect(streams(rounds.at(-1))).toHaveLength(1);
+    expect(streams(rounds.slice(0, -1).flat())).not.toContain(streams(rounds.at(-1))[0]);
+    expect(winner.confirmed.made).toEqual(chanceFor(winner.shot));
+  });
+
+  test("clearly beats the obvious shot, played at 45° at the middle of the other wink", () => {
+    const obvious = chanceFor(
+      aimAt(PRIOR_CONSTANTS, { size: "large", tilt: 0, angle: Math.PI / 4 }, question.target).shot,
+    );
+    expect(winner.confirmed.made.interval95[0]).toBeGreaterThan(obvious.interval95[1]);
+  });
+
+  test("takes no more shots than it said it would", () => {
+    expect(rounds.flat().reduce((sum, { from, to }) => sum + to - from, 0)).toBeLessThanOrEqual(study.shots);
+  });
+});
+
+test.each([
+  [0.02, /would overlap the pot/],
+  [200, /No force at any angle/],
+])("a pot %d m away has no best shot, and the reason is given", (distance, reason) => {
+  const best = runStudy(bestShotStudy({ ...question, target: { kind: "pot", distance } }));
+  expect(best).toMatchObject({ winner: null, obstacle: expect.stringMatching(reason) });
+});

@@ -1,0 +1,98 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
+import { buttonNamed, downloadedText } from "../workbench/dev/notebook-driver.ts";
+import { startDevSite } from "../workbench/dev/sites.ts";
+
+describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
+  let site, browser, page, problems, spread;
+
+  beforeAll(async () => {
+    [site, browser] = await Promise.all([startDevSite(), launchBrowser()]);
+    ({ page, problems } = await openPage(browser, `${site.url}envelopes.html`));
+    page.setDefaultTimeout(150_000);
+    spread = page.locator("#where-will-it-land-and-stop");
+    await page.getByLabel("Quick").check();
+    await spread.scrollIntoViewIfNeeded();
+  });
+  afterAll(() => Promise.all([browser?.close(), site?.close()]));
+
+  const set = (name, value) =>
+    spread.getByRole("slider", { name: new RegExp(`^${name}`) }).fill(String(value));
+  const caption = (words) =>
+    spread.locator("[data-figure=envelope-side] figcaption", { hasText: words }).waitFor();
+
+  test("draws a first picture from a few shots, refines it, and drops a run whose slider has moved", async () => {
+    await spread.getByLabel("Nothing").check();
+    await caption(/^\s*200 shots.*open mat/);
+    await spread.evaluate((section) => {
+      window.counts = [];
+      const note = () =>
+        window.counts.push(/From\s*(\d+)/.exec(section.querySelector(".readouts").textContent)[1]);
+      new MutationObserver(note).observe(section.querySelector(".readouts").parentElement, {
+        childList: true,
+      });
+      const slider = section.querySelector("[aria-label='Angle (°)']");
+      for (const angle of [30, 40, 50]) {
+        slider.value = angle;
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+    });
+    await caption(/^\s*200 shots.* 50°/);
+    expect(await page.evaluate("window.counts.map(Number)")).toEqual([8, 16, 32, 64, 128, 200]);
+  });
+
+  test("gives the numbers that its command gives", async () => {
+    const command = await spread.locator(".command").textContent();
+    const { range, rest } = await site.sandbox.json(...command.split(" ").slice(2));
+    const csv = await downloadedText(
+      page,
+      page.locator("[data-figure=envelope-sources]").getByRole("button", { name: "CSV" }),
+    );
+    const shown = (row) =>
+      new RegExp(`^${row},The hand,200,([\\d.]+),([\\d.]+)`, "m").exec(csv).slice(1).map(Number);
+    expect(shown("Lands")).toEqual([
+      expect.closeTo(1000 * range.mean, 2),
+      expect.closeTo(1000 * range.sd, 2),
+    ]);
+    // Landings are chaotic, and Node and Chromium differ in their last bits.
+    expect(Math.abs(shown("Stops")[0] / 1000 - rest.mean)).toBeLessThan(rest.sd / Math.sqrt(200));
+  });
+
+  test("says that its constants are reconstructed", async () => {
+    expect(await page.locator("main > .live .callout").first().innerText()).toMatch(
+      /reconstructed values, not measurements/,
+    );
+  });
+
+  test("names the best shot, confirms it, and links to it on the practice board", async () => {
+    const best = page.locator("#what-is-the-best-shot-from-here");
+    await best.getByLabel("A squop").check();
+    await best.getByText("The best shot found, for a large wink 60 mm away").waitFor();
+    const [, tilt, angle, chance] = /Tilt\s+(\S+)\s+Angle\s+(\d+)°[^]*fresh shots\s+(.*)/.exec(
+      await best.locator(".readouts").innerText(),
+    );
+    const link = await best.getByRole("link", { name: "practice board" }).getAttribute("href");
+    expect(link).toContain(
+      `board.html#practice?target=squop&distance=60&wink=large&tilt=${tilt}&angle=${angle}&force=`,
+    );
+    await buttonNamed(best, "Show its envelope above").click();
+    await caption(/^\s*200 shots.*at a large wink/);
+    expect(await spread.locator(".readouts").innerText()).toContain(chance);
+  });
+
+  test("states that a pot cannot be reached, or that a hand has no scatter, and breaks no figure", async () => {
+    await spread.getByLabel("The pot", { exact: true }).check();
+    await set("Angle", 10);
+    await spread.getByText(/The pot cannot be reached.*raise the angle/).waitFor();
+    for (const name of ["Scatter in force", "Scatter in angle", "Scatter in aim"]) await set(name, 0);
+    await spread.locator(".callout", { hasText: "every flight is the same" }).waitFor();
+    await caption(/^\s*200 shots.*strays 0% in force, 0° in angle and 0° in aim/);
+    expect(await spread.locator(".readouts").innerText()).toMatch(/Chance of the pot\s+0% \(under/);
+    await set("Distance to the pot", 20);
+    await spread.getByText(/would overlap the pot/).waitFor();
+    await spread.locator("figure.empty").nth(1).waitFor({ state: "attached" });
+    expect(await page.locator("main").innerHTML()).not.toMatch(/NaN|Infinity|undefined/);
+    expect(await page.locator(".callout.problem").allInnerTexts()).toEqual([]);
+    expect(problems).toEqual([]);
+  });
+});
