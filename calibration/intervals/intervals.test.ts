@@ -110,7 +110,7 @@ describe("the bootstrap", () => {
       const shared = await pool.map("bootstrapBatch", bootstrapBatches(request, 7, 60));
       expect(summariseBootstrap(7, shared.flat())).toEqual(run(request, 7, 60));
     } finally {
-      await pool.close();
+      pool.close();
     }
     expect(run(request, 8, 20).constants).not.toEqual(run(request, 7, 20).constants);
   });
