@@ -2,6 +2,7 @@ import { leanAfter } from "../../../calibration/attitude.ts";
 import { DEGREES, MILLIMETRES } from "../../../calibration/display.ts";
 import { fly } from "../../../engine/flight.ts";
 import { launchOf } from "../../../engine/launch.ts";
+import { leanOf } from "../../../engine/pose.ts";
 import { outerRadiusAt, potOf } from "../../../engine/pot.ts";
 import { distance, labelOf } from "../../../engine/rules/table.ts";
 import type { PlacedWink, Stroke } from "../../../engine/scene.ts";
@@ -15,9 +16,19 @@ import { winkAt } from "./targets.ts";
 export interface Preview {
   readonly wink: PlacedWink;
   readonly track: Track;
+  /** Where its centre comes down, as in a sheet. */
   readonly landing: PlacedWink;
+  /** A little sooner, when its rim is as low as its face would be on landing flat. */
+  readonly touchTime: number;
   /** Such as "Comes down in the pot, 100 mm away, flat (6° from level)." */
   readonly description: string;
+}
+
+interface Meeting {
+  readonly time: number;
+  readonly place: string;
+  /** On the mat or on a wink. */
+  readonly isLanding?: true;
 }
 
 export function previewOf(position: Position, wink: PlacedWink, stroke: Stroke): Preview {
@@ -30,13 +41,17 @@ export function previewOf(position: Position, wink: PlacedWink, stroke: Stroke):
     const flight = fly(constants, solid, launch, height - raisedBy(position, wink));
     return flight && flightTrack(constants, wink, launch, flight.flightTime);
   };
-  const { time, place } = firstMeeting(position, wink, downTo);
+  const { time, place, isLanding } = firstMeeting(position, wink, downTo);
   const track = flightTrack(constants, wink, launch, time);
   const landing = track.at(time);
   const rotation = launch.spin * time;
   const attitude = `${describeAttitude(rotation)} (${Math.round(leanAfter(rotation) / DEGREES.size)}° from level)`;
   const range = inMillimetres(distance(wink.position, landing.position));
-  return { wink, track, landing, description: `${place}, ${range} away, ${attitude}.` };
+  const floor = landing.position.z;
+  const isClear = (sample: PlacedWink): boolean =>
+    sample.position.z - solid.radius * Math.sin(leanOf(sample)) >= floor;
+  const touchTime = isLanding ? (track.samples.findLast(isClear)?.time ?? 0) : time;
+  return { wink, track, landing, touchTime, description: `${place}, ${range} away, ${attitude}.` };
 }
 
 export function inMillimetres(length: number): string {
@@ -47,7 +62,7 @@ function firstMeeting(
   position: Position,
   wink: PlacedWink,
   downTo: (height: number) => Track | null,
-): { time: number; place: string } {
+): Meeting {
   const { constants, scene } = position;
   const toMat = downTo(0)!;
   const atPot = scene.pot ? meetingWithPot(position, wink, toMat, downTo(constants.potHeight)) : null;
@@ -58,9 +73,9 @@ function firstMeeting(
   }
   const others = unpottedIn(position).filter(({ id }) => id !== wink.id);
   const struck = winkAt(position, end, radiusIn(position, wink), others);
-  if (struck === undefined) return { time: toMat.duration, place: "Lands on the mat" };
+  if (struck === undefined) return { time: toMat.duration, place: "Lands on the mat", isLanding: true };
   const onTop = downTo(raisedBy(position, struck) + constants.winkThickness) ?? toMat;
-  return { time: onTop.duration, place: `Lands on ${labelOf(struck.id)}` };
+  return { time: onTop.duration, place: `Lands on ${labelOf(struck.id)}`, isLanding: true };
 }
 
 /** A tumbling wink reaches about this share of its radius towards whatever it passes. */
@@ -71,7 +86,7 @@ function meetingWithPot(
   wink: PlacedWink,
   toMat: Track,
   toRim: Track | null,
-): { time: number; place: string } | null {
+): Meeting | null {
   const pot = potOf(position.constants);
   const reach = USUAL_REACH * radiusIn(position, wink);
   const strike = toMat.samples

@@ -1,7 +1,7 @@
 import { extent, max } from "d3";
 import { potOf, potOutline } from "../../../engine/pot.ts";
 import type { PlacedWink, Vector } from "../../../engine/scene.ts";
-import { allTracks, winksAt, type Film, type Ghost, type Track } from "../film.ts";
+import { allTracks, type Film, type Ghost, type Track } from "../film.ts";
 import { radiusIn } from "../position.ts";
 import { drawScaleBar, ink, line, polygon, write, type Pen, type Surface } from "./canvas.ts";
 import { drawGhost, drawWink, pathOf, shapesOf } from "./winks.ts";
@@ -9,7 +9,7 @@ import { drawGhost, drawWink, pathOf, shapesOf } from "./winks.ts";
 /** Pixels round the drawing, and of felt beneath it. */
 const MARGIN = 10;
 const FELT_DEPTH = 9;
-/** Metres. The least stretch of mat shown, and how near the shot the pot or a wink must be to appear. */
+/** Metres. The least stretch of mat shown, and how near the shot the pot must be to appear. */
 const LEAST_SPAN = 0.09;
 const NEAR = 0.05;
 /** Pixels between the flashes of a strobed flight, at least. */
@@ -29,19 +29,25 @@ export function drawSideView(surface: Surface, film: Film | null, time: number):
     film.before.scene.pot && isNearShot(film, ORIGIN, film.before.constants.potTopDiameter / 2 + NEAR);
   const pen = penFor(surface, film, showsPot);
   if (showsPot) drawPot(pen, film);
+  for (const wink of bystanders(film, showsPot)) drawWink(pen, film.before.constants, wink);
   for (const track of film.tracks) {
     ink(pen, pathOf(pen, track, time), { stroke: colours.faint });
-    for (const flash of flashesOf(pen, film, track, time)) drawWink(pen, track.constants, flash, 0.35);
+    for (const flash of flashesOf(pen, film, track, time)) drawWink(pen, track.constants, flash, 0.4);
   }
-  const moved = film.tracks.map(({ samples }) => samples[0]!.id);
-  for (const wink of winksAt(film, time)) {
-    const isShown = film.before.potted.includes(wink.id)
-      ? showsPot
-      : isNearShot(film, wink.position, NEAR / 2);
-    if (isShown || moved.includes(wink.id)) drawWink(pen, film.before.constants, wink);
-  }
+  for (const track of film.tracks) drawWink(pen, track.constants, track.at(time));
   if (film.ghost) drawSideGhost(pen, film, film.ghost, time);
   drawScaleBar(pen, { x: MARGIN, y: MARGIN + 6 });
+}
+
+/** The winks that stay still, and lie in the shot's way. */
+function bystanders(film: Film, showsPot: boolean): PlacedWink[] {
+  const { before, tracks, played } = film;
+  return before.scene.winks.filter((wink) => {
+    if (tracks.some(({ samples }) => samples[0]!.id === wink.id)) return false;
+    return before.potted.includes(wink.id)
+      ? showsPot
+      : isNearShot(film, wink.position, radiusIn(before, wink) + radiusIn(before, played) / 2);
+  });
 }
 
 function isNearShot(film: Film, { x, y }: Vector, reach: number): boolean {

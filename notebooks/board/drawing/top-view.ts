@@ -1,5 +1,7 @@
+import { distance } from "../../../engine/rules/table.ts";
 import type { PlacedWink } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
+import { isPotted } from "../../../engine/squops.ts";
 import type { Preview } from "../aiming/preview.ts";
 import { winksAt, type Film } from "../film.ts";
 import { lowestFirst, radiusIn, winkIn, type Position } from "../position.ts";
@@ -90,8 +92,8 @@ function drawLastRest(pen: Pen, position: Position, film: Film): void {
   for (const track of film.tracks) {
     const rest = track.at(Infinity);
     const now = winkIn(position, rest.id)?.position;
-    const isThere = now && Math.hypot(now.x - rest.position.x, now.y - rest.position.y) < UNMOVED;
-    if (isThere || position.potted.includes(rest.id)) continue;
+    const isThere = now && distance(now, rest.position) < UNMOVED;
+    if (isThere || (position.scene.pot && isPotted(position.constants, rest))) continue;
     drawWink(pen, track.constants, rest, 0.35);
     drawOutline(pen, track.constants, rest, pen.colours.faint);
   }
@@ -107,6 +109,7 @@ function drawRing(pen: Pen, position: Position, wink: PlacedWink, isChosen: bool
 function drawPreview(pen: Pen, position: Position, { wink, track, landing }: Preview): void {
   const { ink: dark, halo } = pen.colours;
   ink(pen, pathOf(pen, track), { stroke: dark, width: 1.25, dash: [1, 5] });
+  drawWink(pen, position.constants, wink);
   drawRing(pen, position, wink, true);
   drawWink(pen, position.constants, landing, 0.45);
   const centre = pen.place(landing.position);

@@ -20,7 +20,7 @@ import { Projector } from "../stage/projector.ts";
 import { stopwatch } from "./stopwatch.ts";
 import { game, keep } from "./store.ts";
 
-/** Metres from the pot. From further than the first, the stroke offered stops at the second and does not try to pot. */
+/** Metres from the pot. A wink within the first is offered a pot if it has one; any other, a shot that stops at the second. */
 const POTTING_RANGE = 0.3;
 const APPROACH_TO = 0.1;
 
@@ -63,8 +63,9 @@ function choose(id: number): void {
   const from = pieceOf(tableIn(shown.value), id).position;
   batch(() => {
     aim.set(id);
-    if (distance(from) < POTTING_RANGE) aim.pointAt({ kind: "pot" });
-    else aim.stopAt(polar(APPROACH_TO, bearingOf(POT_CENTRE, from)));
+    const isNear = distance(from) < POTTING_RANGE;
+    if (isNear) aim.pointAt({ kind: "pot" });
+    if (!isNear || aim.advice.value !== null) aim.stopAt(polar(APPROACH_TO, bearingOf(POT_CENTRE, from)));
   });
 }
 

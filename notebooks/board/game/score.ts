@@ -77,11 +77,13 @@ export function scoreCard(game: Game): Content {
   ];
 }
 
-function sideTotals(game: Game, seats: readonly SeatScore[]): Element {
-  const total = (side: number): string =>
-    `${sideName(side)} ${pointsInWords(sum(seats, (seat) => (seat.side === side ? seat.gamePoints : 0)))}`;
-  return html`<p class="totals">
-    ${resultOf(game) ? "Final score" : "If it ended now"}: <strong>${total(0)}, ${total(1)}</strong>
+function sideTotals(game: Game, seats: readonly SeatScore[]): Content {
+  const total = (side: number): Element => {
+    const points = sum(seats, (seat) => (seat.side === side ? seat.gamePoints : 0));
+    return html`<span>${capitalised(sideName(side))} <strong>${pointsInWords(points)}</strong></span>`;
+  };
+  return html`<p class="totals" title=${resultOf(game) ? "Game points" : "Game points, if it ended now"}>
+    ${total(0)} ${total(1)}
   </p>`;
 }
 

@@ -9,8 +9,8 @@ import { prefersStillness } from "./projector.ts";
 const SCALES: [number, number] = [90, 12_000];
 /** Metres. The view is never framed more tightly than this, so that a shot is seen with its surroundings. */
 const LEAST_FRAME = 0.17;
-/** Round what is framed: metres for the winks and the pot themselves, then pixels. */
-const BORDER = { metres: 0.025, pixels: 22 };
+/** Round what is framed: a share of it, metres for the winks and the pot themselves, and pixels. */
+const BORDER = { share: 0.04, metres: 0.02, pixels: 16 };
 /** A view that holds the shot is left alone unless it could be this many times closer. */
 const SLACK_ZOOM = 1.7;
 const GLIDE_MS = 350;
@@ -103,7 +103,7 @@ export class Camera {
     const [left = 0, right = 0] = extent(points, ({ x }) => this.clamped(x, "matLength"));
     const [bottom = 0, top = 0] = extent(points, ({ y }) => this.clamped(y, "matWidth"));
     const fit = (pixels: number, span: number): number =>
-      (pixels - 2 * BORDER.pixels) / Math.max(LEAST_FRAME, span + 2 * BORDER.metres);
+      (pixels - 2 * BORDER.pixels) / Math.max(LEAST_FRAME, span * (1 + 2 * BORDER.share) + 2 * BORDER.metres);
     const scale = Math.max(SCALES[0], Math.min(fit(width, right - left), fit(height, top - bottom)));
     return this.centredOn({ x: (left + right) / 2, y: (bottom + top) / 2 }, scale);
   }

@@ -1,4 +1,5 @@
 import { computed, effect, signal, untracked, type ReadonlySignal } from "@preact/signals-core";
+import { distance } from "../../../engine/rules/table.ts";
 import type { PlacedWink } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { live, type Content } from "../../../workbench/shell/cells.ts";
@@ -116,9 +117,15 @@ function matView(
   return { element, followShot };
 }
 
+/** Metres. Winks this near the one in hand, or near where it will land, are kept in view with it. */
+const NEIGHBOURLY = 0.13;
+
 function pointsOfInterest({ aim, position }: Session): Point[] {
   const preview = aim.preview.value;
-  const winks = preview ? [preview.wink, preview.landing] : unpottedIn(position.value);
+  const ends = preview ? [preview.wink, preview.landing] : [];
+  const matters = (wink: PlacedWink): boolean =>
+    preview === null || ends.some((end) => distance(end.position, wink.position) < NEIGHBOURLY);
+  const winks = [...ends, ...unpottedIn(position.value).filter(matters)];
   return [...winks.map((wink) => wink.position), ...(position.value.scene.pot ? [POT_CENTRE] : [])];
 }
 
@@ -146,7 +153,7 @@ function sideView({ aim, projector, position }: Session): Element {
       ghost: null,
       duration: track.duration,
     };
-    return { film, time: Infinity };
+    return { film, time: preview.touchTime };
   };
   keepDrawn(canvas, sizeOf(canvas), subject, (surface, { film, time }) => drawSideView(surface, film, time));
   return canvas;

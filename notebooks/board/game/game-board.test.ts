@@ -1,0 +1,211 @@
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { PRIOR_CONSTANTS } from "../../../engine/constants.ts";
+import { newGame } from "../../../engine/game/game.ts";
+import { loadGame, saveGame } from "../../../engine/game/saved-game.ts";
+import { hasChromium, launchBrowser, openPage } from "../../../workbench/dev/browser.ts";
+import { shoot as scripted } from "../../../workbench/dev/game-script.ts";
+import { buttonNamed, downloadedText } from "../../../workbench/dev/notebook-driver.ts";
+import { startStaticSite } from "../../../workbench/dev/sites.ts";
+
+const PEOPLE = ["person", "person", "person", "person"];
+const patiently = { timeout: 60_000 };
+
+describe.skipIf(!hasChromium())("a game on the board", () => {
+  let site, browser, tab, page;
+  beforeAll(async () => ([site, browser] = await Promise.all([startStaticSite(), launchBrowser()])));
+  afterAll(() => Promise.all([browser.close(), site.close()]));
+  afterEach(async () => {
+    await tab.close();
+    expect(tab.problems.filter((problem) => !problem.includes("browser-worker"))).toEqual([]);
+  });
+
+  async function open(game?, options = {}) {
+    ({ page } = tab = await openPage(browser, `${site.url}board.html`, {
+      reducedMotion: "reduce",
+      ...options,
+    }));
+    if (game === undefined) return;
+    await load("start.json", saveGame(game));
+    await page.waitForFunction(() => localStorage.getItem("winkbench:game"));
+  }
+  const load = (name, text) =>
+    page.setInputFiles("input[type=file]", { name, mimeType: "application/json", buffer: Buffer.from(text) });
+  const amongPeople = (options = {}) => newGame({ players: PEOPLE, ...options }, PRIOR_CONSTANTS);
+  const turn = (of = page) => of.getByRole("status", { name: "Turn" });
+  const log = (of = page) => of.getByRole("region", { name: "Log" });
+  const saved = async () => loadGame(await downloadedText(page, buttonNamed(page, "Save")));
+  const shoot = () => buttonNamed(page, "Shoot").click();
+  const toPlay = (colour, of = page) => turn(of).getByText(`${colour} to play`).waitFor();
+
+  async function setUp(choices) {
+    await buttonNamed(page, "New game").click();
+    for (const [label, value] of Object.entries(choices)) {
+      const control = page.getByRole("dialog").getByLabel(label, { exact: true });
+      await (typeof value === "number"
+        ? control.fill(String(value))
+        : control.selectOption({ label: value }));
+    }
+    await buttonNamed(page, "Start").click();
+  }
+
+  /** Plays each of the person's turns with `move` until the game is over. Escape skips the watching. */
+  async function playOut(move) {
+    const final = page.getByRole("table", { name: "Final score" });
+    await page.evaluate(() =>
+      setInterval(
+        () => document.querySelector("canvas").dispatchEvent(new KeyboardEvent("keydown", { key: "Escape" })),
+        50,
+      ),
+    );
+    for (let count = 0; ; count++) {
+      await page.locator(".shoot[aria-disabled=false]").or(final).first().waitFor();
+      if (await final.isVisible()) return final;
+      await move(count);
+    }
+  }
+
+  test("a short tournament game against the computer is played to a final score of seven points", async () => {
+    await open();
+    await setUp({ Minutes: 0.1, Seed: 3, Green: "Novice computer", Yellow: "Novice computer" });
+    const final = await playOut(shoot);
+
+    const game = await saved();
+    expect(game.state.ending).not.toBeNull();
+    expect(game.moves.filter(({ kind, seat }) => kind === "shot" && seat % 2 === 1).length).toBeGreaterThan(
+      5,
+    );
+    expect(await turn().innerText()).toContain("Game over");
+    const rows = await final
+      .locator("tbody tr")
+      .evaluateAll((all) =>
+        all.map((row) => [...row.querySelectorAll("td")].map((cell) => cell.textContent.trim())),
+      );
+    const fractions = { "½": 1 / 2, "⅓": 1 / 3, "⅔": 2 / 3, "¼": 1 / 4, "¾": 3 / 4 };
+    const points = rows.map((row) => (parseInt(row[4]) || 0) + (fractions[row[4].at(-1)] ?? 0));
+    expect(points.reduce((sum, each) => sum + each)).toBeCloseTo(7, 9);
+    for (const [potted, free, , tiddlies] of rows) expect(Number(tiddlies)).toBe(3 * potted + Number(free));
+    expect(await log().innerText()).toMatch(/ETwA rule 19\.2[^]*bring-in/);
+  });
+
+  test("a progressive parlour game on a numbered figure goes through every table", async () => {
+    await open();
+    await setUp({
+      Rules: "Parlour game of 1890",
+      Variation: "4: a numbered figure",
+      "Shots each": 1,
+      Tables: "2, progressive",
+      Sittings: "1",
+    });
+    await playOut(shoot);
+    expect((await saved()).moves).toHaveLength(4);
+    expect(await page.getByRole("table", { name: "Standings" }).locator("tbody tr").count()).toBe(4);
+  });
+
+  test("a covered wink is not offered, and the squop is named with its rule", async () => {
+    const corners = { "blue 1": [-60, 0], "green 1": [200, 0], "red 1": [300, 0], "yellow 1": [400, 0] };
+    const shots = [...Object.entries(corners), ...Object.entries(corners), ["blue 1", [205, 0, 1]]];
+    await open(shots.reduce((game, [wink, spot]) => scripted(game, { [wink]: spot }), amongPeople()));
+    await toPlay("Green");
+    const offered = await page
+      .getByRole("group", { name: "Wink to play" })
+      .getByRole("button")
+      .allInnerTexts();
+    expect(offered).toEqual(["G2", "G3", "G4", "G5", "G6"]);
+    expect(await log().locator("li").first().innerText()).toMatch(/Blue 1: squop[^]*ETwA rule 8\.2/);
+  });
+
+  test("a game survives a reload, another tab follows it, and undo offers the same stroke again", async () => {
+    await open(amongPeople());
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    await page.getByRole("spinbutton", { name: "Force (N)" }).fill("9.87");
+    await shoot();
+    await toPlay("Green", other);
+    await page.reload();
+    await toPlay("Green");
+    await buttonNamed(page, "Undo").click();
+    await toPlay("Blue", other);
+    expect(await page.getByRole("spinbutton", { name: "Force (N)" }).inputValue()).toBe("9.87");
+  });
+
+  test("a corrupt or newer saved game is refused, and the game in progress is kept", async () => {
+    await open(scripted(amongPeople(), { "blue 1": [-60, 0] }));
+    const text = saveGame(await saved());
+    const refused = {
+      "cut short": text.slice(0, -20),
+      "A newer winkbench": text.replace('"version":1', '"version":2'),
+      "damaged at move 1": text.replace('"wink":0', '"wink":7'),
+      "not a winkbench game": "{}",
+    };
+    for (const [reason, bad] of Object.entries(refused)) {
+      await load("<b>bad.json", bad);
+      expect(await page.getByRole("alert").filter({ hasText: reason }).innerText()).toMatch(
+        /<b>bad\.json cannot be loaded.*game in progress is kept/,
+      );
+    }
+    await page.reload();
+    expect(saveGame(await saved())).toBe(text);
+  });
+
+  test("a newer game in the browser's store is reported, and play does not write over it", async () => {
+    await open();
+    const newer = JSON.stringify({
+      version: 1,
+      value: saveGame(amongPeople()).replace('"version":1', '"version":2'),
+    });
+    await page.evaluate((text) => localStorage.setItem("winkbench:game", text), newer);
+    await page.reload();
+    expect(await page.getByRole("alert").innerText()).toContain("newer winkbench");
+    await shoot();
+    await log().getByText("Blue 1").first().waitFor();
+    expect(await page.evaluate(() => localStorage.getItem("winkbench:game"))).toBe(newer);
+  });
+
+  test("with a full store, play goes on and the game can still be saved to a file", async () => {
+    await open(amongPeople());
+    await page.evaluate(() => {
+      Storage.prototype.setItem = () => {
+        throw new DOMException("Full", "QuotaExceededError");
+      };
+    });
+    await shoot();
+    expect(await page.getByRole("alert").innerText()).toContain("store is full");
+    await toPlay("Green");
+    expect((await saved()).moves).toHaveLength(1);
+  });
+
+  test("when the computer's worker dies the game pauses, and trying again goes on", async () => {
+    await open(newGame({ players: ["person", "novice", "person", "novice"] }, PRIOR_CONSTANTS));
+    await page.context().route(/browser-worker/, (route) => route.abort());
+    await shoot();
+    expect(await page.getByRole("alert").innerText()).toContain("worker stopped");
+    await page.context().unrouteAll();
+    await buttonNamed(page, "Try again").click();
+    await toPlay("Red");
+  });
+
+  test("a real-time clock runs down, and stands still while the game is paused", async () => {
+    const squidgeOff = { "blue 1": [-60, 0], "green 1": [200, 0], "red 1": [300, 0], "yellow 1": [400, 0] };
+    await open(
+      Object.entries(squidgeOff).reduce(
+        (game, [wink, spot]) => scripted(game, { [wink]: spot }),
+        amongPeople({ secondsPerShot: null }),
+      ),
+    );
+    const clock = page.getByRole("timer");
+    await expect.poll(() => clock.innerText(), patiently).toMatch(/^19:/);
+    await buttonNamed(page, "Pause the game").click();
+    const paused = await clock.innerText();
+    await page.waitForTimeout(1200);
+    expect(await clock.innerText()).toBe(paused);
+    await buttonNamed(page, "Pass").click();
+    expect((await saved()).moves.at(-1).seconds).toBeGreaterThanOrEqual(1);
+  });
+
+  test("on a phone, the whole mat and the Shoot button are on the first screen", async () => {
+    await open(undefined, { viewport: { width: 390, height: 664 }, hasTouch: true });
+    const button = await buttonNamed(page, "Shoot").boundingBox();
+    expect(button.y + button.height).toBeLessThanOrEqual(664);
+    expect((await page.getByRole("application").boundingBox()).height).toBeGreaterThan(250);
+  });
+});
