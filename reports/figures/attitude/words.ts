@@ -1,13 +1,12 @@
 import { leanAfter, type Calibration } from "../../../calibration/attitude.ts";
 import { DEGREES } from "../../../calibration/display.ts";
 import type { Style } from "../../../engine/solver.ts";
-import { inDegrees } from "../../drawing/marks.ts";
 
 /** A wink within this of level counts as flat, and within this of upright as on edge. */
 export const NEARLY = 20 * DEGREES.size;
 
 export function degrees(angle: number): string {
-  return `${Math.round(inDegrees(angle))}°`;
+  return `${Math.round(angle / DEGREES.size)}°`;
 }
 
 /** Landing nose first means that the rim ahead is the lower. */
