@@ -26,7 +26,7 @@ export function playShot(
 
   const world = new World(constants, scene, options);
   const top = world.mat.piece(index);
-  const beneath = stroke.dig > 0 ? supportsOf(world.mat, top).map(({ support }) => support) : [];
+  const beneath = stroke.dig > 0 ? supportsOf(world.mat, top).map(({ other }) => other) : [];
   const dig = beneath.length > 0 ? stroke.dig : 0;
   const kept = Math.sqrt(1 - dig);
   launch(world, top, { ...whole, speed: kept * whole.speed, spin: kept * whole.spin, aim: stroke.aim });

@@ -128,6 +128,7 @@ export class Body {
    * Ω = L/I (I about a diameter), while it twists about its own axis at −axialExcess·(ω·a).
    */
   drift(duration: number): void {
+    this.odometer += (this.speed() + this.tiltRate() * this.reach) * duration;
     this.x += this.vx * duration;
     this.y += this.vy * duration;
     this.z += this.vz * duration;

@@ -67,7 +67,10 @@ export class FeltContact extends Contact {
       );
     }
     const spring = (push * nn + closing + this.bend - this.allowed) / (nn + this.softness);
-    return Math.max(0, Math.min(spring, push + (closing + this.bend + FASTEST_RECOVERY) / nn));
+    return Math.max(
+      0,
+      Math.min(spring, push + (closing + this.bend + Math.max(FASTEST_RECOVERY, this.closing)) / nn),
+    );
   }
 
   /**

@@ -36,6 +36,8 @@ const MOST_TURNING_STEPS = 6;
 const LONGEST_BLOW = 5;
 /** m/s. A point that could stop this much short of the felt is left out of a step. */
 const OUT_OF_PLAY = 0.2;
+/** A wink may spin about its axis this many times further in a step than it may tilt. */
+const SPIN_ALLOWANCE = 4;
 /** Metres that a sliding wink may rise or sink in one long step. */
 const GLIDE_ERROR = 1e-6;
 
@@ -56,6 +58,8 @@ export class Footing {
   private outriggers: FeltContact[] = [];
   private readonly friction: number = 0;
   private near = false;
+  /** Long steps can leave a wink a little too deep. A blow starts from there, so that it gives back no work that was never done. */
+  private dent = 0;
   /** Seconds, and steps cut short, since a point last moved in fast. */
   private blowTime = 0;
   private turningSteps = 0;
@@ -81,6 +85,7 @@ export class Footing {
     this.near = body.z - body.reach < NEAR;
     if (!this.near) return timeToCover(body.z - body.reach, -body.vz, GRAVITY);
 
+    if (!wasStruck) this.dent = 0;
     this.locate();
     const tiltRate = body.tiltRate();
     const turnRate = tiltRate + (1 + body.axialExcess) * Math.abs(body.twistRate());
@@ -91,10 +96,11 @@ export class Footing {
       longest = Math.min(longest, blow < Infinity ? blow : this.approachStep(point));
     }
     if (wasStruck) this.impactSpeed = 0;
+    else if (this.struck) this.dent = this.unearnedDepth();
     if (this.struck) return Math.min(longest, resolution.step, resolution.turn / tiltRate);
     if (this.bearing === 0) return this.clearOfFarRim(longest);
     if (this.bearing === POINTS.length && alone) return this.glideStep(longest);
-    return Math.min(longest, resolution.turn / tiltRate);
+    return Math.min(longest, resolution.turn / Math.max(tiltRate, turnRate / SPIN_ALLOWANCE));
   }
 
   /** Adds the points that may push in this step. The body is at the middle of the step. */
@@ -123,10 +129,15 @@ export class Footing {
     }
   }
 
+  private unearnedDepth(): number {
+    const { gap, load, share } = this.points[0]!;
+    return Math.max(0, -gap - this.felt.depthUnder(load / share));
+  }
+
   private locate(): void {
     this.underside.update();
     for (const point of this.points) {
-      this.underside.place(point, point.down, point.across, 0);
+      this.underside.place(point, point.down, point.across, -this.dent);
       point.measureClosing();
     }
   }
@@ -134,20 +145,14 @@ export class Footing {
   private begin(point: FeltContact, duration: number): boolean {
     if (point.gap > (Math.abs(point.closing) + OUT_OF_PLAY) * duration) return false;
     if (this.struck) point.beginBlow(duration);
-    else if (point.gentle) point.beginBearing(duration, point.gap / duration, this.bend(point, duration));
+    else if (point.gentle)
+      point.beginBearing(
+        duration,
+        point.gap / duration,
+        point.down === 1 ? this.underside.bend(duration) : 0,
+      );
     else point.beginBearing(duration, (2 * (point.gap + this.resolution.slack)) / duration, 0);
     return true;
-  }
-
-  /** As a wink rolls or wobbles, its lowest point moves round the rim, to where the rim is lower still. */
-  private bend(point: FeltContact, duration: number): number {
-    if (point.down < 1) return 0;
-    const { body, underside } = this;
-    const swingX = body.wy * body.az - body.wz * body.ay;
-    const swingY = body.wz * body.ax - body.wx * body.az;
-    const swing = (swingY * underside.downX - swingX * underside.downY) * duration * body.az;
-    const slope = Math.abs(underside.slope);
-    return (body.radius * (Math.sqrt(slope * slope + swing * swing) - slope)) / duration;
   }
 
   /** A gentle point is caught within a long step. Any other ends the step as it arrives, and starts a blow. */

@@ -42,6 +42,8 @@ export abstract class Pair implements Finder {
   private readonly resolution: Resolution;
   private spare: Contact[] = [];
   private foundAt = -Infinity;
+  /** m/s of the two rims about their centres. */
+  private tilting = 0;
 
   constructor(body: Body, other: Body | null, material: Material, resolution: Resolution) {
     this.body = body;
@@ -123,6 +125,7 @@ export abstract class Pair implements Finder {
         : Math.sqrt((body.vx - other.vx) ** 2 + (body.vy - other.vy) ** 2 + (body.vz - other.vz) ** 2);
     const tilting = body.tiltRate() * body.reach + (other === null ? 0 : other.tiltRate() * other.reach);
     let longest = timeToCover(Math.max(this.gap, resolution.stride), passing + tilting, GRAVITY);
+    this.tilting = tilting;
     if (this.count === 0) return longest;
 
     // Tilting by δ across a wedge θ lowers the rim beside the tracked point by r·δ²/(2θ).
@@ -143,7 +146,8 @@ export abstract class Pair implements Finder {
 
   /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
   addContacts(contacts: Contact[], duration: number): void {
-    const { gentleSpeed, slack } = this.resolution;
+    const { gentleSpeed, slack, staleTravel } = this.resolution;
+    if (this.gap < TOUCH && this.tilting * duration > staleTravel) this.centreOnStep(duration);
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;
       const { gap, closing } = contact;
@@ -175,6 +179,19 @@ export abstract class Pair implements Finder {
     contact.friction = this.material.friction;
     contact.unload();
     return contact;
+  }
+
+  /**
+   * A rolling rim touches at a new point all the time. Pushing on the point where the step began would let
+   * it sink a little in every step, so find the points again at the middle, where the bodies now are.
+   */
+  private centreOnStep(duration: number): void {
+    this.refresh();
+    this.measureClosing();
+    for (let index = 0; index < this.count; index++) {
+      const contact = this.contacts[index]!;
+      contact.gap += (contact.closing * duration) / 2;
+    }
   }
 
   private odometer(): number {

@@ -18,8 +18,9 @@ const FLOOR_POINTS = [
   { down: -1, across: 0 },
 ];
 
-/** Scratch space: a wink's rim is sampled every 30°, and the pot's every 7.5°. */
-const winkRing = new Ring(6);
+/** Scratch space: a wink's rim is sampled every 30°, or 15° where it can touch the wall twice, and the pot's every 7.5°. */
+const outsideRing = new Ring(6);
+const insideRing = new Ring(12);
 const potRing = new Ring(24);
 const POT_AXIS = { x: 0, y: 0, z: 0, ax: 0, ay: 0, az: 1 };
 
@@ -58,8 +59,8 @@ export class PotPair extends Pair {
     this.searchRim(out, lean < LEVEL);
     if (body.z - extent > rimCentreHeight(pot)) return;
     this.straddling = body.z + extent > rimCentreHeight(pot);
-    if (within || this.straddling) this.searchWall(this.inside);
-    if (!within || this.straddling) this.searchWall(this.outside);
+    if (within || this.straddling) this.searchWall(this.inside, insideRing);
+    if (!within || this.straddling) this.searchWall(this.outside, outsideRing);
     if (within) this.addFloor(lean < LEVEL ? FLOOR_POINTS.length : 1);
   }
 
@@ -81,7 +82,7 @@ export class PotPair extends Pair {
     );
   }
 
-  private searchWall(wall: WallProbe): void {
+  private searchWall(wall: WallProbe, winkRing: Ring): void {
     const { body } = this;
     this.tube = 0;
     this.ringOnBody = true;

@@ -19,38 +19,48 @@ const LEAST_UPWARD = 0.3;
 const ROUNDING = 1e-9;
 /** The share of its launch velocity that a collision must change to end the launch. */
 const BLOCKED = 0.2;
-/** A wink that is eased back is turned towards level in this many stages, and only then lifted, by these metres. */
+/** A wink that is eased back is turned towards level in this many stages, and only then lifted or nudged aside, by these metres. */
 const EASING_STAGES = 16;
 const EASING_LIFTS = [0, 0.05e-3, 0.1e-3, 0.2e-3, 0.4e-3, 0.8e-3, 1.6e-3, 3.2e-3];
 
+const EASING_NUDGES = [0.25e-3, 0.5e-3, 1e-3, 2e-3];
+
 /** Wakes a wink, with all that it touches, and lists the winks that it rests on. */
-export function supportsOf(mat: Mat, piece: Piece): { pair: Pair; support: Piece }[] {
+export function supportsOf(mat: Mat, piece: Piece): { pair: Pair; other: Piece }[] {
+  return pressing(mat, piece, 1);
+}
+
+/** The winks that push it up (+1) or down (−1). */
+function pressing(mat: Mat, piece: Piece, direction: 1 | -1): { pair: Pair; other: Piece }[] {
   mat.wake(piece);
   mat.findPairs();
   return mat.pairs.flatMap((pair) => {
     const [first, second] = mat.sides.get(pair)!;
     if (second === null || (first !== piece && second !== piece)) return [];
-    const sign = first === piece ? 1 : -1;
-    const rests = pair.contacts
+    const sign = first === piece ? direction : -direction;
+    const presses = pair.contacts
       .slice(0, pair.count)
       .some(({ gap, nz }) => gap < RESTING_GAP && sign * nz > LEAST_UPWARD);
-    return rests ? { pair, support: first === piece ? second : first } : [];
+    return presses ? { pair, other: first === piece ? second : first } : [];
   });
 }
 
 /**
  * One impulse stands for the whole release. A fast tumble swings the rim down quicker than the centre
- * rises, so the wink ignores the felt and the winks it rested on until it has risen by its radius or starts to fall.
+ * rises, so the wink ignores the felt and the winks it rested on until it has risen by its radius or starts
+ * to fall. One that is pinned under a wink has no free release, and ignores nothing.
  */
 export function release(mat: Mat, piece: Piece, { speed, elevation, spin, aim }: AimedLaunch): void {
   const { body } = piece;
-  const ignoring = supportsOf(mat, piece).map(({ pair }) => pair);
+  const pinned = pressing(mat, piece, -1).length > 0;
+  const ignoring = pinned ? [] : supportsOf(mat, piece).map(({ pair }) => pair);
   for (const pair of ignoring) pair.ignored = true;
   body.vx = speed * Math.cos(elevation) * Math.cos(aim);
   body.vy = speed * Math.cos(elevation) * Math.sin(aim);
   body.vz = speed * Math.sin(elevation);
   body.applyAngularImpulse(-body.inertia * spin * Math.sin(aim), body.inertia * spin * Math.cos(aim), 0);
   piece.moved ||= speed > 0;
+  if (pinned) return;
   piece.release = {
     velocity: { x: body.vx, y: body.vy, z: body.vz },
     clearHeight: body.z + body.radius,
@@ -116,6 +126,14 @@ function* easedPoses(start: Pose, level: Pose, launched: Pose, lifts: readonly n
       for (let stage = 0; stage <= EASING_STAGES; stage++) {
         yield { position, orientation: between(start, goal, stage / EASING_STAGES).orientation };
       }
+    }
+  }
+  for (const nudge of EASING_NUDGES) {
+    for (let stage = 0; stage < EASING_STAGES; stage++) {
+      const bearing = (2 * Math.PI * stage) / EASING_STAGES;
+      const { x, y, z } = start.position;
+      const position = { x: x + nudge * Math.cos(bearing), y: y + nudge * Math.sin(bearing), z };
+      for (const { orientation } of [level, start]) yield { position, orientation };
     }
   }
   for (let stage = 1; stage <= EASING_STAGES; stage++) yield between(start, launched, stage / EASING_STAGES);

@@ -45,6 +45,30 @@ export class Underside {
     this.crownHeight = (halfThickness * crown * (1 - side * side)) / 2;
   }
 
+  /**
+   * How much faster the lowest point will fall, on average over `duration`, than the material point that is
+   * lowest now. The axis precesses (ä = Ω × ȧ), and the lowest point moves on round the rim.
+   */
+  bend(duration: number): number {
+    const { ax, ay, az, wx, wy, wz, radius, halfThickness, axialExcess } = this.body;
+    const excess = axialExcess * this.body.twistRate();
+    const sign = az >= 0 ? duration : -duration;
+    const swingX = sign * (wy * az - wz * ay);
+    const swingY = sign * (wz * ax - wx * az);
+    const swingZ = sign * (wx * ay - wy * ax);
+    const turnX = ((wx + excess * ax) * duration) / 2;
+    const turnY = ((wy + excess * ay) * duration) / 2;
+    const turnZ = ((wz + excess * az) * duration) / 2;
+    const curveX = turnY * swingZ - turnZ * swingY;
+    const curveY = turnZ * swingX - turnX * swingZ;
+    const curveZ = turnX * swingY - turnY * swingX;
+    const curveDown = curveX * this.downX + curveY * this.downY;
+    const down = Math.abs(this.slope + swingX * this.downX + swingY * this.downY + curveDown);
+    const across = (swingY + curveY) * this.downX - (swingX + curveX) * this.downY;
+    const round = Math.sqrt(down * down + across * across) - down;
+    return (radius * (curveDown + round) + halfThickness * curveZ) / duration;
+  }
+
   /** Puts a contact at a point of the face, given in radii, with its gap to a level plane. */
   place(contact: Contact, down: number, across: number, planeHeight: number): void {
     const { body, downX, downY, offset } = this;

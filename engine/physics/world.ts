@@ -134,7 +134,6 @@ export class World {
     for (const piece of mat.awake) {
       const { body } = piece;
       if (piece.release === null) piece.footing.addContacts(contacts, duration, piece.alone);
-      body.odometer += ((body.speed() + body.tiltRate() * body.reach) * duration) / 2;
       if (piece.drag > 0 && piece.footing.bearing === 0) applyDrag(piece, duration);
       body.vz -= GRAVITY * duration;
       if (piece.rolling.start(duration, piece.alone)) rollers.push(piece.rolling);
@@ -149,8 +148,6 @@ export class World {
       for (const contact of contacts) contact.finish(duration);
     }
     for (const pair of mat.pairs) pair.advance(duration);
-    for (const { body } of mat.awake)
-      body.odometer += ((body.speed() + body.tiltRate() * body.reach) * duration) / 2;
   }
 
   /** Takes out winks that have left the mat, and puts to sleep each group of touching winks that is all still. */

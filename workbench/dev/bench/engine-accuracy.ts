@@ -1,4 +1,3 @@
-import { GRAVITY } from "../../../engine/constants.ts";
 import type { AimedLaunch } from "../../../engine/physics/release.ts";
 import { playLaunch } from "../../../engine/play.ts";
 import type { Scene, ShotOutcome } from "../../../engine/scene.ts";
@@ -60,9 +59,7 @@ function bounceSpeed(scene: Scene, launch: AimedLaunch, refinement: number): num
   const impact = outcome.events.find((event) => event.kind === "impact")!;
   const time = impact.surface === "mat" ? leavingTime(outcome, impact.time) : impact.time;
   const { x, y, z } = trajectory.motionAt(0, time).velocity;
-  // Referred to the height of the impact, so that it does not matter just when the step ended.
-  const risen = trajectory.poseAt(0, time).position.z - impact.position.z;
-  return Math.sqrt(Math.max(0, x * x + y * y + z * z + 2 * GRAVITY * risen));
+  return Math.hypot(x, y, z);
 }
 
 /** Seconds between looks, and the longest that a bounce is followed if the wink never leaves the felt. */

@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { benchEngineAccuracy, describeEngineAccuracy } from "./engine-accuracy.ts";
 import { benchEngineSpeed, describeEngineSpeed } from "./engine-speed.ts";
 import { benchFit, describeFitBench } from "./fit.ts";
+import { benchWorkers, describeWorkersBench } from "./workers.ts";
 
 type Section = (quick: boolean) => Promise<{ result: unknown; lines: string[] }>;
 
@@ -20,6 +21,7 @@ const SECTIONS = {
   engine: section(benchEngineSpeed, describeEngineSpeed),
   accuracy: section((quick) => benchEngineAccuracy(quick ? 60 : 300), describeEngineAccuracy),
   fit: section(benchFit, describeFitBench),
+  workers: section(benchWorkers, describeWorkersBench),
 };
 
 const { values } = parseArgs({
