@@ -28,7 +28,8 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
       window.counts = [];
       const note = () =>
         window.counts.push(/From\s*(\d+)/.exec(section.querySelector(".readouts").textContent)[1]);
-      new MutationObserver(note).observe(section.querySelector(".readouts").parentElement, {
+      window.counter = new MutationObserver(note);
+      window.counter.observe(section.querySelector(".readouts").parentElement, {
         childList: true,
       });
       const slider = section.querySelector("[aria-label='Angle (°)']");
@@ -38,7 +39,9 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
       }
     });
     await caption(/^\s*200 shots.* 50°/);
-    expect(await page.evaluate("window.counts.map(Number)")).toEqual([8, 16, 32, 64, 128, 200]);
+    expect(await page.evaluate("window.counter.disconnect(), window.counts.map(Number)")).toEqual([
+      8, 16, 32, 64, 128, 200,
+    ]);
   });
 
   test("gives the numbers that its command gives", async () => {

@@ -125,7 +125,11 @@ function tableOf({ question, curves }: Curves): ReturnType<Figure["table"]> {
   };
   return {
     columns: [
-      ...["Tilt", "Angle (°)", "Distance (mm)", "Force (N)", "Shots"],
+      "Tilt",
+      "Angle (°)",
+      "Distance (mm)",
+      "Force (N)",
+      "Shots",
       ...measures.flatMap((measure) => ["", ", low", ", high"].map((end) => `${names[measure]}${end} (%)`)),
       "Why there is no shot",
     ],
