@@ -1,7 +1,7 @@
 import { listLines, listSome, quote } from "../text/problems.ts";
 import { columnName, columnsOf } from "./columns.ts";
 import { describeDefaultSd, QUANTITIES } from "./quantities.ts";
-import type { Remark } from "./read-row.ts";
+import type { Remark } from "./row-cells.ts";
 import type { Row, Warning } from "./row.ts";
 import type { SheetTable } from "./table.ts";
 

@@ -227,7 +227,7 @@ describe("a written sheet", () => {
     const odd = rows.map((row) => ({ ...row, id: `=${row.id}`, note: '@a, "b"\nc', source: "'+1" }));
     const again = read(writeSheet(odd, 0.01));
     expect(again.rulerError).toBe(0.01);
-    expect(again.rows.map(({ line: _, ...row }) => row)).toEqual(odd.map(({ line: _, ...row }) => row));
+    expect(again.rows.map((row) => ({ ...row, line: 0 }))).toEqual(odd.map((row) => ({ ...row, line: 0 })));
   });
 });
 

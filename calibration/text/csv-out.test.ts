@@ -5,7 +5,7 @@ import { writeCsv } from "./csv-out.ts";
 import { readGrid } from "./grid.ts";
 
 const text = fc
-  .string({ unit: fc.constantFrom(..."=+-@'\",;\t\n a1.é＝"), maxLength: 8 })
+  .string({ unit: fc.constantFrom(..."=+-@'\",;\t\n a1.é＝".split("")), maxLength: 8 })
   .map((cell) => cell.trim());
 
 it("writes text that starts no formula, and that reads back unchanged", () => {

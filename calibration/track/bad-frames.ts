@@ -125,10 +125,12 @@ export function droppedFrames(path: Path): Map<Sample, number> {
     if (speed < least || distance(before, after) > speed / 2 || four.some((sample) => sample.flaw)) continue;
     const ratio = Math.round(speedOf(across) / speed);
     const isWhole = distance(across, { x: ratio * usual.x, y: ratio * usual.y }) < WHOLE_STEPS * speed;
-    // The last full step of a fall is long too, beside the part step that ends in the impact.
-    const next = path.samples[at + 2];
-    const onward = next ? velocity(four[3]!, next) : after;
-    const goesOn = agree(onward, usual) && speedOf(onward) > speed / 2;
+    // The full step next to an impact is long too, beside the part step that holds the impact.
+    const goesOn = [at - 3, at + 1].every((from) => {
+      const [start, end] = [path.samples[from], path.samples[from + 1]];
+      const onward = start && end ? velocity(start, end) : usual;
+      return agree(onward, usual) && speedOf(onward) > speed / 2;
+    });
     if (ratio > 1 && isWhole && goesOn) dropped.set(four[2]!, (ratio - 1) * (four[2]!.time - four[1]!.time));
   }
   return dropped;
@@ -141,7 +143,10 @@ export function mendFrames(path: Path): Path {
   let removed = 0;
   for (let at = 0; at < samples.length; at++) {
     if (samples[at]!.flaw === "swapped") {
-      const pair = exchanged(samples[at]!, samples[at + 1]!).map(({ flaw: _, ...sample }) => sample);
+      const pair = exchanged(samples[at]!, samples[at + 1]!).map((sample) => ({
+        ...sample,
+        flaw: undefined,
+      }));
       samples.splice(at, 2, ...pair);
     }
     const sample = samples[at]!;

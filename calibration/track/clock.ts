@@ -10,7 +10,7 @@ export interface Clock {
 }
 
 /** Times closer than this, in seconds, are the same time. */
-export const SAME_TIME = 1e-7;
+const SAME_TIME = 1e-7;
 /** How far a time may stray from its frame, beyond rounding, as a share of a frame. */
 const JITTER = 0.15;
 const ROUNDINGS = [1e-2, 1e-3, 1e-4];

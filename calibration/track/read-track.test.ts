@@ -110,6 +110,12 @@ describe("the rim tracks of a known shot", () => {
     expect(Math.abs(elevation.value / DEGREE - 58)).toBeLessThan(0.5);
   });
 
+  it("are pointed out as a rim when they are read as two tracks", () => {
+    const { tracks, warnings } = readTracks(decodeText(fixtureBytes("rim-track-240fps.csv"), ""), "clip.csv");
+    expect(warnings.map((warning) => warning.code)).toEqual(["rim"]);
+    expect(tracks.map((track) => analyse(track).verdict)).not.toContain("ok");
+  });
+
   it("warns of slow motion, and of aliasing only where there can be any", () => {
     expect(analyse(rim("240fps")).warnings).toEqual([]);
     expect(analyse(rim("saved-as-30fps")).warnings[0].message).toContain("240 fps saved as 30");

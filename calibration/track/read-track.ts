@@ -2,9 +2,11 @@ import { InputError } from "../../engine/input-error.ts";
 import { countOf } from "../display.ts";
 import type { GridRow } from "../text/grid.ts";
 import { checkCount } from "../text/limits.ts";
-import { listLines, quote } from "../text/problems.ts";
+import { listLines } from "../text/problems.ts";
 import { unitSize } from "../text/units.ts";
 import { fileText } from "../text/workbook.ts";
+import { inRadians } from "./attitude-column.ts";
+import { joinRims, looksLikeRim, splitTracks } from "./grouping.ts";
 import { TrackCells } from "./track-cells.ts";
 import {
   assignColumns,
@@ -59,16 +61,23 @@ export function readTracks(text: string, file: string, settings: ReadSettings = 
   }
   checkCount(found.length, "tracks", file);
   const named = found.map((track, at) => ({ ...track, name: track.name || `track ${at + 1}` }));
-  const note = `${listLines(skipped)}: not read as points, since they look like a summary.`;
+  const remarks: [isTrue: boolean, code: string, message: string][] = [
+    [
+      skipped.length > 0,
+      "skipped-lines",
+      `What looks like a summary is not read as points: ${listLines(skipped)}.`,
+    ],
+    [cells.assumesDecimalCommas, "decimal-commas", "A number such as 1,234 is read as 1.234."],
+    [
+      !settings.rim && looksLikeRim(named),
+      "rim",
+      "The file's two points stay one distance apart, like the ends of a rim. If they are, read them as a rim: neither follows the centre.",
+    ],
+  ];
   return {
     tracks: settings.rim ? joinRims(named, file) : named,
     guesses: read.slice(0, 1).map(({ guess }) => guess),
-    warnings: [
-      ...(skipped.length > 0 ? [warning("note", "skipped-lines", note)] : []),
-      ...(cells.assumesDecimalCommas
-        ? [warning("note", "decimal-commas", "A number such as 1,234 is read as 1.234.")]
-        : []),
-    ],
+    warnings: remarks.filter(([isTrue]) => isTrue).map(([, code, message]) => warning("note", code, message)),
   };
 }
 
@@ -95,7 +104,7 @@ function readTable(
     const unit =
       lengthUnitOf(y) ?? (x && lengthUnitOf(x)) ?? (isImageJ || cells.hasClockTimes(table) ? "px" : null);
     const withAttitude = attitudes[at] ? inRadians(read, attitudes[at], settings, place) : read;
-    return splitTracks(withAttitude, table, cells).map((part, index, parts): Track => ({
+    return splitTracks(withAttitude, table, cells.file).map((part, index, parts): Track => ({
       file: cells.file,
       name: name && parts.length > 1 ? `${name} ${index + 1}` : name,
       clock: clock?.role === "time" ? "seconds" : "frames",
@@ -149,83 +158,4 @@ function sizeInUnitsOf(x: TrackColumn, y: TrackColumn, place: string): number {
   throw new InputError(
     `${place}: ${nameOf(x)} and ${nameOf(y)} are not both in pixels. Choose two columns with one unit.`,
   );
-}
-
-const TURN = 2 * Math.PI;
-/** Radians. A column this close to the polar angle in every row is the polar angle, rounded. */
-const POLAR_MATCH = 0.02;
-
-function inRadians(
-  points: TrackPoint[],
-  column: TrackColumn,
-  settings: ReadSettings,
-  place: string,
-): TrackPoint[] {
-  const known = points.filter((point) => point.attitude !== undefined);
-  const isPolarIn = (unit: number): boolean =>
-    known.every(
-      ({ x, y, attitude = 0 }) => Math.cos(attitude * unit - Math.atan2(y, x)) > Math.cos(POLAR_MATCH),
-    );
-  if (known.length > 2 && (isPolarIn(1) || isPolarIn(TURN / 360))) {
-    throw new InputError(
-      `${place}: ${nameOf(column)} is the point's polar angle about the origin, as Tracker's θ is, and says nothing of spin. Track both ends of the rim, or count the half turns.`,
-    );
-  }
-  const isSmall = known.every(({ attitude = 0 }) => Math.abs(attitude) <= TURN + POLAR_MATCH);
-  const size = unitSize(settings.attitudeUnit ?? column.unit, "angle");
-  if (size === undefined && (isSmall || known.length === 0)) {
-    throw new InputError(
-      `${place}: ${nameOf(column)} could be in degrees or in radians. Say which, or put the unit in its header.`,
-    );
-  }
-  return points.map((point) =>
-    point.attitude === undefined ? point : { ...point, attitude: point.attitude * (size ?? TURN / 360) },
-  );
-}
-
-/** Steps back in time further than this many rows are a new track, and not frames out of order. */
-const RESTART_ROWS = 3;
-
-/** A track ends where the file's track number changes, or where its clock starts again. */
-function splitTracks(points: readonly TrackPoint[], table: TrackTable, cells: TrackCells): TrackPoint[][] {
-  const idColumn = table.columns.find((column) => column.role === "track");
-  const ids = new Map(idColumn && table.rows.map((row) => [row.line, row.cells[idColumn.index]] as const));
-  const groups = new Map<string | undefined, TrackPoint[][]>();
-  points.forEach((point, at) => {
-    const id = ids.get(point.line ?? 0);
-    const parts = groups.get(id) ?? [[]];
-    const earlier = parts.at(-1)!.at(-RESTART_ROWS);
-    const restarts = (next: TrackPoint | undefined): boolean =>
-      !!earlier && !!next && next.tick < earlier.tick && earlier.tick < parts.at(-1)!.at(-1)!.tick;
-    if (!idColumn && restarts(point) && (restarts(points[at + 1]) || point.tick <= parts.at(-1)![0]!.tick))
-      parts.push([]);
-    parts.at(-1)!.push(point);
-    groups.set(id, parts);
-    checkCount(Math.max(groups.size, parts.length), "tracks", cells.file);
-  });
-  return [...groups.values()].flat();
-}
-
-function joinRims(tracks: readonly Track[], file: string): Track[] {
-  if (tracks.length % 2 === 1) {
-    throw new InputError(
-      `${file} has ${countOf(tracks.length, "track")}, and a rim needs two: one for each end. Export both points to one file.`,
-    );
-  }
-  return tracks.flatMap((first, at) => {
-    const second = tracks[at + 1];
-    if (at % 2 === 1 || !second) return [];
-    // Coarse times can repeat, so ends on one line are paired before ends at one time.
-    const byLine = new Map(second.points.map((point) => [point.line, point]));
-    const byTick = new Map(second.points.map((point) => [point.tick, point]));
-    const points = first.points.flatMap((point) => {
-      const beside = byLine.get(point.line);
-      const end = beside?.tick === point.tick ? beside : byTick.get(point.tick);
-      return end ? [{ ...point, otherEnd: { x: end.x, y: end.y } }] : [];
-    });
-    if (points.length > 0) return [{ ...first, name: `${first.name} and ${second.name}`, points }];
-    throw new InputError(
-      `${file}: ${quote(first.name)} and ${quote(second.name)} share no frame. Mark both ends of the rim in the same frames.`,
-    );
-  });
 }

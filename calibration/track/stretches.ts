@@ -92,30 +92,10 @@ export function stretchesOf(path: Path): Stretch[] {
     if (next < 0) groups.push([pieces[at]!]);
     else groups.at(-1)!.push(pieces[(at = next)]!);
   }
-  const stretches = groups.map((group) => ({
+  return groups.map((group) => ({
     samples: group.flatMap((piece) => piece.samples),
     isStill: group[0]!.isStill,
   }));
-  stretches.forEach((stretch, at) => {
-    if (stretch.isStill) return;
-    const [before, after] = [stretches[at - 1], stretches[at + 1]];
-    if (before && isAlreadyStill(stretch.samples, 0, before, tolerance))
-      before.samples.push(stretch.samples.shift()!);
-    if (after && isAlreadyStill(stretch.samples, -1, after, tolerance))
-      after.samples.unshift(stretch.samples.pop()!);
-  });
-  return stretches;
-}
-
-/** An end point that lies where the wink rests may belong to either side. A short arc would bend to keep it. */
-function isAlreadyStill(
-  moving: readonly Sample[],
-  end: 0 | -1,
-  beside: Stretch,
-  tolerance: Position,
-): boolean {
-  if (!beside.isStill || moving.length <= 2 * FEWEST_FOR_SLOPE) return false;
-  return distance(moving.at(end)!, beside.samples.at(-1 - end)!) < 3 * Math.hypot(tolerance.x, tolerance.y);
 }
 
 /** The piece at `from`, or one just beyond a few strays, that continues `last`; or -1. */

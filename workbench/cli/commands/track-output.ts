@@ -80,8 +80,9 @@ export function trackJson(analysis: TrackAnalysis): object {
 }
 
 export function warningLines({ warnings }: TrackAnalysis): string[] {
-  return warnings.map(({ severity, message, cures }) => {
-    const cure = cures.length > 0 ? ` Try ${cures.map(flagsOf).join(" or ")}.` : "";
+  return warnings.map(({ code, severity, message, cures }) => {
+    const flags = code === "rim" ? ["--rim"] : cures.map(flagsOf);
+    const cure = flags.length > 0 ? ` Try ${flags.join(" or ")}.` : "";
     return wrap(message + cure, severity === "note" ? "- " : "! ");
   });
 }

@@ -9,45 +9,9 @@ import { isInputError } from "../../../engine/input-error.ts";
 import { fixtureBytes } from "../known-answers.ts";
 import { makeWorkbook, rowsXml } from "../make-workbook.ts";
 
-const ODD_CELLS = [
-  ...[
-    "",
-    " ",
-    "0",
-    "-0",
-    "1",
-    "-1",
-    "1e308",
-    "1e-320",
-    "1e13",
-    "1e-9",
-    "NaN",
-    "Infinity",
-    "1,234",
-    "1.234",
-    "0/1",
-    "½",
-  ],
-  ...[
-    "1 ± 0",
-    "0 ± 1%",
-    "±",
-    '"',
-    "'",
-    "=1",
-    "\n",
-    ";",
-    ",",
-    "\t",
-    "__proto__",
-    "constructor",
-    "x",
-    "y",
-    "t",
-    "0:00:01",
-  ],
-  ...["range_mm", "range_sd", "exclude", "drop", "pot", "Total", "sep=;", "\u001b[2J", "\ud800"],
-];
+const ODD_NUMBERS = "0 -0 1 -1 1e308 1e-320 1e13 1e-9 NaN Infinity 1,234 1.234 0/1 ½ 1±0 0±1% 0:00:01";
+const ODD_WORDS = "__proto__ constructor x y t range_mm range_sd exclude drop pot Total sep=; =1 \u001b[2J";
+const ODD_CELLS = ["", " ", ...`${ODD_NUMBERS} ${ODD_WORDS} ± " ' \n ; , \t \ud800`.split(" ")];
 
 const cell = fc.oneof(
   fc.constantFrom(...ODD_CELLS),
