@@ -26,6 +26,8 @@ export default defineConfig({
       "htl",
       "jstat",
       "katex",
+      "marked",
+      "mediabunny",
       "ml-levenberg-marquardt",
       "ml-matrix",
       "papaparse",
@@ -36,9 +38,16 @@ export default defineConfig({
   server: {
     cors: false,
     fs: {
-      allow: ["data", "engine", "calibration", "reports", "workbench", "notebooks", "node_modules"].map(
-        inCheckout,
-      ),
+      allow: [
+        "data",
+        "docs",
+        "engine",
+        "calibration",
+        "reports",
+        "workbench",
+        "notebooks",
+        "node_modules",
+      ].map(inCheckout),
     },
     // Pages hear of a write-back through api/events, and keep their state.
     watch: { ignored: ["**/engine/constants.json", "**/*.history/**"] },

@@ -19,7 +19,7 @@ export interface TestSite {
 }
 
 const SUB_PATH = "/class/physics/winkbench/";
-const SITE_SOURCES = ["data", "engine", "calibration", "reports", "workbench", "notebooks"];
+const SITE_SOURCES = ["data", "docs", "engine", "calibration", "reports", "workbench", "notebooks"];
 
 /** What `npm start` serves, on a free port, writing to `sandbox.profile`, which does not exist at first. */
 export async function startDevSite(): Promise<TestSite & { readonly sandbox: Sandbox }> {

@@ -1,0 +1,155 @@
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { practiceStrobe } from "../reports/practice-strobe.ts";
+import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
+import { FILM, filmShot } from "../workbench/dev/film-shot.ts";
+import { fixtureBytes } from "../workbench/dev/known-answers.ts";
+import { buttonNamed, downloadedText, rowText, settled } from "../workbench/dev/notebook-driver.ts";
+import { startStaticSite } from "../workbench/dev/sites.ts";
+
+const upload = (name, content, mimeType = "text/plain") => ({ name, mimeType, buffer: Buffer.from(content) });
+
+/** The rim's ends of a large wink, by algebra, at 3,000 px a metre. It leaves at 0.02 s, at 1.5 m/s and 55°. */
+function rimAt(time, offset) {
+  const t = Math.max(0, time - 0.02);
+  const elevation = (55 * Math.PI) / 180;
+  const turn = (1.5 * t * offset) / (0.011 ** 2 / 4 + 0.0015 ** 2 / 12);
+  const x = 120 + 3000 * 1.5 * Math.cos(elevation) * t;
+  const y = 330 - 3000 * (1.5 * Math.sin(elevation) * t - 4.903325 * t * t);
+  return [x + 33 * Math.cos(turn), y + 33 * Math.sin(turn), x - 33 * Math.cos(turn), y - 33 * Math.sin(turn)];
+}
+
+/** The middle of the pure red or pure green spot that the stage shows, as an eye would find it. */
+function spotOnStage(channel) {
+  const canvas = document.querySelector(".stage");
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const sum = { x: 0, y: 0, count: 0 };
+  for (let at = 0; at < data.length; at += 4) {
+    const [x, y] = [(at / 4) % canvas.width, Math.floor(at / 4 / canvas.width)];
+    const inLoupe = y < 132 && (x < 132 || x > canvas.width - 132);
+    if (inLoupe || data[at + channel] < 150 || data[at + 1 - channel] > 90 || data[at + 2] > 90) continue;
+    Object.assign(sum, { x: sum.x + x + 0.5, y: sum.y + y + 0.5, count: sum.count + 1 });
+  }
+  return { x: sum.x / sum.count, y: sum.y / sum.count };
+}
+
+describe.skipIf(!hasChromium())("the Measure notebook", () => {
+  let site, browser, tab, page, stage;
+  beforeAll(async () => ([site, browser] = await Promise.all([startStaticSite(), launchBrowser()])));
+  afterAll(() => Promise.all([browser.close(), site.close()]));
+  beforeEach(async () => {
+    ({ page } = tab = await openPage(browser, `${site.url}measure.html`));
+    stage = page.locator(".stage[aria-busy=false]");
+  });
+  afterEach(async () => {
+    await tab.close();
+    expect(tab.problems).toEqual([]);
+  });
+
+  async function clickEnds([x1, y1, x2, y2], pictureWidth) {
+    const scale = (await stage.boundingBox()).width / pictureWidth;
+    for (const [x, y] of [
+      [x1, y1],
+      [x2, y2],
+    ])
+      await stage.click({ position: { x: x * scale, y: y * scale } });
+  }
+  async function fittedPotOffset() {
+    await page.getByLabel("Tilt", { exact: true }).selectOption("Pot-style");
+    await buttonNamed(page, "Add the rows to the fit").click();
+    await page.getByText("See the fit in Calibrate").waitFor();
+    await page.goto(`${site.url}calibrate.html`);
+    await settled(page);
+    const row = await rowText(page, "Pot offset");
+    await buttonNamed(page, "Write to engine").click();
+    await buttonNamed(page, "Write").click();
+    await page.getByText("Written.").waitFor();
+    await page.goto(`${site.url}constants.html`);
+    return {
+      row,
+      offset: JSON.parse(await downloadedText(page, buttonNamed(page, "Export"))).constants.potOffset.value,
+    };
+  }
+
+  test("the practice strobe is digitised by clicks, with a slip undone, a flash skipped and a reload", async () => {
+    const drawn = (name) =>
+      [...practiceStrobe().matchAll(new RegExp(`<line ([^>]*) class="${name}"`, "g"))].map(([, ends]) =>
+        ends.match(/(?<=")[\d.]+/g).map(Number),
+      );
+    await buttonNamed(page, "Practise on a synthetic strobe").click();
+    await clickEnds(drawn("ruler")[0], 1500);
+    await page.getByLabel("Vertical", { exact: true }).check();
+    await clickEnds(drawn("plumb")[0], 1500);
+    for (const [flash, ends] of drawn("wink").entries()) {
+      if (flash === 2) {
+        await stage.click({ position: { x: 400, y: 40 } });
+        await page.keyboard.press("z");
+      }
+      if (flash === 8) await page.reload();
+      if (flash === 5) await buttonNamed(page, "Skip").click();
+      else await clickEnds(ends, 1500);
+    }
+    expect(await rowText(page, "practice-synthetic.svg")).toContain("ok");
+    const { row, offset } = await fittedPotOffset();
+    expect(Math.abs(offset / 1.6e-3 - 1)).toBeLessThan(0.03);
+    expect(row).toContain("reconstructed");
+  });
+
+  test("a video is stepped through and digitised where its frames show the wink", async () => {
+    const frames = Array.from({ length: 32 }, (_, index) => rimAt(index / 120, 1.2e-3));
+    await page.setInputFiles(
+      "input[type=file]",
+      upload("pot.webm", await filmShot(page, frames, 120), "video/webm"),
+    );
+    await clickEnds([120, 380, 720, 380], FILM.width);
+    await page.getByLabel("Length of the scale (mm)").fill("200");
+    await page.getByRole("slider", { name: "Frames to a step" }).fill("3");
+    await page.getByRole("slider", { name: "Frame", exact: true }).fill("2");
+    for (let mark = 0; mark < 10; mark++) {
+      await stage.waitFor();
+      const ends = [await page.evaluate(spotOnStage, 0), await page.evaluate(spotOnStage, 1)];
+      for (const position of ends) await stage.click({ position });
+    }
+    const { row, offset } = await fittedPotOffset();
+    expect(Math.abs(offset / 1.2e-3 - 1)).toBeLessThan(0.03);
+    expect(row).toContain("calibrated");
+  });
+
+  test("a point is placed and nudged by keyboard alone", async () => {
+    await buttonNamed(page, "Practise on a synthetic strobe").click();
+    await stage.focus();
+    for (const key of ["Enter", "Enter", "Shift+ArrowRight", "ArrowRight", "ArrowUp"])
+      await page.keyboard.press(key);
+    const [{ clicks }] = await page.evaluate(
+      () => JSON.parse(localStorage.getItem("winkbench:tracks")).value,
+    );
+    const [first, second] = clicks.ruler;
+    expect(second.x - first.x).toBeCloseTo(10.5);
+    expect(second.y - first.y).toBeCloseTo(-0.5);
+  });
+
+  test("a bad file does not stop its batch, and a wrong frame rate is cured only on request", async () => {
+    await page.setInputFiles("input[type=file]", [
+      upload("no-y.txt", "t\tx\tvx\n0\t0\t1\n0.1\t0.1\t1\n0.2\t0.2\t1\n"),
+      upload("slow.csv", fixtureBytes("rim-track-saved-as-30fps.csv")),
+    ]);
+    await page.getByLabel("Two tracks are").selectOption("The ends of one rim");
+    expect(await rowText(page, "no-y.txt")).toContain("unreadable");
+    expect(await rowText(page, "slow.csv")).not.toContain("ok");
+    await buttonNamed(page, "Use 240 fps").click();
+    expect(await rowText(page, "slow.csv")).toMatch(/ok\s+1\.4[45]\d* ±.*\s5[78]\.\d+ ±.*\s1(09|10)\.\d+ ±/s);
+
+    await page.getByText("Move the cuts").click();
+    await page.getByLabel("First point of part 2").fill("30");
+    expect(await page.locator(".cut").first().innerText()).toContain("points 1 to 29");
+    await buttonNamed(page, "Cut automatically").click();
+    expect(await downloadedText(page, buttonNamed(page, "Download the rows"))).toMatch(/\nslow,shot,large/);
+
+    await buttonNamed(page, "no-y.txt").click();
+    expect(await page.getByRole("alert").innerText()).toMatch(/no-y\.txt, line 1/);
+  });
+
+  test("a video that cannot be decoded says how to convert it", async () => {
+    await page.setInputFiles("input[type=file]", upload("clip.mov", "not a video at all", "video/quicktime"));
+    expect(await page.getByRole("alert").innerText()).toMatch(/clip\.mov.*cannot decode.*ffmpeg/s);
+  });
+});
