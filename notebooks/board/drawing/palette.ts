@@ -48,12 +48,14 @@ const LIGHT = {
   potInside: "#d9d1bc",
   potEdge: "#6d6552",
   ghost: "#6a2d94",
+  /** Round every wink, where its own darker rim would not show. */
+  winkEdge: null as string | null,
 };
 
 const DARK: typeof LIGHT = {
   table: "#1b1d1c",
   air: "#202321",
-  felt: "#294438",
+  felt: "#2e4c3e",
   feltEdge: "#426353",
   ink: "#eef3ec",
   faint: "rgb(238 243 236 / 45%)",
@@ -63,6 +65,7 @@ const DARK: typeof LIGHT = {
   potInside: "#8f8977",
   potEdge: "#4b463a",
   ghost: "#e0b8ff",
+  winkEdge: "rgb(255 255 255 / 60%)",
 };
 
 export type Palette = typeof LIGHT;

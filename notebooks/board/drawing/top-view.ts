@@ -8,7 +8,7 @@ import { lowestFirst, radiusIn, winkIn, type Position } from "../position.ts";
 import { circle, drawScaleBar, ink, line, type Pen } from "./canvas.ts";
 import { drawCloth, drawPotFloor, drawPotRim, onMat, SHADOW_SLANT } from "./cloth.ts";
 import { paintOf, seatOfWink } from "./palette.ts";
-import { drawHatching, drawPiles, isOutOfPlay } from "./piles.ts";
+import { drawCoveredEdges, drawHatching, drawPileTags, isOutOfPlay } from "./piles.ts";
 import { drawGhost, drawOutline, drawWink, pathOf, shapesOf } from "./winks.ts";
 
 export interface AtRest {
@@ -31,19 +31,20 @@ export function drawMatAtRest(
   const lying = lowestFirst(position, position.scene.winks).filter(({ id }) => id !== lifted?.id);
   drawWinks(pen, position, lifted ? [...lying, lifted] : lying, (id) => isOutOfPlay(position, id));
   if (lifted === null) {
-    drawPiles(pen, position);
     if (lastShot) drawLastRest(pen, position, lastShot);
     for (const id of playable) drawRing(pen, position, winkIn(position, id)!, false);
     for (const stop of stops) {
       const { face } = paintOf(seatOfWink(stop.id));
       ink(pen, circle(onMat(pen, stop), 2), {
         fill: face,
-        stroke: pen.colours.halo,
+        stroke: "#fff",
         width: 0.75,
         opacity: 0.85,
       });
     }
     if (preview) drawPreview(pen, position, preview);
+    drawCoveredEdges(pen, position);
+    drawPileTags(pen, position, preview?.landing);
   }
   drawScaleBar(pen, { x: 12, y: pen.height - 12 });
 }

@@ -58,7 +58,7 @@ export function shapesOf(
 export function drawWink(pen: Pen, constants: Constants, wink: PlacedWink, opacity = 1): void {
   const { outline, face, radius, openness } = shapesOf(pen, constants, wink);
   const paint = paintOf(seatOfWink(wink.id));
-  ink(pen, outline, { fill: paint.face, stroke: paint.rim, opacity });
+  ink(pen, outline, { fill: paint.face, stroke: pen.colours.winkEdge ?? paint.rim, opacity });
   if (openness > 0.1 && openness < 0.999) ink(pen, face, { stroke: paint.rim, width: 0.6, opacity });
   const room = radius * openness;
   if (room < ROOM_FOR_LETTER || opacity < 0.5) return;

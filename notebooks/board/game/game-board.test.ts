@@ -3,11 +3,14 @@ import { PRIOR_CONSTANTS } from "../../../engine/constants.ts";
 import { newGame } from "../../../engine/game/game.ts";
 import { loadGame, saveGame } from "../../../engine/game/saved-game.ts";
 import { hasChromium, launchBrowser, openPage } from "../../../workbench/dev/browser.ts";
-import { shoot as scripted } from "../../../workbench/dev/game-script.ts";
+import { potted, shoot as scripted } from "../../../workbench/dev/game-script.ts";
 import { buttonNamed, downloadedText } from "../../../workbench/dev/notebook-driver.ts";
 import { startStaticSite } from "../../../workbench/dev/sites.ts";
 
 const PEOPLE = ["person", "person", "person", "person"];
+const SQUIDGE_OFF = { "blue 1": [-60, 0], "green 1": [200, 0], "red 1": [300, 0], "yellow 1": [400, 0] };
+const eachInTurn = (game) =>
+  Object.entries(SQUIDGE_OFF).reduce((played, [wink, spot]) => scripted(played, { [wink]: spot }), game);
 const patiently = { timeout: 60_000 };
 
 describe.skipIf(!hasChromium())("a game on the board", () => {
@@ -34,6 +37,7 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
   const turn = (of = page) => of.getByRole("status", { name: "Turn" });
   const log = (of = page) => of.getByRole("region", { name: "Log" });
   const saved = async () => loadGame(await downloadedText(page, buttonNamed(page, "Save")));
+  const offered = () => page.getByRole("group", { name: "Wink to play" }).getByRole("button").allInnerTexts();
   const shoot = () => buttonNamed(page, "Shoot").click();
   const toPlay = (colour, of = page) => turn(of).getByText(`${colour} to play`).waitFor();
 
@@ -102,16 +106,21 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
   });
 
   test("a covered wink is not offered, and the squop is named with its rule", async () => {
-    const corners = { "blue 1": [-60, 0], "green 1": [200, 0], "red 1": [300, 0], "yellow 1": [400, 0] };
-    const shots = [...Object.entries(corners), ...Object.entries(corners), ["blue 1", [205, 0, 1]]];
-    await open(shots.reduce((game, [wink, spot]) => scripted(game, { [wink]: spot }), amongPeople()));
+    await open(scripted(eachInTurn(eachInTurn(amongPeople())), { "blue 1": [205, 0, 1] }));
     await toPlay("Green");
-    const offered = await page
-      .getByRole("group", { name: "Wink to play" })
-      .getByRole("button")
-      .allInnerTexts();
-    expect(offered).toEqual(["G2", "G3", "G4", "G5", "G6"]);
+    expect(await offered()).toEqual(["G2", "G3", "G4", "G5", "G6"]);
     expect(await log().locator("li").first().innerText()).toMatch(/Blue 1: squop[^]*ETwA rule 8\.2/);
+  });
+
+  test("after a failure to free, a colour is nominated before any wink is offered", async () => {
+    const start = eachInTurn(amongPeople());
+    const piles = { "blue 1": [205, 0, 1], "green 1": [200, 0], "red 1": [305, 0, 1], "yellow 1": [300, 0] };
+    await open(scripted(start, { ...piles, ...potted("green", 5), ...potted("yellow", 5) }));
+    const nomination = buttonNamed(page, "Nominate blue");
+    while (!(await nomination.isVisible())) await buttonNamed(page, "Pass").click();
+    expect(await offered()).toEqual([]);
+    await nomination.click();
+    expect((await offered()).join()).toMatch(/^(B\d,?)+$/);
   });
 
   test("a game survives a reload, another tab follows it, and undo offers the same stroke again", async () => {
@@ -185,13 +194,7 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
   });
 
   test("a real-time clock runs down, and stands still while the game is paused", async () => {
-    const squidgeOff = { "blue 1": [-60, 0], "green 1": [200, 0], "red 1": [300, 0], "yellow 1": [400, 0] };
-    await open(
-      Object.entries(squidgeOff).reduce(
-        (game, [wink, spot]) => scripted(game, { [wink]: spot }),
-        amongPeople({ secondsPerShot: null }),
-      ),
-    );
+    await open(eachInTurn(amongPeople({ secondsPerShot: null })));
     const clock = page.getByRole("timer");
     await expect.poll(() => clock.innerText(), patiently).toMatch(/^19:/);
     await buttonNamed(page, "Pause the game").click();

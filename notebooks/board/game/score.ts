@@ -1,4 +1,4 @@
-import { sum } from "d3";
+import { groups, sum } from "d3";
 import {
   resultOf,
   scoreOf,
@@ -8,10 +8,10 @@ import {
   type Standings,
 } from "../../../engine/game/view.ts";
 import type { Game } from "../../../engine/game/game.ts";
+import { POT_SCORE } from "../../../engine/rules/parlour/cloth.ts";
 import { labelOf } from "../../../engine/rules/table.ts";
 import { pointsInWords } from "../../../engine/rules/tournament/scoring.ts";
-import { sideName } from "../../../engine/rules/tournament/state.ts";
-import { capitalised } from "../../../engine/rules/words.ts";
+import { capitalised, listed } from "../../../engine/rules/words.ts";
 import type { Content } from "../../../workbench/shell/cells.ts";
 import { html } from "../../../workbench/shell/html.ts";
 import { chip } from "../stage/chip.ts";
@@ -64,27 +64,40 @@ function table(
 
 export function scoreCard(game: Game): Content {
   const [seats, columns, standings] = [scoreOf(game), columnsFor(game), standingsOf(game)];
-  const name = (seat: SeatScore): Element =>
-    html`<span title=${PLAYER_NAMES[seat.player]}>${chip(seat.seat)}${capitalised(seat.name)}</span>`;
+  const name = (seat: SeatScore): Element => html`<span>${chip(seat.seat)}${capitalised(seat.name)}</span>`;
   const rows = seats.map(
     (seat) => [name(seat), ...Object.values(columns).map((value) => value(seat))] as const,
   );
   return [
     table(resultOf(game) ? "Final score" : "Score", ["Player", ...Object.keys(columns)], rows),
-    game.setup.rules === "etwa" ? sideTotals(game, seats) : null,
+    sideTotals(seats),
+    scoreNote(game, seats),
     squopsInWords(game),
     standings && standingsTable(standings),
   ];
 }
 
-function sideTotals(game: Game, seats: readonly SeatScore[]): Content {
-  const total = (side: number): Element => {
-    const points = sum(seats, (seat) => (seat.side === side ? seat.gamePoints : 0));
-    return html`<span>${capitalised(sideName(side))} <strong>${pointsInWords(points)}</strong></span>`;
-  };
-  return html`<p class="totals" title=${resultOf(game) ? "Game points" : "Game points, if it ended now"}>
-    ${total(0)} ${total(1)}
-  </p>`;
+const namesOf = (seats: readonly SeatScore[]): string => listed(seats.map(({ name }) => name));
+
+/** Only where there are partners. */
+function sideTotals(seats: readonly SeatScore[]): Content {
+  const sides = groups(seats, ({ side }) => side);
+  const totals = sides.map(([, side]) => {
+    const points = sum(side, ({ gamePoints, score }) => gamePoints ?? score);
+    return html`<span>${capitalised(namesOf(side))} <strong>${pointsInWords(points)}</strong></span>`;
+  });
+  return sides.length < seats.length ? html`<p class="totals">${totals}</p>` : null;
+}
+
+function scoreNote(game: Game, seats: readonly SeatScore[]): Element {
+  const { setup } = game;
+  const sentences = groups(seats, ({ player }) => player).map(
+    ([player, own]) => `${PLAYER_NAMES[player]}: ${namesOf(own)}.`,
+  );
+  if (setup.rules === "1890" && setup.variation === 4) sentences.push(`The pot scores ${POT_SCORE}.`);
+  if (setup.rules === "etwa" && resultOf(game) === null)
+    sentences.push("Points are as if the game ended now.");
+  return html`<p class="small">${sentences.join(" ")}</p>`;
 }
 
 function squopsInWords(game: Game): Content {

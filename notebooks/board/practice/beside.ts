@@ -90,7 +90,7 @@ function shotChooser(): Content {
     chosen &&
       note([
         provenanceBadge(chosen.row.provenance),
-        " The ghost flies the launch fitted to this row, and ◆ marks its range. ",
+        " Shoot to compare. The ghost flies the launch fitted to this row, and ◆ marks its range. ",
         chosen.row.measured.force
           ? "The engine plays the row’s force."
           : "The row has no force, so the engine plays the one that matches its speed.",

@@ -15,7 +15,8 @@ const { aim, settings } = practiceSession;
 /** Metres. */
 const SQUOP_RANGE = 0.04;
 const BRING_IN_RANGE = 0.9;
-const PILE_OVERLAP = 0.006;
+const PILE_OFFSET = 0.006;
+const BOONDOCK_DIG = 0.85;
 
 function setUpShot({
   target,
@@ -46,11 +47,11 @@ export const DRILLS: Readonly<Record<string, () => void>> = {
   },
   Pile: () => {
     const under = { id: TARGET, size: "large", x: -FIRST_RANGE, y: 0 } as const;
-    const over = { ...under, id: PLAYED, x: under.x + PILE_OVERLAP };
+    const over = { ...under, id: PLAYED, x: under.x + PILE_OFFSET };
     arrange(withWink({ pot: true, winks: [under] }, over), () => {
       aim.set(PLAYED);
-      aim.landAt({ x: over.x - SQUOP_RANGE, y: 0 });
-      aim.adjust({ dig: 0.85 });
+      aim.pointAt({ kind: "mat", point: { x: over.x - SQUOP_RANGE, y: 0 } });
+      aim.adjust({ dig: BOONDOCK_DIG });
     });
   },
 };

@@ -1,13 +1,32 @@
 import { distance, labelOf } from "../../../engine/rules/table.ts";
 import { listed } from "../../../engine/rules/words.ts";
-import type { ShotOutcome } from "../../../engine/scene.ts";
+import type { PlacedWink, ShotOutcome } from "../../../engine/scene.ts";
 import { inMillimetres } from "../aiming/preview.ts";
-import { winkIn, type Position } from "../position.ts";
+import { unpottedIn, winkIn, type Position } from "../position.ts";
 import { positionAt } from "./layout.ts";
 
 /** Such as "came down at 41 mm, and stopped at 52 mm on green 1". Distances are from the wink's start. */
 export function describeOutcome(before: Position, id: number, { scene, events }: ShotOutcome): string {
   const after = positionAt(before.constants, scene);
+  const others = unpottedIn(before).filter((wink) => wink.id !== id);
+  return [
+    fateOfPlayed(before, after, id, events),
+    ...others.flatMap((wink) => fateOfOther(after, wink) ?? []),
+  ].join("; ");
+}
+
+/** Metres. A wink that moves less is not worth a mention. */
+const NOTICEABLE = 0.01;
+
+function fateOfOther(after: Position, { id, position }: PlacedWink): string | null {
+  const rest = winkIn(after, id);
+  if (rest === undefined) return `${labelOf(id)} left the mat`;
+  if (after.potted.includes(id)) return `${labelOf(id)} was potted`;
+  const travel = distance(position, rest.position);
+  return travel < NOTICEABLE ? null : `${labelOf(id)} went ${inMillimetres(travel)}`;
+}
+
+function fateOfPlayed(before: Position, after: Position, id: number, events: ShotOutcome["events"]): string {
   if (after.potted.includes(id)) return "potted";
   const start = winkIn(before, id)!.position;
   const own = events.filter(({ wink }) => wink === id);

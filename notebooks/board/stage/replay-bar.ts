@@ -14,15 +14,10 @@ export function replayBar(projector: Projector): Element {
     oninput=${() => projector.seek(scrubber.valueAsNumber)}
   />`;
   const reading = html`<span class="number"></span>`;
-  const bar = html`<div
-    class="replay-bar"
-    role="group"
-    aria-label="Slow-motion replay"
-    hidden
-    onkeydown=${({ key }: KeyboardEvent) => key === "Escape" && projector.close()}
-  >
+  const bar = html`<div class="replay-bar" role="group" aria-label="Slow-motion replay" hidden>
     ${toggle}${scrubber}${reading}${button("Close", () => projector.close(), { name: "Close the replay" })}
   </div>`;
+  bar.addEventListener("keydown", ({ key }) => key === "Escape" && projector.close());
   let opener: Element | null = null;
 
   effect(() => {
