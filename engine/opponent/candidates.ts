@@ -52,16 +52,19 @@ const TARGETS_A_WINK = 3;
 /** Metres that a boondocked wink is sent. */
 const BOONDOCK_RANGE = 0.45;
 
-const PLACING_ANGLE = 55 * DEGREE;
+/** A low shot slides, and stops more surely than one that tumbles; a higher one clears what is in the way. */
+const PLACING_ANGLES = [25 * DEGREE, 45 * DEGREE];
 const PLACING_CHANCE = 0.8;
+
+/** Shares of the way from the least angle that comes down into the mouth to the vertical. */
+const POT_STEEPNESS = [0.55, 0.7];
 
 export function potShots({ constants, table, hand }: Situation, piece: Piece): Candidate[] {
   const range = distance(piece.position);
   const pot = potOf(constants);
-  // The least angle that brings a wink down into the mouth, with a margin that clears the near rim.
   const least = Math.atan2(2 * pot.height, range);
   const hopedFor = [restingAt(piece, POT_CENTRE, pot.wall + constants.winkThickness / 2)];
-  return [0.4, 0.55, 0.25].flatMap((steepness, order) => {
+  return POT_STEEPNESS.flatMap((steepness, order) => {
     const style = { size: piece.size, tilt: 1, angle: least + steepness * (Math.PI / 2 - least) };
     const solution = solvePot(constants, style, range, piece.position.z - constants.winkThickness / 2);
     if (!solution.solved) return [];
@@ -78,7 +81,7 @@ export function approaches(situation: Situation, piece: Piece, plan: Plan): Cand
   return spots.flatMap((spot, order) => placing(situation, piece, spot, plan, SECOND_THOUGHT ** order));
 }
 
-/** A shot that leaves the wink lying at `spot`. */
+/** Shots that leave the wink lying at `spot`. */
 export function placing(
   { constants }: Situation,
   piece: Piece,
@@ -86,22 +89,33 @@ export function placing(
   plan: Plan,
   odds = 1,
 ): Candidate[] {
-  const style = { size: piece.size, tilt: 0, angle: PLACING_ANGLE };
-  const solution = solveLanding(
-    constants,
-    style,
-    flightToStopAt(constants, style, distance(piece.position, spot)),
-  );
-  if (!solution.solved) return [];
   const hopedFor = [restingAt(piece, spot, constants.winkThickness / 2)];
-  const stroke = strokeOf(piece, spot, solution.force, style);
-  return [{ plan, wink: piece.id, stroke, hopedFor, chance: odds * PLACING_CHANCE }];
+  return PLACING_ANGLES.flatMap((angle, order) => {
+    const style = { size: piece.size, tilt: 0, angle };
+    const solution = solveLanding(
+      constants,
+      style,
+      flightToStopAt(constants, style, distance(piece.position, spot)),
+    );
+    if (!solution.solved) return [];
+    const stroke = strokeOf(piece, spot, solution.force, style);
+    return [
+      {
+        plan,
+        wink: piece.id,
+        stroke,
+        hopedFor,
+        chance: odds * PLACING_CHANCE * SECOND_THOUGHT ** (3 * order),
+      },
+    ];
+  });
 }
 
 /** Angles, and how far short of the target's centre to land, as a share of the distance. */
 const SQUOP_STYLES = [
   { angle: 60 * DEGREE, short: 0.15 },
-  { angle: 45 * DEGREE, short: 0.25 },
+  { angle: 50 * DEGREE, short: 0.12 },
+  { angle: 65 * DEGREE, short: 0 },
 ];
 
 export function squops(situation: Situation, piece: Piece): Candidate[] {

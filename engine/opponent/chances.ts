@@ -6,11 +6,11 @@ import { distance, radiusOf, type Piece, type Table } from "../rules/table.ts";
 // Rough odds, for choosing which shots to try and for judging the positions that they leave.
 
 /** Even a true shot can bounce out or slide off. */
-const BEST_POT_CHANCE = 0.92;
-const BEST_SQUOP_CHANCE = 0.8;
-const NURDLED_CHANCE = 0.1;
+const BEST_POT_CHANCE = 0.97;
+const BEST_SQUOP_CHANCE = 0.95;
+const NURDLED_CHANCE = 0.3;
 /** A wink slides and hops on after it lands, and that adds this share of the distance to its scatter. */
-const RUN_ON_SCATTER = 0.12;
+const RUN_ON_SCATTER = 0.15;
 
 /**
  * Range goes as the square of the force, and at these elevations loses about its own length per radian.
@@ -23,12 +23,12 @@ function chanceWithin(slack: number, range: number, hand: Hand, runOn = 0): numb
 
 export function potChance(table: Table, piece: Piece, hand: Hand): number {
   if (isNurdled(table, piece.id)) return NURDLED_CHANCE;
-  const slack = potOf(table.equipment).topRadius - radiusOf(table, piece);
+  const slack = potOf(table.equipment).topRadius - radiusOf(table, piece) / 2;
   return BEST_POT_CHANCE * chanceWithin(slack, distance(piece.position), hand);
 }
 
 export function squopChance(table: Table, piece: Piece, target: Piece, hand: Hand): number {
-  const slack = (radiusOf(table, piece) + radiusOf(table, target)) / 2;
+  const slack = 0.7 * (radiusOf(table, piece) + radiusOf(table, target));
   return (
     BEST_SQUOP_CHANCE * chanceWithin(slack, distance(piece.position, target.position), hand, RUN_ON_SCATTER)
   );

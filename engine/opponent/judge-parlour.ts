@@ -1,7 +1,7 @@
 import type { Hand } from "../hand.ts";
 import { figureScore, POT_SCORE } from "../rules/parlour/cloth.ts";
 import { leadersOf, sideScores } from "../rules/parlour/scoring.ts";
-import { parlourSideOf, seatCount, sideCount, type ParlourState } from "../rules/parlour/state.ts";
+import { parlourSideOf, seatCount, sideCount, upTo, type ParlourState } from "../rules/parlour/state.ts";
 import { isSquopped, type Piece } from "../rules/table.ts";
 import { turnsToPot } from "./chances.ts";
 
@@ -15,14 +15,18 @@ const WIN = 5;
 /** How far a side is ahead of the average of the others. */
 export function judgeParlour(state: ParlourState, side: number, hand: Hand): number {
   const { setup } = state;
-  let lead = 0;
+  const worths = upTo(sideCount(setup)).map(() => 0);
   for (const counter of state.table.winks) {
-    const isOwn = parlourSideOf(setup, counter.seat) === side;
+    const owner = parlourSideOf(setup, counter.seat);
     // Covering an opponent on purpose is forbidden, so it is given no value.
-    const isCovered = isOwn && isSquopped(state.table, counter.id);
-    const worth = (setup.variation === 4 ? figureWorth : raceWorth)(state, counter, isCovered, hand);
-    lead += isOwn ? worth : -worth / (sideCount(setup) - 1);
+    const isCovered = owner === side && isSquopped(state.table, counter.id);
+    worths[owner]! += (setup.variation === 4 ? figureWorth : raceWorth)(state, counter, isCovered, hand);
   }
+  const lead = worths.reduce((sum, worth, owner) => {
+    // In a race, the last turns before the finish matter most.
+    const standing = setup.variation === 4 ? worth : worth + WIN * Math.exp(worth);
+    return sum + (owner === side ? standing : -standing / (worths.length - 1));
+  }, 0);
   if (state.ending === null) return lead + Number(state.isExtraShot);
   return lead + (leadersOf(sideScores(state)).includes(side) ? WIN : -WIN);
 }

@@ -17,5 +17,5 @@ function scaled({ force, angle, aim }: Hand, factor: number): Hand {
 export const SKILLS: Readonly<Record<Level, Skill>> = {
   novice: { hand: scaled(DEFAULT_HAND, 2), trials: 4, shortlist: 2 },
   club: { hand: DEFAULT_HAND, trials: 18, shortlist: 4 },
-  champion: { hand: scaled(DEFAULT_HAND, 0.5), trials: 96, shortlist: 12 },
+  champion: { hand: scaled(DEFAULT_HAND, 0.5), trials: 160, shortlist: 14 },
 };

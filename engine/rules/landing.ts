@@ -31,8 +31,9 @@ export function land(
   customs: Customs,
   announce: Announce,
 ): Landing {
-  const say = (rule: RuleId, id: number, text: string): void =>
-    announce(rule, `${capitalised(labelOf(id))} ${text}`);
+  const say: Say = (custom, ids, text) => {
+    for (const id of ids) announce(customs.rules[custom], `${capitalised(labelOf(id))} ${text}`);
+  };
   const crossed = effect.offMat.map(({ id, x, y }): Piece => {
     const piece = pieceOf(before, id);
     return {
@@ -44,40 +45,45 @@ export function land(
   const rested = effect.moved.map((pose) =>
     restedPiece(before, { ...pieceOf(before, pose.id), ...pose }, customs),
   );
-  let after = withPieces(before, [...rested, ...crossed]);
+  const isOutOfPot = (piece: Piece): boolean =>
+    piece.status !== "potted" && !isPotted(before.equipment, piece);
 
-  const inPot = [...rested, ...crossed].filter(({ status }) => status === "potted");
-  const knockedOut = inPot.filter((piece) => crossed.includes(piece) || !isPotted(before.equipment, piece));
-  const onRim = inPot.filter((piece) => !knockedOut.includes(piece) && isOnRim(before, piece));
-  for (const { id } of knockedOut)
-    say(customs.rules.knockedOut, id, "was knocked out of the pot, and goes back in.");
-  for (const { id } of onRim) say(customs.rules.rim, id, "rests on the rim, so it is potted and is put in.");
-  if (knockedOut.length + onRim.length > 0) after = restackPot(after);
+  let after = putInPot(withPieces(before, [...rested, ...crossed]), [...rested, ...crossed], say);
 
-  const leaning = rested.filter(
-    (piece) =>
-      !isPotted(before.equipment, piece) &&
-      piece.status !== "potted" &&
-      isLeaning(piece) &&
-      !isInPile(after, piece.id),
+  const leaning = idsOf(
+    after.winks.filter(
+      (piece) =>
+        isLeaning(piece) && isOutOfPot(piece) && !isInPile(after, piece.id) && !crossed.includes(piece),
+    ),
   );
-  for (const { id } of leaning)
-    say(customs.rules.laidFlat, id, "is propped up, in no pile, and is laid flat.");
-  after = layFlat(after, idsOf(leaning));
+  say("laidFlat", leaning, "is propped up, in no pile, and is laid flat.");
+  after = layFlat(after, leaning);
 
-  const bouncedOut = effect.enteredPot.filter(
-    (id) => !isPotted(before.equipment, pieceOf(after, id)) && pieceOf(after, id).status !== "potted",
+  const lost = idsOf(crossed.filter(isOutOfPot));
+  const bouncedOut = effect.enteredPot.filter((id) => isOutOfPot(pieceOf(after, id)));
+  say(
+    "bouncedOut",
+    bouncedOut.filter((id) => !lost.includes(id)),
+    "bounced out of the pot, and stays where it stopped.",
   );
-  for (const id of bouncedOut) {
-    if (rested.some((piece) => piece.id === id)) {
-      say(customs.rules.bouncedOut, id, "bounced out of the pot, and stays where it stopped.");
-    }
-  }
+  if (lost.length > 0) after = customs.bringBack(after, lost, announce);
 
-  const lost = crossed.filter(({ status }) => status !== "potted");
-  if (lost.length > 0) after = customs.bringBack(after, idsOf(lost), announce);
-  const potted = inPot.filter(({ id }) => pieceOf(before, id).status !== "potted");
+  const potted = rested.filter(
+    ({ id, status }) => status === "potted" && pieceOf(before, id).status !== "potted",
+  );
   return { played, effect, before, after, potted, bouncedOut };
+}
+
+type Say = (custom: keyof Customs["rules"], ids: readonly number[], text: string) => void;
+
+/** Deals with any of the moved winks that count as potted and do not lie in the pot. */
+function putInPot(table: Table, moved: readonly Piece[], say: Say): Table {
+  const potted = moved.filter(({ status }) => status === "potted");
+  const knockedOut = potted.filter((piece) => !isPotted(table.equipment, piece));
+  const onRim = potted.filter((piece) => !knockedOut.includes(piece) && isOnRim(table, piece));
+  say("knockedOut", idsOf(knockedOut), "was knocked out of the pot, and goes back in.");
+  say("rim", idsOf(onRim), "rests on the rim, so it is potted and is put in.");
+  return knockedOut.length + onRim.length > 0 ? restackPot(table) : table;
 }
 
 export function newSquops({ before, after }: Landing): Squop[] {

@@ -79,25 +79,28 @@ export function releaseAll(table: Table): Table {
   );
 }
 
-/** Places with `inset` between the wink and the mat's edge, nearest first to where it crossed. */
-export function alongEdge(table: Table, piece: Piece, inset: number): Point[] {
+/** Places with `inset` between the wink and the mat's edge, walking both ways from where it crossed. */
+export function* alongEdge(table: Table, piece: Piece, inset: number): Generator<Point> {
   const margin = inset + radiusOf(table, piece);
   const [halfLength, halfWidth] = [
     table.equipment.matLength / 2 - margin,
     table.equipment.matWidth / 2 - margin,
   ];
   const clamp = (value: number, limit: number): number => Math.min(limit, Math.max(-limit, value));
-  const crossed = { x: clamp(piece.position.x, halfLength), y: clamp(piece.position.y, halfWidth) };
-  const points: Point[] = [];
-  for (const side of [1, -1]) {
-    for (const shift of outwards(2 * halfLength)) {
-      if (Math.abs(crossed.x + shift) <= halfLength)
-        points.push({ x: crossed.x + shift, y: side * halfWidth });
-      if (Math.abs(crossed.y + shift) <= halfWidth)
-        points.push({ x: side * halfLength, y: crossed.y + shift });
-    }
+  const [x, y] = [clamp(piece.position.x, halfLength), clamp(piece.position.y, halfWidth)];
+  // Half the way round runs along the bottom side and up the right. The other half is its image through the centre.
+  const halfWay = 2 * (halfLength + halfWidth);
+  const sign = (halfLength - Math.abs(x) < halfWidth - Math.abs(y) ? x : -y) < 0 ? -1 : 1;
+  const start = sign * (x + y) + halfLength + halfWidth;
+  for (const shift of outwards(halfWay)) {
+    const laps = Math.floor((start + shift) / halfWay);
+    const walked = start + shift - laps * halfWay;
+    const side = laps % 2 === 0 ? sign : -sign;
+    yield {
+      x: side * clamp(walked - halfLength, halfLength),
+      y: side * clamp(walked - 2 * halfLength - halfWidth, halfWidth),
+    };
   }
-  return points.sort((a, b) => distance(a, crossed) - distance(b, crossed));
 }
 
 /** Stacks everything that is potted flat in the pot: large winks first, then small ones as many abreast as fit. */

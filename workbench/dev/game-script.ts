@@ -5,6 +5,7 @@ import { turnOf } from "../../engine/game/view.ts";
 import { tumbled } from "../../engine/pose.ts";
 import type { RuleId } from "../../engine/rules/citations.ts";
 import { roundedPose, type ShotEffect } from "../../engine/rules/effect.ts";
+import { restackPot } from "../../engine/rules/placing.ts";
 import type { ShotName } from "../../engine/rules/shot-names.ts";
 import { labelOf, withPieces, WINKS_A_COLOUR, type Piece } from "../../engine/rules/table.ts";
 import type { TournamentState } from "../../engine/rules/tournament/state.ts";
@@ -75,7 +76,7 @@ export function arranged(
     ...poseAt(spot),
     status: spot === "pot" ? "potted" : "live",
   }));
-  const table = withPieces(game.state.table, pieces);
+  const table = restackPot(withPieces(game.state.table, pieces));
   const { state } = game;
   return {
     ...game,

@@ -3,7 +3,7 @@ import type { Point } from "../../shadow.ts";
 import type { Customs } from "../landing.ts";
 import { alongEdge, lyingAt, setDown } from "../placing.ts";
 import type { Line } from "../rule-set.ts";
-import { labelOf, tableOf, WINKS_A_COLOUR, type Table } from "../table.ts";
+import { labelOf, tableOf, WINKS_A_COLOUR, type Piece, type Table } from "../table.ts";
 import { capitalised } from "../words.ts";
 import { SEATS } from "./state.ts";
 
@@ -87,11 +87,9 @@ export const TOURNAMENT_CUSTOMS: Customs = {
     }
     const isInField = (point: Point): boolean =>
       SEATS.every((seat) => !isBehindBaseline(table.equipment, seat, point));
-    return setDown(
-      table,
-      ids,
-      (piece) => alongEdge(table, piece, RETURN_INSET).filter(isInField),
-      RETURN_GAP,
-    );
+    function* places(piece: Piece): Generator<Point> {
+      for (const point of alongEdge(table, piece, RETURN_INSET)) if (isInField(point)) yield point;
+    }
+    return setDown(table, ids, places, RETURN_GAP);
   },
 };

@@ -203,6 +203,31 @@ describe("winks that need moving", () => {
     expect(winkIn(game, "blue 1").position.x).toBeLessThan(0.15);
   });
 
+  test.each([
+    [
+      [914.4, 100],
+      [881.4, 100],
+    ],
+    [
+      [-914.4, 100],
+      [-881.4, 100],
+    ],
+    [
+      [-300, -457.2],
+      [-300, -424.2],
+    ],
+    [
+      [914.4, 320],
+      [881.4, 281.9],
+    ],
+  ])(
+    "a wink off the mat (rule 13.1): from %j it returns on that side, never behind a baseline",
+    (off, [x, y]) => {
+      const { position } = winkIn(shoot(arranged(potted("green", 6)), { "blue 1": { off } }), "blue 1");
+      expect(distance(position, { x: x / 1000, y: y / 1000 })).toBeLessThan(0.001);
+    },
+  );
+
   test("forfeits (rule 14): a colour that sends its own wink off misses its next shot, once", () => {
     const game = passes(shoot(arranged(), { "blue 1": { off: [0, 457] }, "blue 2": { off: [0, -457] } }), 3);
     expect(rulings(game)).toEqual(["pass", "forfeit"]);
@@ -262,6 +287,11 @@ describe("winks that need moving", () => {
     const game = shoot(arranged({ "green 3": [30, 0] }), { "blue 1": { ...propped, at: [25, 0, 11.4] } });
     expect(leanOf(winkIn(game, "blue 1"))).toBeCloseTo(Math.PI / 3);
     expect(rulings(game)).toEqual(["squop"]);
+  });
+
+  test("a wink leaning on the pot (unconfirmed): it is laid flat once its pile is gone, though it did not move", () => {
+    const game = shoot(arranged({ "green 1": propped, "blue 1": [30, 0, 14] }), { "blue 1": [200, 0] });
+    expect(leanOf(winkIn(game, "green 1"))).toBe(0);
   });
 });
 
