@@ -23,7 +23,7 @@ test.each([
   [["undo"], /nothing to undo/],
 ])("%j exits with 2 and a message, and no stack trace", async (args, message) => {
   const { code, stdout, stderr } = await box.run(...args);
-  expect({ code, stdout }).toEqual({ code: 2, stdout: "" });
+  expect({ code, stdout }, stderr).toEqual({ code: 2, stdout: "" });
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(/\n\s+at /);
 });
