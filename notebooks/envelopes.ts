@@ -14,8 +14,9 @@ function basisNote(): Content {
   const sentences = describeBasis(profile.value, null, ["pot", "squop"]).map(
     (sentence) => html`<p>${sentence}</p>`,
   );
+  if (sentences.length === 0) return null;
   if (reconstructedOf(profile.value, null).length === 0)
-    return callout("note", sentences, "Fitted to measurements");
+    return callout("note", sentences, "Still reconstructed");
   const cure = html`<p>
     To begin, bring a sheet to <a href="calibrate.html">Calibrate</a> and write the fit to the engine.
   </p>`;

@@ -8,7 +8,7 @@ import { flatWink } from "../../engine/place.ts";
 import { loneShot } from "../../engine/play.ts";
 import { withPieces } from "../../engine/rules/table.ts";
 import { priorProfile } from "../profile/profile.ts";
-import { envelopeStudy, fitShareOf } from "./envelope.ts";
+import { envelopeStudy } from "./envelope.ts";
 import { holds } from "./region.ts";
 import { aimAt } from "./shot.ts";
 import { spreadOf } from "./spread.ts";
@@ -90,7 +90,17 @@ describe("the fit's share", () => {
     expect(Math.abs(relative("hand") - 0.1)).toBeLessThan(0.007);
     expect(Math.abs(relative("fit") - 0.1)).toBeLessThan(0.007);
     expect(Math.abs(relative("both") - Math.hypot(0.1, 0.1))).toBeLessThan(0.01);
-    expect(fitShareOf(envelope, "range")).toBeCloseTo(0.5, 1);
+    expect(envelope.fitShare.range).toBeCloseTo(0.5, 1);
+  });
+
+  test("a flat slide stops in v²/2μg, so 10% doubt in friction is half the variance in where it stops", () => {
+    const profile = profileWith((name, { value }) => ({
+      sd: name === "matFriction" ? 0.1 * value : 0,
+      ...(name.startsWith("squop") && { value: 0 }),
+    }));
+    const shot = { ...OPEN, tilt: 0, angle: 0 };
+    const { fitShare } = runStudy(envelopeStudy({ ...question, profile, shot, samples: 1000 }));
+    expect(fitShare.rest).toBeCloseTo(0.5, 1);
   });
 
   test("a player who finds the force by feel meets none of that doubt", () => {
@@ -104,7 +114,7 @@ describe("the fit's share", () => {
     const envelope = runStudy(envelopeStudy({ ...question, profile, hand: STEADY, samples: 10 }));
     const { range, rest } = loneShot(PRIOR_CONSTANTS, "large", OPEN);
     expect(envelope.hand).toMatchObject({ range: { mean: range, sd: 0 }, rest: { mean: rest, sd: 0 } });
-    expect(fitShareOf(envelope, "range")).toBeNull();
+    expect(envelope.fitShare.range).toBeNull();
   });
 });
 

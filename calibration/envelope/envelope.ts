@@ -1,12 +1,13 @@
 /** Where one shot will land and stop: by the hand alone, by the fit's uncertainty alone, and by both. */
+import { mean, sum, variance } from "d3";
 import type { Constants } from "../../engine/constants.ts";
 import type { Hand } from "../../engine/hand.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import { doubtOf } from "./doubt.ts";
 import { checkForce, type Shot } from "./shot.ts";
-import { spreadOf, type Spread } from "./spread.ts";
+import { restDistanceOf, spreadOf, type Spread } from "./spread.ts";
 import { doublings, tallyOf, topUp, type Study } from "./study.ts";
-import type { Experiment } from "./trial.ts";
+import type { Experiment, Trial } from "./trial.ts";
 
 /** Who plays, on what mat, and how many shots stand behind each answer. */
 export interface Sampling {
@@ -32,6 +33,8 @@ export interface Envelope {
   /** A machine's identical strokes, each on a fresh draw of the constants. */
   readonly fit: Spread;
   readonly both: Spread;
+  /** The variance that the fit causes, over the sum of that and the hand's. Null where neither moves the wink. */
+  readonly fitShare: Readonly<Record<"range" | "rest", number | null>>;
 }
 
 const FIRST_PICTURE = 8;
@@ -49,7 +52,15 @@ export function envelopeStudy(question: EnvelopeQuestion): Study<Envelope> {
     *rounds() {
       const tallies = [byHand, { ...withDoubt, hand: null }, withDoubt].map(tallyOf);
       const spread = (index: number): Spread => spreadOf(tallies[index]!.trials, shot.target);
-      const result = (): Envelope => ({ question, hand: spread(0), fit: spread(1), both: spread(2) });
+      const share = (measure: (trial: Trial) => number): number | null =>
+        fitShareOf(tallies.map(({ trials }) => trials.map(measure)));
+      const result = (): Envelope => ({
+        question,
+        hand: spread(0),
+        fit: spread(1),
+        both: spread(2),
+        fitShare: { range: share(({ range }) => range), rest: share(restDistanceOf) },
+      });
       for (const [round, count] of doublings(FIRST_PICTURE, samples).entries()) {
         const wanted = (index: number): number => (index === 0 ? count : Math.min(count, MOST_DRAWS));
         yield* topUp(tallies, wanted, round === 0 ? null : result);
@@ -67,8 +78,17 @@ export function handExperiment(constants: Constants, shot: Shot, { hand, seed }:
 /** Metres. A smaller sd is rounding. */
 const NO_SPREAD = 1e-9;
 
-/** The fit's variance over the sum of the fit's and the hand's. Null where neither moves the wink. */
-export function fitShareOf({ hand, fit }: Envelope, measure: "range" | "rest"): number | null {
-  const total = hand[measure].sd ** 2 + fit[measure].sd ** 2;
-  return total > NO_SPREAD ** 2 ? fit[measure].sd ** 2 / total : null;
+/**
+ * Landings are chaotic, so the least change in a constant moves a machine's shot, as the least slip of a hand
+ * would. That part is luck, and no measurement removes it. The machine's nth shot and the hand's nth are played
+ * on the same draw, and their luck differs, so their covariance is the variance that the draws really cause.
+ */
+function fitShareOf([hand, fit, both]: readonly (readonly number[])[]): number | null {
+  const [fitMean, bothMean] = [mean(fit!)!, mean(both!)!];
+  const products = sum(fit!, (value, draw) => (value - fitMean) * (both![draw]! - bothMean));
+  const caused = products / Math.max(1, fit!.length - 1);
+  const [ofFit, ofHand] = [caused, variance(hand!) ?? 0].map((each) =>
+    each > NO_SPREAD ** 2 ? each : 0,
+  ) as [number, number];
+  return ofFit + ofHand > 0 ? ofFit / (ofFit + ofHand) : null;
 }

@@ -47,7 +47,7 @@ export function spreadOf(trials: readonly Trial[], target: Target | null): Sprea
   return {
     samples: trials.length,
     range: distancesOf(trials.map(({ range }) => range)),
-    rest: distancesOf(trials.map(({ rest }) => Math.hypot(rest.x, rest.y))),
+    rest: distancesOf(trials.map(restDistanceOf)),
     landingRegions: landings.length === 0 ? null : regionsOf(landings),
     tooLow: low === 0 ? null : chanceFrom(low, trials.length),
     restRegions: regionsOf(trials.map(({ rest }) => rest)),
@@ -55,6 +55,10 @@ export function spreadOf(trials: readonly Trial[], target: Target | null): Sprea
     bouncedOut: target?.kind === "pot" ? chanceOf(trials, "bounced-out") : null,
     examples: trials.slice(0, MOST_EXAMPLES),
   };
+}
+
+export function restDistanceOf({ rest }: Trial): number {
+  return Math.hypot(rest.x, rest.y);
 }
 
 export function distancesOf(values: readonly number[]): Distances {

@@ -21,7 +21,7 @@ import { codeView } from "../../workbench/shell/code-view.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
 import { html } from "../../workbench/shell/html.ts";
 import { controls } from "../../workbench/shell/inputs.ts";
-import { tex } from "../../workbench/shell/tex.ts";
+import { tex, texBlock } from "../../workbench/shell/tex.ts";
 import { commandLine, onlyWhen, spreadReadouts, status } from "./cells.ts";
 import { liveStudy } from "./live-study.ts";
 import {
@@ -53,9 +53,9 @@ export function reachSection(): Element {
     "Where can a wink reach?",
     html`<p>
       Force sets the launch speed ${tex`v`}, and the angle shares it between height and distance. Without air,
-      every flight of one force stays under the parabola ${tex`y = v^2/2g - g x^2/2v^2`}. No skill takes a
-      wink beyond it.
+      every flight of one force stays under one parabola, and no skill takes a wink beyond it:
     </p>`,
+    texBlock`y = \frac{v^2}{2g} - \frac{g\,x^2}{2v^2}`,
     controls(sliderFor("force"), sliderFor("pot"), winkChoice()),
     figureCell(() => reachFigure(reach.value, targetOf("pot").distance)),
     live(() => html`<p>${describeReach(reach.value, targetOf("pot").distance)}</p>`),

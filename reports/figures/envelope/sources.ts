@@ -47,7 +47,8 @@ export function sourcesFigure(envelope: Envelope): Figure {
     title: "How much of the spread is uncertainty in the fit",
     caption:
       `For ${describeShot(shot)}. “The hand” plays on the constants as fitted. “The fit” is a machine that repeats one stroke, ` +
-      "on a fresh draw of the constants each time. Thick bars hold the middle 50% and thin ones 95%, with a tick at the median." +
+      "on a fresh draw of the constants each time. Thick bars hold the middle 50% and thin ones 95%, with a tick at the median. " +
+      "Bounces are chaotic, so some of the machine’s spread in stopping is luck, which the fit’s share leaves out." +
       (shot.target ? " The dotted line is the target." : ""),
     panels: MEASURE_NAMES.map(panel),
     note: noteOf(...reconstructedNote(profile, shot.tilt)),

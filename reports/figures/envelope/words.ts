@@ -4,7 +4,7 @@ import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import type { CurvesQuestion } from "../../../calibration/envelope/curves.ts";
 import { doubtOf } from "../../../calibration/envelope/doubt.ts";
-import { fitShareOf, type Envelope } from "../../../calibration/envelope/envelope.ts";
+import type { Envelope } from "../../../calibration/envelope/envelope.ts";
 import type { Reach } from "../../../calibration/envelope/reach.ts";
 import type { Shot, Target } from "../../../calibration/envelope/shot.ts";
 import type { Distances, Spread } from "../../../calibration/envelope/spread.ts";
@@ -61,9 +61,9 @@ export function describeObstacle(target: Target, obstacle: string): string {
 
 export function describeSearch({ winner, tried }: BestShot): string {
   if (!winner?.confirmed)
-    return `Trying ${tried} shots. The leader’s chance is flattered by luck until it is confirmed.`;
+    return `Racing ${tried} candidates. The leader’s chance is flattered by luck until it is confirmed.`;
   return (
-    `It won among ${tried} shots, where it scored ${formatChance(winner.inSearch)}. A winner tends to have been lucky, ` +
+    `It won a race of ${tried} candidates, scoring ${formatChance(winner.inSearch)}. A winner tends to have been lucky, ` +
     `so the chance given is from ${countOf(winner.confirmed.samples, "fresh shot")} that had no part in choosing it. ` +
     "Shots close to it may be as good."
   );
@@ -160,7 +160,7 @@ export function describeDoubt(envelope: Envelope): string[] {
   const { fromPrior, keepsRatio } = doubtOf(profile);
   const setsSpeed = (name: FittedName): boolean => name === "energyReturn" || name === "feltStiffness";
   const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt));
-  const [range, rest] = [fitShareOf(envelope, "range"), fitShareOf(envelope, "rest")];
+  const { range, rest } = envelope.fitShare;
 
   return [
     range === null && rest === null

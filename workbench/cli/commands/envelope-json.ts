@@ -3,7 +3,7 @@ import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import type { Chance } from "../../../calibration/envelope/chance.ts";
 import type { Curves } from "../../../calibration/envelope/curves.ts";
 import { doubtOf } from "../../../calibration/envelope/doubt.ts";
-import { fitShareOf, type Envelope, type Sampling } from "../../../calibration/envelope/envelope.ts";
+import type { Envelope, Sampling } from "../../../calibration/envelope/envelope.ts";
 import type { Reach } from "../../../calibration/envelope/reach.ts";
 import type { Shot, Target } from "../../../calibration/envelope/shot.ts";
 import type { Spread } from "../../../calibration/envelope/spread.ts";
@@ -17,7 +17,7 @@ export function envelopeJson(envelope: Envelope): object {
     shot: shotJson(question.shot),
     fit: {
       ...spreadJson(fit, kind),
-      varianceShare: { range: fitShareOf(envelope, "range"), rest: fitShareOf(envelope, "rest") },
+      varianceShare: envelope.fitShare,
       fromPrior: doubtOf(question.profile).fromPrior,
     },
     both: spreadJson(both, kind),
