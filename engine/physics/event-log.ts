@@ -7,7 +7,7 @@ import type { Piece } from "./piece.ts";
 import { displacement } from "./stillness.ts";
 
 /** Metres. A wink that was woken but moved less than this is handed back exactly as it was. */
-const UNMOVED = 10e-6;
+const UNMOVED = 20e-6;
 /** Seconds by which a step may pass the mat's edge, so that a slowing wink does get there. */
 const PAST_EDGE = 1e-5;
 

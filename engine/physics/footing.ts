@@ -192,8 +192,11 @@ export class Footing {
     if (!loading) return Math.min(fine / felt.restitution, speed / (2 * GRAVITY), this.crushStep(point));
 
     // The force drops where the point turns round, so end a step there: v = t·(a + ω²·v·t/4).
-    const slowing = felt.force(depth) * this.body.inverseMass - GRAVITY;
-    const turning = (2 * closing) / (slowing + Math.sqrt(slowing * slowing + (frequency * closing) ** 2));
+    // On an edge the point has more of the wink's mass behind it than its share, and is slower to turn.
+    const mobility = this.points[1]!.gap < 0 ? 1 : point.share * point.nn * this.body.mass;
+    const slowing = mobility * felt.force(depth) * this.body.inverseMass - GRAVITY;
+    const turning =
+      (2 * closing) / (slowing + Math.sqrt(slowing ** 2 + mobility * (frequency * closing) ** 2));
     const usual = Math.min(fine, this.crushStep(point));
     if (turning >= usual && closing > resolution.gentleSpeed) this.blowTime = this.turningSteps = 0;
     if (turning >= usual || !alone || this.turningSteps++ >= MOST_TURNING_STEPS) return usual;

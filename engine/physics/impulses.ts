@@ -4,11 +4,18 @@ import { TOUCH } from "./resolution.ts";
 import type { Rolling } from "./rolling.ts";
 
 /** What a sweep leaves unsolved, the next step takes up, because it starts from this one's forces. */
-const MOST_SWEEPS = 24;
+export const USUAL_SWEEPS = 24;
+/** A pile that has just woken has no forces to start from, and would slip if they were left unsolved. */
+export const WAKING_SWEEPS = 200;
 
 /** Projected Gauss–Seidel: sweeps the contacts until none changes a velocity by more than `tolerance`. */
-export function relaxAll(contacts: readonly Contact[], rollers: readonly Rolling[], tolerance: number): void {
-  for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+export function relaxAll(
+  contacts: readonly Contact[],
+  rollers: readonly Rolling[],
+  tolerance: number,
+  mostSweeps: number,
+): void {
+  for (let sweep = 0; sweep < mostSweeps; sweep++) {
     let change = 0;
     for (const roller of rollers) change = Math.max(change, roller.relax());
     for (const contact of contacts) change = Math.max(change, contact.relax());
@@ -35,6 +42,6 @@ export function strike(pairs: readonly Pair[], restitution: number, tolerance: n
       touching.push(contact);
     }
   }
-  relaxAll(touching, NO_ROLLERS, tolerance);
+  relaxAll(touching, NO_ROLLERS, tolerance, USUAL_SWEEPS);
   for (const contact of touching) contact.rebound(restitution);
 }

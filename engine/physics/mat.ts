@@ -17,6 +17,8 @@ export class Mat {
   /** By place in the scene. A wink that nothing has come near has none. */
   readonly pieces: (Piece | null)[];
   awake: Piece[] = [];
+  /** Whether a wink has woken since the last step. */
+  justWoken = false;
   /** The pairs that `findPairs` last found, each with the pieces on its two sides. */
   readonly pairs: Pair[] = [];
   readonly sides = new Map<Pair, readonly [Piece, Piece | null]>();
@@ -59,7 +61,10 @@ export class Mat {
   wake(piece: Piece): void {
     if (piece.body.awake) return;
     piece.body.setAwake(true);
+    // It was at rest, so something bears all its weight.
+    piece.body.support = Infinity;
     piece.stillness.reset();
+    this.justWoken = true;
     this.awake.push(piece);
   }
 

@@ -8,7 +8,9 @@ import type { Finder } from "./ring.ts";
 /** Metres. Two points found this close together are one contact. */
 const SAME_POINT = 0.3e-3;
 /** Metres of overlap that are left alone, so that a resting pile is never pushed. */
-const SLOP = 3e-6;
+const SLOP = 5e-6;
+/** Metres. A shallower overlap is undone far more slowly, or the pushes would keep a pile rocking. */
+const DEEP = 60e-6;
 /** m/s. A point that could stop this much short of touching is left out of a step. */
 const OUT_OF_PLAY = 0.05;
 
@@ -147,13 +149,14 @@ export abstract class Pair implements Finder {
   /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
   addContacts(contacts: Contact[], duration: number): void {
     const { gentleSpeed, slack, staleTravel } = this.resolution;
-    if (this.gap < TOUCH && this.tilting * duration > staleTravel) this.centreOnStep(duration);
+    const rolling = this.gap < TOUCH && this.tilting * duration > staleTravel;
+    if (rolling) this.centreOnStep(duration);
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;
       const { gap, closing } = contact;
       const middle = gap - (closing * duration) / 2;
-      // An overlap is undone no faster than it was growing, so the push does no net work.
-      const recovery = Math.max(FASTEST_RECOVERY, closing);
+      // A rolling overlap is undone no faster than it was growing, so the push does no net work.
+      const recovery = Math.max(FASTEST_RECOVERY * Math.min(1, (gap / DEEP) ** 2), rolling ? closing : 0);
       contact.allowed =
         closing > gentleSpeed && gap >= TOUCH
           ? (2 * (middle + slack)) / duration

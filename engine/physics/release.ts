@@ -59,6 +59,7 @@ export function release(mat: Mat, piece: Piece, { speed, elevation, spin, aim }:
   body.vy = speed * Math.cos(elevation) * Math.sin(aim);
   body.vz = speed * Math.sin(elevation);
   body.applyAngularImpulse(-body.inertia * spin * Math.sin(aim), body.inertia * spin * Math.cos(aim), 0);
+  body.support = 0;
   piece.moved ||= speed > 0;
   if (pinned) return;
   piece.release = {

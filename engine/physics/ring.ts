@@ -11,7 +11,7 @@ export type Props = "none" | "middle" | "middle-and-ends";
 
 /** The slope of distance along the ring at which a point counts as the nearest. */
 const LEVEL_SLOPE = 5e-4;
-const MOST_ROUNDS = 14;
+const MOST_ROUNDS = 24;
 
 /** A place on the ring, with the distance there and its slope along the ring. */
 class Sample {
@@ -158,18 +158,21 @@ export class Ring {
 
   /**
    * Leaves the probe at the minimum between two samples. Past a corner the distance is a V, whose point is
-   * where the two tangents cross. When they cross near the middle it is a parabola, and the slope is linear.
+   * where the two tangents cross. When they cross near the middle it is a parabola, and the slope is linear,
+   * unless that guess has just failed to shrink the interval.
    */
   private narrow(probe: Probe, upper: number): void {
     const { low, high, trial } = this;
     this.recall(low, upper - 1);
     this.recall(high, upper);
+    let lastLength = Infinity;
     for (let round = 0; round < MOST_ROUNDS; round++) {
       const length = this.radius * Math.sqrt((high.cosine - low.cosine) ** 2 + (high.sine - low.sine) ** 2);
       const spread = high.slope - low.slope;
       const crossing = (high.slope - (high.distance - low.distance) / length) / spread;
-      const share =
-        Math.abs(crossing - 0.5) > 0.12 ? Math.max(0.02, Math.min(0.98, crossing)) : -low.slope / spread;
+      const parabolic = Math.abs(crossing - 0.5) < 0.12 && length < 0.7 * lastLength;
+      const share = parabolic ? -low.slope / spread : Math.max(0.05, Math.min(0.95, crossing));
+      lastLength = length;
       const cosine = low.cosine + share * (high.cosine - low.cosine);
       const sine = low.sine + share * (high.sine - low.sine);
       const scale = 1 / Math.sqrt(cosine * cosine + sine * sine);

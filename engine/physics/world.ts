@@ -1,11 +1,11 @@
 import { GRAVITY, type Constants } from "../constants.ts";
 import type { Scene, ShotOutcome } from "../scene.ts";
 import type { Contact } from "./contact.ts";
+import { applyDrag, dampTremor } from "./damping.ts";
 import { EventLog } from "./event-log.ts";
-import { relaxAll, strike } from "./impulses.ts";
+import { relaxAll, strike, USUAL_SWEEPS, WAKING_SWEEPS } from "./impulses.ts";
 import { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
-import type { Piece } from "./piece.ts";
 import { Recording } from "./recording.ts";
 import { endLaunchIfDue, timeLeftInLaunch } from "./release.ts";
 import { resolutionAt, timeToCover, TOUCH, type Resolution } from "./resolution.ts";
@@ -134,7 +134,8 @@ export class World {
     for (const piece of mat.awake) {
       const { body } = piece;
       if (piece.release === null) piece.footing.addContacts(contacts, duration, piece.alone);
-      if (piece.drag > 0 && piece.footing.bearing === 0) applyDrag(piece, duration);
+      if (piece.drag > 0 && piece.footing.bearing === 0) applyDrag(body, piece.drag, duration);
+      if (!piece.alone && body.support > 0) dampTremor(body, duration);
       body.vz -= GRAVITY * duration;
       if (piece.rolling.start(duration, piece.alone)) rollers.push(piece.rolling);
       body.support = 0;
@@ -144,9 +145,11 @@ export class World {
         contact.prepare();
         contact.start(Math.min(duration, 2 * this.lastDuration));
       }
-      relaxAll(contacts, rollers, Math.min(this.resolution.tolerance, STEP_ERROR / duration));
+      const tolerance = Math.min(this.resolution.tolerance, STEP_ERROR / duration);
+      relaxAll(contacts, rollers, tolerance, mat.justWoken ? WAKING_SWEEPS : USUAL_SWEEPS);
       for (const contact of contacts) contact.finish(duration);
     }
+    mat.justWoken = false;
     for (const pair of mat.pairs) pair.advance(duration);
   }
 
@@ -176,16 +179,4 @@ export class World {
       log.rest(piece, this.time);
     }
   }
-}
-
-/** Drag at the velocity of the step's middle, found by a half step, which makes it second order. */
-function applyDrag({ body, drag }: Piece, duration: number): void {
-  const kept = 1 / (1 + (drag * body.speed() * duration) / 2);
-  const x = body.vx * kept;
-  const y = body.vy * kept;
-  const z = body.vz * kept - (GRAVITY * duration) / 2;
-  const loss = drag * Math.sqrt(x * x + y * y + z * z) * duration;
-  body.vx -= loss * x;
-  body.vy -= loss * y;
-  body.vz -= loss * z;
 }

@@ -177,7 +177,10 @@ function energyGain(constants: Constants, moved: readonly PlacedWink[], trajecto
         gyrationRadiusSquared(wink) * (length(spin) ** 2 - twist ** 2) + (wink.radius * twist) ** 2 / 2;
       energy += wink.mass * (GRAVITY * pose.position.z + (length(velocity) ** 2 + turning) / 2);
       const restingDepth = (wink.mass * GRAVITY) / (constants.feltStiffness * faceArea(wink));
-      strained ||= depthInFelt(solidOf(wink, pose)) > UNSTRAINED * restingDepth;
+      // The engine crowns the edge, so a wink that is nearly upright meets the felt a little early.
+      const crown =
+        Math.abs(axis.z) < wink.thickness / wink.radius ? wink.thickness ** 2 / (4 * wink.radius) : 0;
+      strained ||= depthInFelt(solidOf(wink, pose)) + crown > UNSTRAINED * restingDepth;
     }
     gain = Math.max(gain, energy - least);
     if (!strained || time === 0) least = Math.min(least, energy);

@@ -1,0 +1,175 @@
+import { describe, expect, test } from "vitest";
+import { GRAVITY, PRIOR_CONSTANTS as constants } from "./constants.ts";
+import { flatWink } from "./place.ts";
+import { loneShot, playLaunch, playShot } from "./play.ts";
+import { axisOf, leanOf } from "./pose.ts";
+import { seededRandom } from "./random.ts";
+import { solvePot } from "./solver.ts";
+import { isPotted } from "./squops.ts";
+
+const DEGREE = Math.PI / 180;
+const stroke = { force: 9, tilt: 1, angle: 60 * DEGREE, aim: 0, dig: 0 };
+const mat = (x, y = 0, pot = false) => ({ winks: [flatWink(constants, 0, "large", x, y)], pot, edges: true });
+const kinds = ({ events }) => events.map(({ kind }) => kind);
+
+describe("a lone wink", () => {
+  test("leaves at F·√(η/(mKA)) with the spin vℓ/k²", () => {
+    const { speed, spin } = loneShot(constants, "large", stroke);
+    expect(speed).toBeCloseTo(9 * Math.sqrt(0.45 / (constants.largeMass * 65e6 * Math.PI * 0.011 ** 2)), 12);
+    expect(spin).toBeCloseTo((speed * 0.002) / (0.011 ** 2 / 4 + 0.0015 ** 2 / 12), 10);
+  });
+
+  test.each([6, 9, 20])("tumbles forward by the rotation law to 1e-9 in the simulation, at %i N", (force) => {
+    const { flightTime, outcome } = loneShot(constants, "large", { ...stroke, force }, { record: true });
+    for (const share of [0.02, 0.3, 0.6, 0.85]) {
+      const { position, orientation } = outcome.trajectory.poseAt(0, share * flightTime);
+      const rotation = ((0.002 / (0.011 ** 2 / 4 + 0.0015 ** 2 / 12)) * position.x) / Math.cos(stroke.angle);
+      expect(axisOf(orientation).x).toBeCloseTo(Math.sin(rotation), 9);
+      expect(axisOf(orientation).z).toBeCloseTo(Math.cos(rotation), 9);
+    }
+  });
+
+  test("logs its launch, its bounces and its rest in order, and ends flat where its trajectory does", () => {
+    const outcome = playShot(constants, mat(0), 0, stroke, { record: true });
+    const times = outcome.events.map(({ time }) => time);
+    expect(kinds(outcome).join()).toMatch(/^launch(,impact)+,rest$/);
+    expect(times).toEqual(times.toSorted((a, b) => a - b));
+    expect(leanOf(outcome.scene.winks[0])).toBeLessThan(1e-3);
+    expect(outcome.trajectory.poseAt(0, 99).position.x).toBeCloseTo(outcome.scene.winks[0].position.x, 12);
+  });
+
+  test("too weak to clear the felt is eased back and never rises higher than its energy could lift it", () => {
+    const { apex, speed, spin, outcome } = loneShot(
+      constants,
+      "large",
+      { ...stroke, force: 1.5 },
+      { record: true },
+    );
+    const heights = outcome.trajectory.stepTimes.map((time) => outcome.trajectory.poseAt(0, time).position.z);
+    expect(apex).toBeLessThan(0.003);
+    expect(Math.max(...heights) - heights[0]).toBeLessThan(
+      (speed ** 2 + (spin * 0.011) ** 2 / 4) / (2 * GRAVITY),
+    );
+    expect(leanOf(outcome.scene.winks[0])).toBeLessThan(1e-3);
+  });
+
+  test("that leaves the mat is gone, and the event says where it crossed", () => {
+    const outcome = playLaunch(constants, mat(0, 0.4), 0, {
+      speed: 2,
+      elevation: 0.8,
+      spin: 30,
+      aim: 45 * DEGREE,
+    });
+    const { kind, position } = outcome.events.at(-1);
+    expect(outcome.scene.winks).toEqual([]);
+    expect(kind).toBe("off-mat");
+    expect(position.y).toBe(constants.matWidth / 2);
+    expect(position.x).toBeCloseTo(constants.matWidth / 2 - 0.4, 4);
+  });
+
+  test("played with no force stays exactly where it was", () => {
+    expect(playShot(constants, mat(0.1), 0, { ...stroke, force: 0 }).scene).toEqual(mat(0.1));
+  });
+});
+
+test("a wink driven square into another passes on (1 + e)/2 of its speed", () => {
+  const scene = { ...mat(0), winks: [...mat(0).winks, flatWink(constants, 1, "large", 0.03, 0)] };
+  const { events, scene: after } = playLaunch(constants, scene, 0, {
+    speed: 1,
+    elevation: 0,
+    spin: 0,
+    aim: 0,
+  });
+  const braking = 2 * constants.matFriction * GRAVITY;
+  const arrival = Math.sqrt(1 - braking * 0.008);
+  expect(events[1]).toMatchObject({ kind: "impact", surface: "wink", wink: 0, other: 1 });
+  expect(events[1].speed).toBeCloseTo(arrival, 3);
+  const slide = ((arrival * (1 + constants.winkRestitution)) / 2) ** 2 / braking;
+  expect((after.winks[1].position.x - 0.03) / slide).toBeCloseTo(1, 1);
+});
+
+describe("the pot", () => {
+  const potShot = (scene, id, distance, random) => {
+    const { force } = solvePot(constants, { size: "large", tilt: 1, angle: 65 * DEGREE }, distance);
+    return playShot(constants, scene, id, {
+      ...stroke,
+      angle: 65 * DEGREE,
+      force: force * random.normal(1, 0.01),
+    });
+  };
+
+  test("turns back a wink that slides into its wall", () => {
+    const outcome = playLaunch(constants, mat(-0.05, 0, true), 0, {
+      speed: 1.5,
+      elevation: 0,
+      spin: 0,
+      aim: 0,
+    });
+    expect(outcome.events[1]).toMatchObject({ surface: "pot", position: { x: expect.closeTo(-0.03, 4) } });
+    expect(outcome.scene.winks[0].position.x).toBeLessThan(-0.05);
+  });
+
+  test("takes winks one after another, each landing on those inside", () => {
+    const random = seededRandom("potting");
+    let scene = { winks: [], pot: true, edges: true };
+    const surfaces = [];
+    for (let id = 0; id < 8; id++) {
+      const winks = [
+        ...scene.winks.filter((wink) => isPotted(constants, wink)),
+        flatWink(constants, id, "large", -0.1, 0),
+      ];
+      const outcome = potShot({ ...scene, winks }, id, 0.1, random);
+      surfaces.push(...outcome.events.map(({ surface }) => surface));
+      scene = outcome.scene;
+    }
+    expect(scene.winks.filter((wink) => isPotted(constants, wink)).length).toBeGreaterThanOrEqual(6);
+    expect(surfaces).toContain("wink");
+  });
+
+  test("lets some hard shots bounce out again, and its events agree with where each ends", () => {
+    const random = seededRandom("scrunge");
+    const outcomes = Array.from({ length: 40 }, () => potShot(mat(-0.6, 0, true), 0, 0.6, random));
+    expect(outcomes.some((outcome) => kinds(outcome).includes("leave-pot"))).toBe(true);
+    for (const outcome of outcomes) {
+      const entered = kinds(outcome).findLast((kind) => kind.endsWith("-pot")) === "enter-pot";
+      expect(outcome.scene.winks.some((wink) => isPotted(constants, wink))).toBe(entered);
+    }
+  });
+});
+
+test.each([
+  [{ force: -1 }, /force is -1 N/],
+  [{ force: NaN }, /force is NaN/],
+  [{ force: 1e6 }, /give at most 183 N/],
+  [{ angle: 91 * DEGREE }, /angle is 91°/],
+  [{ tilt: 2 }, /tilt is 2/],
+  [{ dig: -0.1 }, /dig is -0.1/],
+  [{ aim: Infinity }, /aim is Infinity/],
+])("the stroke %o is refused with the cure", (change, message) => {
+  expect(() => playShot(constants, mat(0), 0, { ...stroke, ...change })).toThrow(message);
+});
+
+test("a missing wink, a broken scene and impossible equipment are refused", () => {
+  const play =
+    (changes, scene = mat(0), id = 0) =>
+    () =>
+      playShot({ ...constants, ...changes }, scene, id, stroke);
+  expect(play({}, mat(0), 7)).toThrow(/no wink 7/);
+  expect(play({}, mat(NaN))).toThrow(/no proper pose/);
+  expect(play({ feltStiffness: 0 })).toThrow(/Felt stiffness is 0/);
+  expect(play({ largeDiameter: 0.03, potBaseDiameter: 0.034, potWall: 0.003 })).toThrow(
+    /cannot lie on the pot's floor/,
+  );
+  expect(play({ potBaseDiameter: 0.06 })).toThrow(/wider than its top/);
+});
+
+test("the fastest launch that is allowed still comes to rest, on the softest and thinnest felt", () => {
+  const soft = { ...constants, feltStiffness: 10e6, feltThickness: 1.5e-3 };
+  const outcome = playLaunch(soft, { ...mat(0), edges: false }, 0, {
+    speed: 30,
+    elevation: 1,
+    spin: 3000,
+    aim: 1,
+  });
+  expect(outcome.events.at(-1).kind).toBe("rest");
+});
