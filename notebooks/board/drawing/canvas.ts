@@ -1,4 +1,4 @@
-import { computed, effect, signal, type ReadonlySignal } from "@preact/signals-core";
+import { computed, signal, type ReadonlySignal } from "@preact/signals-core";
 import type { Vector } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { palette, type Palette } from "./palette.ts";
@@ -63,8 +63,7 @@ export function keepDrawn<Subject>(
     context.lineCap = context.lineJoin = "round";
     draw({ context, width, height, colours }, shown);
   }
-  effect(() => {
-    void wanted.value;
+  wanted.subscribe(() => {
     if (!waiting) requestAnimationFrame(paint);
     waiting = true;
   });

@@ -78,7 +78,7 @@ export function drawPotFloor(pen: Pen, { constants }: Position): void {
   ink(pen, circle({ x: centre.x + fall / 2, y: centre.y + fall / 2 }, pot.topRadius * pen.scale), {
     fill: pen.colours.shadow,
   });
-  ink(pen, circle(centre, pot.topRadius * pen.scale), { fill: pen.colours.pot, opacity: 0.7 });
+  ink(pen, circle(centre, pot.topRadius * pen.scale), { fill: pen.colours.potWall });
   ink(pen, circle(centre, (pot.baseRadius - pot.wall) * pen.scale), { fill: pen.colours.potInside });
 }
 

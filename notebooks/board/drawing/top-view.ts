@@ -22,6 +22,9 @@ export interface AtRest {
   readonly lifted: PlacedWink | null;
 }
 
+/** Metres. Small enough, at any zoom, that the dot of a trial is not taken for a wink. */
+const DOT_RADIUS = 1e-3;
+
 export function drawMatAtRest(
   pen: Pen,
   { position, playable, preview, stops, lastShot, lifted }: AtRest,
@@ -35,10 +38,10 @@ export function drawMatAtRest(
     for (const id of playable) drawRing(pen, position, winkIn(position, id)!, false);
     for (const stop of stops) {
       const { face } = paintOf(seatOfWink(stop.id));
-      ink(pen, circle(onMat(pen, stop), 2), {
+      ink(pen, circle(onMat(pen, stop), Math.min(2.25, 0.8 + pen.scale * DOT_RADIUS)), {
         fill: face,
         stroke: "#fff",
-        width: 0.75,
+        width: 0.5,
         opacity: 0.85,
       });
     }

@@ -10,7 +10,7 @@ import { markOf, paintOf, seatOfWink } from "./palette.ts";
 const LEAST_RADIUS = 2.5;
 const LEAST_HALF_THICKNESS = 0.8;
 /** The radii, in pixels, at which there is room for a letter, and for a letter and a number. */
-const ROOM_FOR_LETTER = 3.5;
+const ROOM_FOR_LETTER = 2.6;
 const ROOM_FOR_MARK = 7.5;
 
 /**
@@ -64,7 +64,7 @@ export function drawWink(pen: Pen, constants: Constants, wink: PlacedWink, opaci
   if (room < ROOM_FOR_LETTER || opacity < 0.5) return;
   const [text, size] =
     room < ROOM_FOR_MARK
-      ? [paint.letter, 1.55 * room]
+      ? [paint.letter, Math.max(5, 1.55 * room)]
       : [markOf(wink.id), Math.min(1.05 * room, 8 + 0.3 * room)];
   write(pen, text, pen.place(wink.position), { size, colour: paint.print });
 }

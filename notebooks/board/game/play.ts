@@ -6,7 +6,7 @@ import { clockOf, markingsOf, sceneOf, tableIn, turnOf, undo } from "../../../en
 import type { Constants } from "../../../engine/constants.ts";
 import { DEFAULT_HAND } from "../../../engine/hand.ts";
 import { polar } from "../../../engine/rules/placing.ts";
-import { distance, pieceOf, type Status } from "../../../engine/rules/table.ts";
+import { distance, pieceOf, type Piece, type Status } from "../../../engine/rules/table.ts";
 import type { ShotOutcome, Stroke } from "../../../engine/scene.ts";
 import { constants } from "../../../workbench/shell/active-profile.ts";
 import { notify } from "../../../workbench/shell/notify.ts";
@@ -36,7 +36,9 @@ export const isUnderWay = computed(() => mode.value === "game" && isVisible.valu
 
 const isTicking = computed(() => isUnderWay.value && clockOf(game.value)?.ticking === true);
 export const secondsSinceMove = stopwatch(isTicking, game);
-export const clock = computed(() => clockOf(game.value, secondsSinceMove.value));
+export const clock = computed(() =>
+  clockOf(clockOf(game.value)?.ticking ? game.value : shown.value, secondsSinceMove.value),
+);
 
 function positionOf(of: Game, playedBy: Constants): Position {
   const { winks, squops } = tableIn(of);
@@ -70,8 +72,7 @@ function choose(id: number): void {
 }
 
 /** An unplayed wink, unless one has just been potted; otherwise the one nearest the pot. */
-function likeliestWink(ids: readonly number[]): number {
-  const pieces = ids.map((id) => pieceOf(tableIn(shown.value), id));
+function likeliestWink(pieces: readonly Piece[]): number {
   const unplayed = shown.value.state.isExtraShot
     ? undefined
     : pieces.find(({ status }) => status === "unplayed");
@@ -79,11 +80,10 @@ function likeliestWink(ids: readonly number[]): number {
 }
 
 effect(() => {
-  void shown.value;
-  const ids = playable.value;
+  const [table, ids] = [tableIn(shown.value), playable.value];
   untracked(() => {
     if (ids.length === 0) return aim.set(null);
-    choose(likeliestWink(ids));
+    choose(likeliestWink(ids.map((id) => pieceOf(table, id))));
     turnsOffered.value++;
   });
 });

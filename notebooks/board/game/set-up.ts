@@ -29,23 +29,22 @@ interface Editor<Of> {
 /** Every choice offered makes a legal set-up, so nothing has to be refused afterwards. */
 export async function setUpGame(): Promise<void> {
   let setup: Setup = { ...game.value.setup, seed: freshSeed() };
-  const shape = signal(0);
+  const drawn = signal(setup);
   const redraw = (next: Setup): void => {
-    setup = next;
-    shape.value++;
+    drawn.value = setup = next;
   };
   const editor: Editor<Setup> = {
-    set: (change) => void Object.assign(setup, change),
+    set: (change) => (setup = { ...setup, ...change } as Setup),
     reshape: (change) => redraw(seated({ ...setup, ...change } as Setup, setup)),
   };
   const form = live(() => {
-    void shape.value;
+    const now = drawn.value;
     return [
       controls(
         menu("Rules", entriesOf(RULE_NAMES).reverse(), setup.rules, (rules) =>
           redraw(setupOf({ rules, seed: setup.seed })),
         ),
-        setup.rules === "etwa" ? tournamentFields(setup, editor) : parlourFields(setup, editor),
+        now.rules === "etwa" ? tournamentFields(now, editor) : parlourFields(now, editor),
         numberField("Seed", setup.seed, { min: 0, max: LARGEST_SEED }, (seed) => editor.set({ seed })),
       ),
       controls(playerFields(() => setup, editor)),

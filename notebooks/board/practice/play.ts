@@ -30,10 +30,12 @@ import { describeOutcome } from "./outcome.ts";
 /** Metres from the pot at which practice starts, and how far a wink is first aimed when there is no pot. */
 export const FIRST_RANGE = 0.1;
 const MOST_TRIES = 30;
+/** Newtons. More than the stiffest, deadest felt ever needs. */
+const MOST_STORED_FORCE = 1e4;
 
 const share = z.number().min(0).max(1);
 const STROKE = z.object({
-  force: z.number().min(0),
+  force: z.number().min(0).max(MOST_STORED_FORCE),
   tilt: share,
   angle: z
     .number()

@@ -15,6 +15,8 @@ const BORDER = { share: 0.04, metres: 0.02, pixels: 16 };
 const SLACK_ZOOM = 1.7;
 const GLIDE_MS = 350;
 
+type Side = "matLength" | "matWidth";
+
 /** The view of the mat from above. d3-zoom supplies the wheel, dragging and pinching. */
 export class Camera {
   private readonly transform = signal(zoomIdentity);
@@ -88,7 +90,7 @@ export class Camera {
     if (!this.shows(points)) this.frame(points);
   }
 
-  private shows(points: readonly Point[]): boolean {
+  shows(points: readonly Point[]): boolean {
     const { width, height } = this.size.peek();
     const within = (pixel: number, length: number): boolean =>
       pixel > BORDER.pixels / 2 && pixel < length - BORDER.pixels / 2;
@@ -105,7 +107,13 @@ export class Camera {
     const fit = (pixels: number, span: number): number =>
       (pixels - 2 * BORDER.pixels) / Math.max(LEAST_FRAME, span * (1 + 2 * BORDER.share) + 2 * BORDER.metres);
     const scale = Math.max(SCALES[0], Math.min(fit(width, right - left), fit(height, top - bottom)));
-    return this.centredOn({ x: (left + right) / 2, y: (bottom + top) / 2 }, scale);
+    // Any room to spare goes to the mat, and not to the table round it.
+    const middle = (low: number, high: number, pixels: number, side: Side): number =>
+      this.clamped((low + high) / 2, side, (pixels / 2 - BORDER.pixels) / scale - BORDER.metres);
+    return this.centredOn(
+      { x: middle(left, right, width, "matLength"), y: middle(bottom, top, height, "matWidth") },
+      scale,
+    );
   }
 
   private centredOn({ x, y }: Point, scale: number): ZoomTransform {
@@ -123,8 +131,8 @@ export class Camera {
     return this.centredOn({ x: this.clamped(x, "matLength"), y: this.clamped(-y, "matWidth") }, transform.k);
   }
 
-  private clamped(value: number, side: "matLength" | "matWidth"): number {
-    const half = this.mat()[side] / 2;
+  private clamped(value: number, side: Side, inset = 0): number {
+    const half = Math.max(0, this.mat()[side] / 2 - inset);
     return Math.min(half, Math.max(-half, value));
   }
 

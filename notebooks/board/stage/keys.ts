@@ -79,7 +79,10 @@ export function listenToKeys(
     const action = actions.get(event.key.toLowerCase());
     if (action === undefined || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
+    const before = aim.preview.value;
     void attempt(() => action(event));
+    const after = aim.preview.value;
+    if (after && after !== before && !camera.shows([after.landing.position])) frameShot();
   });
 }
 
