@@ -1,7 +1,7 @@
 import { countOf } from "../../../calibration/display.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { writeSheet } from "../../../calibration/sheet/write-sheet.ts";
-import { analyseTrack } from "../../../calibration/track/analyse.ts";
+import { analyseFile } from "../../../calibration/track/analyse-file.ts";
 import { readTracks, trackText } from "../../../calibration/track/read-track.ts";
 import { trackRows } from "../../../calibration/track/rows.ts";
 import type { ReadSettings, TrackAnalysis, TrackSettings } from "../../../calibration/track/track.ts";
@@ -31,7 +31,7 @@ export async function track(files: readonly string[], flags: TrackFlags): Promis
   const errors: { file: string; message: string }[] = [];
   for (const file of files) {
     try {
-      analyses.push(...(await analyseFile(file, flags, constants)));
+      analyses.push(...(await measure(file, flags, constants)));
     } catch (error) {
       if (!isInputError(error)) throw error;
       notice(error.message);
@@ -44,17 +44,9 @@ export async function track(files: readonly string[], flags: TrackFlags): Promis
   else if (analyses.length > 0) print(analyses.map(describeTrack).join("\n\n"));
 }
 
-async function analyseFile(file: string, flags: TrackFlags, constants: Constants): Promise<TrackAnalysis[]> {
-  const { tracks, guesses, warnings } = readTracks(await trackText(readInput(file), file), file, flags);
-  const settings = { ...flags, yDown: flags.yUp ? false : flags.yDown };
-  return tracks.map((found) => {
-    const analysis = analyseTrack(found, settings, constants);
-    return {
-      ...analysis,
-      guesses: [...guesses, ...analysis.guesses],
-      warnings: [...analysis.warnings, ...warnings],
-    };
-  });
+async function measure(file: string, flags: TrackFlags, constants: Constants): Promise<TrackAnalysis[]> {
+  const read = readTracks(await trackText(readInput(file), file), file, flags);
+  return analyseFile(read, () => ({ ...flags, yDown: flags.yUp ? false : flags.yDown }), constants);
 }
 
 function printSheet(analyses: readonly TrackAnalysis[]): void {

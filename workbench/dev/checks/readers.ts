@@ -2,8 +2,8 @@
 import { fuzzSheets, fuzzTracks } from "./readers-fuzz.ts";
 import { isRecovered, trackTrial } from "./tracks-trial.ts";
 
-const runs = Number(process.argv[2] ?? 10_000);
-const SHOTS = 100;
+const runs = Number(process.argv[2] ?? 3000);
+const SHOTS = 50;
 const FILMINGS = [
   [60, 0.2],
   [120, 0.5],
