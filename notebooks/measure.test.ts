@@ -46,6 +46,7 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
   });
 
   async function clickEnds([x1, y1, x2, y2], pictureWidth) {
+    await stage.waitFor();
     const scale = (await stage.boundingBox()).width / pictureWidth;
     for (const [x, y] of [
       [x1, y1],
@@ -94,21 +95,24 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
     expect(row).toContain("reconstructed");
   });
 
-  test("a video is stepped through and digitised where its frames show the wink", async () => {
+  test("a slow-motion video is stepped through and digitised where its frames show the wink", async () => {
     const frames = Array.from({ length: 32 }, (_, index) => rimAt(index / 120, 1.2e-3));
     await page.setInputFiles(
       "input[type=file]",
-      upload("pot.webm", await filmShot(page, frames, 120), "video/webm"),
+      upload("pot.webm", await filmShot(page, frames, 30), "video/webm"),
     );
     await clickEnds([120, 380, 720, 380], FILM.width);
     await page.getByLabel("Length of the scale (mm)").fill("200");
     await page.getByRole("slider", { name: "Frames to a step" }).fill("3");
     await page.getByRole("slider", { name: "Frame", exact: true }).fill("2");
-    for (let mark = 0; mark < 10; mark++) {
+    for (let mark = 0; mark < 11; mark++) {
+      if (mark === 10) await page.getByRole("slider", { name: "Frame", exact: true }).fill("12");
       await stage.waitFor();
       const ends = [await page.evaluate(spotOnStage, 0), await page.evaluate(spotOnStage, 1)];
       for (const position of ends) await stage.click({ position });
     }
+    await buttonNamed(page, "Use 120 fps").click();
+    expect(await rowText(page, "pot.webm")).toContain("ok");
     const { row, offset } = await fittedPotOffset();
     expect(Math.abs(offset / 1.2e-3 - 1)).toBeLessThan(0.03);
     expect(row).toContain("calibrated");

@@ -8,7 +8,7 @@ export const PRACTICE = {
   offset: 1.6e-3,
   speed: 1.6,
   elevation: (50 * Math.PI) / 180,
-  flashRate: 50,
+  flashRate: 60,
   rulerLength: 0.2,
 } as const;
 
@@ -92,9 +92,9 @@ export function practiceStrobe(): string {
     `<rect y="${ORIGIN.y + 4}" width="${width}" height="16" fill="#274737"/>`,
     line([60, 80], [60, 470], 'class="plumb" stroke="#c9c6bb" stroke-width="2"'),
     label(
-      [30, 44],
+      [width / 2, 44],
       `SYNTHETIC: drawn by the engine, not photographed. ${PRACTICE.flashRate} flashes a second.`,
-      'fill="#e8bd5c" font-size="26"',
+      'fill="#e8bd5c" font-size="26" text-anchor="middle"',
     ),
     ...ruler(),
     ...flashes(),

@@ -1,7 +1,7 @@
 import { computed, signal } from "@preact/signals-core";
 import { analyseFile } from "../../calibration/track/analyse-file.ts";
 import { readTracks, type TrackFile } from "../../calibration/track/read-track.ts";
-import type { TrackAnalysis, TrackSettings } from "../../calibration/track/track.ts";
+import type { Guess, TrackAnalysis, TrackSettings } from "../../calibration/track/track.ts";
 import type { Constants } from "../../engine/constants.ts";
 import { InputError, messageOf } from "../../engine/input-error.ts";
 import { constants } from "../../workbench/shell/active-profile.ts";
@@ -25,15 +25,14 @@ export interface Item {
 
 const FEWEST_MARKS = 4;
 
-function clickedTrack(file: string, { marks, media }: Clicks): TrackFile {
-  const points = marks.flatMap(({ frame, time, ends: [end, otherEnd] }) =>
-    end && otherEnd ? [{ tick: time ?? frame, ...end, otherEnd }] : [],
+function clickedTrack(file: string, { marks }: Clicks): TrackFile {
+  const points = marks.flatMap(({ tick, ends: [end, otherEnd] }) =>
+    end && otherEnd ? [{ tick, ...end, otherEnd }] : [],
   );
   if (points.length < FEWEST_MARKS)
     throw new InputError(`Mark the wink in at least ${FEWEST_MARKS} places; ${points.length} so far.`);
-  const clock = media.kind === "video" ? "seconds" : "frames";
   return {
-    tracks: [{ file, name: "clicks", clock, unit: "px", yDown: true, points }],
+    tracks: [{ file, name: "clicks", clock: "frames", unit: "px", yDown: true, points }],
     guesses: [],
     warnings: [],
   };
@@ -48,6 +47,15 @@ function clickedSettings({ ruler: [from, to], rulerLength, plumb }: Clicks): Tra
   };
 }
 
+/** A video's own rate reaches the analysis as a setting, but the user did not say it. */
+function withRateSource(analysis: TrackAnalysis, { clicks, settings }: Entry): TrackAnalysis {
+  if (clicks?.media.rate === undefined || settings.fps !== undefined) return analysis;
+  const guesses = analysis.guesses.map((guess): Guess =>
+    guess.topic === "frame rate" ? { ...guess, basis: "file" } : guess,
+  );
+  return { ...analysis, guesses };
+}
+
 function analyse(entry: Entry, playedBy: Constants): Item[] {
   const { file, text = "", clicks, settings } = entry;
   try {
@@ -55,9 +63,13 @@ function analyse(entry: Entry, playedBy: Constants): Item[] {
     const settingsFor = (track: number): TrackSettings => {
       const own = settingsOf(entry, track);
       const clicked = clicks ? clickedSettings(clicks) : {};
-      return { ...own, ...clicked, scale: own.scale ?? clicked.scale };
+      return { ...own, ...clicked, scale: own.scale ?? clicked.scale, fps: own.fps ?? clicks?.media.rate };
     };
-    return analyseFile(read, settingsFor, playedBy).map((analysis, track) => ({ entry, track, analysis }));
+    return analyseFile(read, settingsFor, playedBy).map((analysis, track) => ({
+      entry,
+      track,
+      analysis: withRateSource(analysis, entry),
+    }));
   } catch (error) {
     return [{ entry, track: 0, problem: messageOf(error) }];
   }

@@ -52,12 +52,14 @@ const clicks = z.object({
     kind: z.enum(["picture", "video", "practice"]),
     width: z.number(),
     height: z.number(),
+    /** The frames a second that a video's file states. */
+    rate: z.number().optional(),
   }),
   ruler: ends,
   rulerLength: z.number().optional(),
   plumb: ends,
-  /** In order of frame. A video's frame has its time; a flash has none. */
-  marks: z.array(z.object({ frame: z.int(), time: z.number().optional(), ends })),
+  /** In order of frame. `tick` counts frames of even length, so it differs from `frame` where a video lost some. */
+  marks: z.array(z.object({ frame: z.int(), tick: z.number(), ends })),
 });
 
 const entry = z.object({
@@ -78,12 +80,12 @@ export type Settings = ReadSettings & Omit<TrackSettings, "vertical">;
 export const entries = savedSignal("tracks", "your tracks and clicks", z.array(entry), []);
 
 /** Never replaces another: a name that is taken gets a number. Gives the name. */
-export function addEntry(added: Omit<Entry, "tracks">): string {
+export function addEntry(added: Entry): string {
   let { file } = added;
   for (let number = 2; entries.value.some((other) => other.file === file); number++) {
     file = added.file.replace(/(\.\w+)?$/, `-${number}$1`);
   }
-  entries.value = [...entries.value, { ...added, file, tracks: {} }];
+  entries.value = [...entries.value, { ...added, file }];
   return file;
 }
 

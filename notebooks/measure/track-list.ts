@@ -37,7 +37,7 @@ export async function addTrackFiles(files: File[]): Promise<void> {
       const text = await trackText(new Uint8Array(await upload.arrayBuffer()), upload.name);
       const file =
         entries.value.find((entry) => entry.text === text)?.file ??
-        addEntry({ file: upload.name, text, settings: {} });
+        addEntry({ file: upload.name, text, settings: {}, tracks: {} });
       choice.value = { file, track: 0 };
     });
   }

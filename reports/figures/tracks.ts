@@ -39,8 +39,9 @@ function partsOf({ samples, segments }: TrackAnalysis): Part[] {
 
 function panelOf(analysis: TrackAnalysis, title: string | undefined, tallest: number): Panel {
   const inMetres = analysis.units.length === "m";
-  const shown = ({ x, y }: Position): Position =>
-    inMetres ? { x: inMillimetres(x), y: inMillimetres(y) } : { x, y };
+  const origin = analysis.samples[0] ?? { x: 0, y: 0 };
+  const scaled = inMetres ? inMillimetres : (pixels: number): number => pixels;
+  const shown = ({ x, y }: Position): Position => ({ x: scaled(x - origin.x), y: scaled(y - origin.y) });
   const parts = partsOf(analysis);
   const points = thinned(
     analysis.samples.map((sample, index) => ({ ...shown(sample), part: parts[index] })),
@@ -58,8 +59,8 @@ function panelOf(analysis: TrackAnalysis, title: string | undefined, tallest: nu
       const { options } = equalScales(view, width, snugHeight(view, width, 190, tallest));
       return {
         ...options,
-        x: { ...options.x, ...xAxis(`x (${unit})`) },
-        y: { ...options.y, ...yAxis(`y (${unit})`, { grid: false }) },
+        x: { ...options.x, ...xAxis(`Along (${unit})`) },
+        y: { ...options.y, ...yAxis(`Up (${unit})`, { grid: false }) },
         marks: [
           analysis.curves.map((curve) => curveMark(curve.map(shown), FITTED, 1)),
           Object.entries(LOOKS).map(([part, { colour, shape, hollow }]) =>
@@ -86,7 +87,7 @@ export function tracksFigure(analyses: readonly TrackAnalysis[]): Figure {
     name: isAlone ? "track" : "tracks",
     title: isAlone ? "The track and its fitted flight" : "Every track",
     caption:
-      "Points are the wink’s centre, frame by frame. Lines are the arcs fitted to them. Across and up are at equal scales.",
+      "Points are the wink’s centre, frame by frame, measured from the first. Lines are the arcs fitted to them. Across and up are at equal scales.",
     legend: [
       ...legend,
       ...(shown.some(({ curves }) => curves.length > 0) ? [{ label: "Fitted arc", ...FITTED }] : []),

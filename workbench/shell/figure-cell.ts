@@ -8,7 +8,9 @@ import { download } from "./download.ts";
 import { button } from "./inputs.ts";
 
 /** A figure out of sight waits for a slider to pause, which leaves the frame to those in view. */
-const OUT_OF_SIGHT_MS = 200;
+const PAUSE_MS = 200;
+let lastInput = -Infinity;
+document.addEventListener("input", () => (lastInput = performance.now()), true);
 
 /**
  * A captioned figure with its downloads. It is made and drawn at most once a frame, when a signal that
@@ -58,7 +60,9 @@ export function figureCell(make: () => Figure | null): HTMLElement {
   let inSight = true;
   new IntersectionObserver((entries) => (inSight = entries.at(-1)?.isIntersecting ?? true)).observe(cell);
   new ResizeObserver(() => (width.value = cell.clientWidth)).observe(cell);
-  deferredEffect(draw, (run) => (inSight ? requestAnimationFrame(run) : setTimeout(run, OUT_OF_SIGHT_MS)));
+  deferredEffect(draw, function whenDue(run) {
+    requestAnimationFrame(() => (inSight || performance.now() - lastInput > PAUSE_MS ? run() : whenDue(run)));
+  });
   return cell;
 }
 

@@ -84,7 +84,7 @@ function scrubber(): Element {
   />`;
   effect(() => {
     range.hidden = !isVideo.value;
-    range.max = String(media.value?.frameTimes.length ?? 1);
+    range.max = String(media.value?.ticks.length ?? 1);
     range.valueAsNumber = frame.value + 1;
   });
   return range;
@@ -93,11 +93,10 @@ function scrubber(): Element {
 function rateInput(): Element {
   const control = optionalNumber(setting("fps"), "Flashes or frames a second", 0.01);
   effect(() => {
-    const times = media.value?.frameTimes ?? [];
-    const rate = (times.length - 1) / ((times.at(-1) ?? 0) - (times[0] ?? 0));
+    const rate = clicks.value?.media.rate;
     control
       .querySelector("input")
-      ?.setAttribute("placeholder", times.length > 1 ? `${rate.toFixed(0)}, says the file` : "needed");
+      ?.setAttribute("placeholder", rate ? `${rate.toFixed(0)}, says the file` : "needed");
   });
   return control;
 }

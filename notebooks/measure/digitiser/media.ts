@@ -1,3 +1,4 @@
+import { clockOf } from "../../../calibration/track/clock.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { practiceStrobe } from "../../../reports/practice-strobe.ts";
 import type { Clicks } from "../entries.ts";
@@ -6,8 +7,8 @@ import type { Clicks } from "../entries.ts";
 export interface Media {
   readonly about: Clicks["media"];
   readonly picture: CanvasImageSource;
-  /** When each frame of a video starts. Empty for a picture. */
-  readonly frameTimes: readonly number[];
+  /** For each frame of a video, the even frames since the first. Empty for a picture. */
+  readonly ticks: readonly number[];
   /** Resolves once `picture` shows that frame, or a later request has overtaken it. */
   show(frame: number): Promise<void>;
 }
@@ -47,7 +48,7 @@ async function openPicture(file: File, kind: "picture" | "practice"): Promise<Me
     width: picture.naturalWidth,
     height: picture.naturalHeight,
   };
-  return { about, picture, frameTimes: [], show: async () => {} };
+  return { about, picture, ticks: [], show: async () => {} };
 }
 
 /** From the container's own index. A phone's frames are not evenly spaced, and a video element does not say where they are. */
@@ -91,6 +92,7 @@ async function openVideo(file: File): Promise<Media> {
   const [frameTimes] = await Promise.all([frameTimesOf(file).catch((): number[] => []), loaded]);
   // With an unknown codec, a browser may load the sound alone.
   if (video.videoWidth === 0 || frameTimes.length < 2) throw undecodable;
+  const clock = clockOf(frameTimes);
   return {
     about: {
       name: file.name,
@@ -98,9 +100,10 @@ async function openVideo(file: File): Promise<Media> {
       kind: "video",
       width: video.videoWidth,
       height: video.videoHeight,
+      rate: 1 / clock.step,
     },
     picture: video,
-    frameTimes,
+    ticks: clock.frames,
     show(frame) {
       const start = frameTimes[frame] ?? 0;
       const end = frameTimes[frame + 1] ?? 2 * start - (frameTimes[frame - 1] ?? 0);

@@ -59,7 +59,7 @@ function setEnds(target: Target, ends: Position[]): void {
   changeClicks((old) => {
     if (target.tool !== "wink") return { ...old, [target.tool]: ends };
     const others = old.marks.filter((mark) => mark.frame !== target.frame);
-    const mark = { frame: target.frame, time: media.value?.frameTimes[target.frame], ends };
+    const mark = { frame: target.frame, tick: media.value?.ticks[target.frame] ?? target.frame, ends };
     return {
       ...old,
       marks: (ends.length > 0 ? [...others, mark] : others).sort((a, b) => a.frame - b.frame),
@@ -109,7 +109,7 @@ export function undo(): void {
 }
 
 export function goTo(next: number): void {
-  const last = (media.value?.frameTimes.length || Infinity) - 1;
+  const last = (media.value?.ticks.length || Infinity) - 1;
   frame.value = Math.min(Math.max(next, 0), last);
 }
 
@@ -128,8 +128,9 @@ export function digitise(source: Media): void {
       rulerLength: isPractice ? PRACTICE.rulerLength : undefined,
     };
     const settings = isPractice ? { fps: PRACTICE.flashRate } : {};
+    const tracks = { 0: isPractice ? { unmarked: false } : {} };
     choice.value = {
-      file: earlier?.file ?? addEntry({ file: about.name, settings, clicks: fresh }),
+      file: earlier?.file ?? addEntry({ file: about.name, settings, tracks, clicks: fresh }),
       track: 0,
     };
   });
@@ -141,7 +142,7 @@ export function startAnotherShot(): void {
   const { settings, clicks: old } = entry.value;
   const from = old.media.kind === "video" ? frame.value : 0;
   choice.value = {
-    file: addEntry({ file: old.media.name, settings, clicks: { ...old, marks: [] } }),
+    file: addEntry({ file: old.media.name, settings, tracks: {}, clicks: { ...old, marks: [] } }),
     track: 0,
   };
   goTo(from);
@@ -161,7 +162,7 @@ export function followChosenTrack(): void {
   });
   effect(() => {
     const [source, wanted] = [media.value, frame.value];
-    shownFrame.value = source?.frameTimes.length === 0 ? wanted : null;
+    shownFrame.value = source?.ticks.length === 0 ? wanted : null;
     void attempt(async () => {
       await source?.show(wanted);
       if (frame.peek() === wanted && media.peek() === source) shownFrame.value = wanted;
