@@ -69,6 +69,7 @@ export function bestShotText(best: BestShot): string {
 export function curvesText({ question, curves }: Curves): string {
   const { kind, size, styles, distances, profile, hand, samples } = question;
   const nurdled = kind === "pot" ? nurdleDistance(constantsOf(profile), size) : 0;
+  const hasGap = curves.flat().some(({ shot }) => shot === null);
   const table = (title: string, measure: "made" | "bouncedOut"): string =>
     `${title}\n${formatTable(
       ["Distance", ...styles.map((style) => curveName(question, style))],
@@ -86,7 +87,7 @@ export function curvesText({ question, curves }: Curves): string {
     ...(kind === "pot"
       ? [table("Potted", "made"), table("In, and bounced out", "bouncedOut")]
       : [table("Squopped", "made")]),
-    wrap("“No shot” means that no force at that angle comes down on the target."),
+    ...(hasGap ? [wrap("“No shot” means that no force at that angle comes down on the target.")] : []),
   ].join("\n\n");
 }
 

@@ -20,10 +20,10 @@ export interface WorkersBench {
   readonly cores: number;
 }
 
-const SAMPLES = 1000;
+const SAMPLES = { quick: 500, full: 1000 };
 
 export async function benchWorkers(quick: boolean): Promise<WorkersBench> {
-  const study = potStudy();
+  const study = potStudy(quick ? SAMPLES.quick : SAMPLES.full);
   const pools = [1, 2].map((size) => nodePool<typeof EnvelopeTasks>("envelope", size));
   try {
     // Starts the workers, and lets the compiler settle in each.
@@ -61,9 +61,9 @@ export function describeWorkersBench({
 }
 
 /** What `winkbench envelope --angle 65 --pot 150` plays, by the priors. */
-function potStudy(): Study<Envelope> {
+function potStudy(samples: number): Study<Envelope> {
   const profile = priorProfile();
   const style = { size: "large", tilt: 1, angle: 65 * DEGREES.size } as const;
   const { shot } = aimAt(constantsOf(profile), style, { kind: "pot", distance: 0.15 });
-  return envelopeStudy({ profile, shot: shot!, hand: DEFAULT_HAND, seed: 1, samples: SAMPLES });
+  return envelopeStudy({ profile, shot: shot!, hand: DEFAULT_HAND, seed: 1, samples });
 }
