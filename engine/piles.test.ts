@@ -205,7 +205,7 @@ describe.each([
   });
 
   test("half dig is a gromp: the pair hops about 4 cm and stays squopped", () => {
-    const after = play(Math.sqrt((2 * GRAVITY * 0.04) / Math.sin(120 * DEGREE)), 60, 0.5).scene;
+    const after = play(Math.sqrt(2 * GRAVITY * 0.04), 45, 0.5).scene;
     expect(travel(scene, after, 0)).toBeGreaterThan(0.035);
     expect(squopsOf(constants, after)).toEqual([{ upper: 1, lower: 0 }]);
   });

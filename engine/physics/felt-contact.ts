@@ -1,7 +1,7 @@
 import type { Body } from "./body.ts";
 import { Contact } from "./contact.ts";
 import type { Felt } from "./felt.ts";
-import { FASTEST_RECOVERY } from "./resolution.ts";
+import { RECOVERY_SPEED } from "./resolution.ts";
 
 /** Metres. Over a shorter move, a mean force would be mostly rounding error. */
 const SHORTEST_CHORD = 1e-10;
@@ -67,10 +67,9 @@ export class FeltContact extends Contact {
       );
     }
     const spring = (push * nn + closing + this.bend - this.allowed) / (nn + this.softness);
-    return Math.max(
-      0,
-      Math.min(spring, push + (closing + this.bend + Math.max(FASTEST_RECOVERY, this.closing)) / nn),
-    );
+    // Sent out hardly faster than it came in, the point gains no energy from an error in its depth.
+    const fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
+    return Math.max(0, Math.min(spring, push + (closing + fastestOut) / nn));
   }
 
   /**

@@ -2,15 +2,18 @@ import { GRAVITY } from "../constants.ts";
 import type { Body } from "./body.ts";
 import { Contact } from "./contact.ts";
 import type { Probe } from "./probe.ts";
-import { FASTEST_RECOVERY, NEAR, timeToCover, TOUCH, type Resolution } from "./resolution.ts";
+import { RECOVERY_SPEED, NEAR, timeToCover, TOUCH, type Resolution } from "./resolution.ts";
 import type { Finder } from "./ring.ts";
 
 /** Metres. Two points found this close together are one contact. */
 const SAME_POINT = 0.3e-3;
 /** Metres of overlap that are left alone, so that a resting pile is never pushed. */
-const SLOP = 5e-6;
-/** Metres. A shallower overlap is undone far more slowly, or the pushes would keep a pile rocking. */
-const DEEP = 60e-6;
+const SLOP = 20e-6;
+/** The speed at which more is undone grows by RECOVERY_SPEED in each of these metres: sudden pushes would keep a pile rocking. */
+const RECOVERY_RAMP = 30e-6;
+const STEEPEST_RAMP = 5;
+/** Across a narrower wedge than this, points go stale sooner. */
+const BLUNT = 0.25;
 /** m/s. A point that could stop this much short of touching is left out of a step. */
 const OUT_OF_PLAY = 0.05;
 
@@ -61,7 +64,7 @@ export abstract class Pair implements Finder {
   update(): void {
     const travel = this.odometer() - this.foundAt;
     const safe = this.count === 0 ? Math.min(this.distance / 2, this.distance - this.resolution.stride) : 0;
-    if (travel > Math.max(safe, this.resolution.staleTravel)) this.refresh();
+    if (travel > Math.max(safe, this.staleTravel())) this.refresh();
     else this.gap = this.count === 0 ? this.distance - travel : Infinity;
     for (let index = 0; index < this.count; index++) this.gap = Math.min(this.gap, this.contacts[index]!.gap);
   }
@@ -148,19 +151,23 @@ export abstract class Pair implements Finder {
 
   /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
   addContacts(contacts: Contact[], duration: number): void {
-    const { gentleSpeed, slack, staleTravel } = this.resolution;
-    const rolling = this.gap < TOUCH && this.tilting * duration > staleTravel;
-    if (rolling) this.centreOnStep(duration);
+    const { gentleSpeed, slack, step } = this.resolution;
+    const rolling = this.gap < TOUCH && this.tilting * duration > this.staleTravel();
+    const rocking = this.gap < TOUCH && duration > step / 4 && this.odometer() - this.foundAt > slack / 4;
+    if (rolling || rocking) this.centreOnStep(duration);
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;
       const { gap, closing } = contact;
       const middle = gap - (closing * duration) / 2;
-      // A rolling overlap is undone no faster than it was growing, so the push does no net work.
-      const recovery = Math.max(FASTEST_RECOVERY * Math.min(1, (gap / DEEP) ** 2), rolling ? closing : 0);
-      contact.allowed =
-        closing > gentleSpeed && gap >= TOUCH
-          ? (2 * (middle + slack)) / duration
-          : Math.max(middle > 0 ? middle : Math.min(0, middle + SLOP), -recovery * duration) / duration;
+      if (closing > gentleSpeed && gap >= TOUCH) contact.allowed = (2 * (middle + slack)) / duration;
+      else {
+        // A rolling overlap is undone no faster than it was growing, so that push does no net work.
+        const ramp = Math.max(0, Math.min(STEEPEST_RAMP, (-gap - SLOP) / RECOVERY_RAMP));
+        contact.allowed = Math.max(
+          middle / duration,
+          -Math.max(ramp * RECOVERY_SPEED, rolling ? closing : 0),
+        );
+      }
       if (gap < TOUCH || contact.allowed < Math.max(0, closing) + OUT_OF_PLAY) contacts.push(contact);
       else contact.unload();
     }
@@ -185,8 +192,8 @@ export abstract class Pair implements Finder {
   }
 
   /**
-   * A rolling rim touches at a new point all the time. Pushing on the point where the step began would let
-   * it sink a little in every step, so find the points again at the middle, where the bodies now are.
+   * A rolling rim touches at a new point all the time. Pushing where the step began would let it sink, and
+   * that lag would feed slow rocking. So find the points again at the middle, where the bodies now are.
    */
   private centreOnStep(duration: number): void {
     this.refresh();
@@ -195,6 +202,10 @@ export abstract class Pair implements Finder {
       const contact = this.contacts[index]!;
       contact.gap += (contact.closing * duration) / 2;
     }
+  }
+
+  private staleTravel(): number {
+    return this.resolution.staleTravel * Math.min(1, Math.sqrt(this.wedge / BLUNT));
   }
 
   private odometer(): number {

@@ -2,8 +2,8 @@
 export const TOUCH = 20e-6;
 /** Metres. Points of hard contact are tracked from this far apart. */
 export const NEAR = 0.6e-3;
-/** m/s. The fastest that an overlap is pushed apart: enough to lift a wink by half a micrometre. */
-export const FASTEST_RECOVERY = 0.003;
+/** m/s. How fast an overlap is pushed apart: enough to lift a wink by half a micrometre. */
+export const RECOVERY_SPEED = 0.003;
 
 /** How finely motion is resolved. Every shot, on the board or in a benchmark, is played at refinement 1. */
 export interface Resolution {

@@ -3,7 +3,7 @@ import type { Body } from "./body.ts";
 
 /** A wink is at rest once no point of it has strayed this far (metres) for this long (seconds). */
 export const STILL_DISTANCE = 4e-6;
-export const STILL_TIME = 0.008;
+export const STILL_TIME = 0.02;
 
 /** Judges rest by position, not speed, so that neither the top of a hop nor a tremor in a pile can fool it. */
 export class Stillness {

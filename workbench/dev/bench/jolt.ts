@@ -22,7 +22,7 @@ const LONGEST_SHOT = 3;
 /** Per second. Jolt has no rolling resistance; without this its winks roll on and on. */
 const ANGULAR_DAMPING = 5;
 /** Jolt's piles tremble by more than our rest test allows, so its winks may stray this many times as far. */
-const REST_ALLOWANCE = 20;
+const REST_ALLOWANCE = 50;
 /** The pot's wall is this many boxes round, in two tiers. */
 const POT_STAVES = 16;
 const [FIXED, MOVING] = [0, 1];
