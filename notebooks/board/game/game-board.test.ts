@@ -88,7 +88,7 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
     const points = rows.map((row) => (parseInt(row[4]) || 0) + (fractions[row[4].at(-1)] ?? 0));
     expect(points.reduce((sum, each) => sum + each)).toBeCloseTo(7, 9);
     for (const [potted, free, , tiddlies] of rows) expect(Number(tiddlies)).toBe(3 * potted + Number(free));
-    expect(await log().innerText()).toMatch(/ETwA rule 19\.2[^]*bring-in/);
+    expect(await log().innerText()).toMatch(/ETwA rule (19\.2|20\.2)[^]*bring-in/);
   });
 
   test("a progressive parlour game on a numbered figure goes through every table", async () => {

@@ -61,6 +61,8 @@ const saved = savedSignal("practice", "your practice", PRACTICE, {
   tries: [],
 });
 
+type Try = PlayedShot & { readonly number: number; readonly outcome: ShotOutcome };
+
 const update = (change: Partial<z.infer<typeof PRACTICE>>): void =>
   void (saved.value = { ...saved.peek(), ...change });
 
@@ -69,7 +71,7 @@ export const tries = computed(() => saved.value.tries);
 export const putsBack = field(saved, "putsBack");
 export const earlierLayouts = signal<readonly Layout[]>([]);
 export const companion = signal<Companion | null>(null);
-export const lastShot = signal<(PlayedShot & { readonly outcome: ShotOutcome }) | null>(null);
+export const lastShot = signal<Try | null>(null);
 
 const position = computed(() => positionOf(constants.value, layout.value));
 const playable = computed(() => {
@@ -116,10 +118,11 @@ export function takeBack(): void {
 }
 
 export function clearTries(): void {
+  lastShot.value = null;
   update({ tries: [] });
 }
 
-function filmWithGhost(shot: PlayedShot & { readonly outcome: ShotOutcome }): {
+function filmWithGhost(shot: Try): {
   film: Film;
   beside: string | null;
 } {
@@ -133,10 +136,12 @@ async function shoot(wink: number, meant: Stroke): Promise<void> {
   const hand = settings.value.scatter ? DEFAULT_HAND : null;
   const stroke = strayStroke(before.constants, meant, hand, seededRandom("practice", freshSeed()));
   const outcome = playShot(before.constants, before.scene, wink, stroke, { record: true });
-  const shot = { layout: layout.value, before, wink, stroke, outcome };
+  // The try before may still be on the mat, and not yet listed.
+  const number = 1 + Math.max(tries.value[0]?.number ?? 0, lastShot.value?.number ?? 0);
+  const shot = { number, layout: layout.value, before, wink, stroke, outcome };
   const { film, beside } = filmWithGhost(shot);
   const attempt = {
-    number: (tries.value[0]?.number ?? 0) + 1,
+    number,
     force: meant.force,
     told: describeOutcome(before, wink, outcome),
     beside,
@@ -150,10 +155,10 @@ async function shoot(wink: number, meant: Stroke): Promise<void> {
 
 /** The last shot exactly as the hand made it, beside whatever is now chosen to go with it. */
 export function replay(): void {
-  if (lastShot.value === null) return;
-  const { film, beside } = filmWithGhost(lastShot.value);
-  const [latest, ...earlier] = tries.value;
-  if (latest) update({ tries: [{ ...latest, beside }, ...earlier] });
+  const shot = lastShot.value;
+  if (shot === null) return;
+  const { film, beside } = filmWithGhost(shot);
+  update({ tries: tries.value.map((each) => (each.number === shot.number ? { ...each, beside } : each)) });
   projector.replay(film);
   projector.latest.value = film;
 }

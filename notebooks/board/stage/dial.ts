@@ -48,7 +48,7 @@ export function dial(
     const { value } = state;
     [field.min, field.max] = limits().map((limit) => String(rounded(limit))) as [string, string];
     slider.ariaValueText = `${rounded(value)} ${unit}`;
-    if (source !== field) field.value = value.toFixed(decimals);
+    if (source !== field) field.value = disabled() ? "" : value.toFixed(decimals);
     if (source !== slider) centreSlider();
   });
   effect(() => void (slider.disabled = field.disabled = disabled()));
