@@ -1,4 +1,5 @@
 import type { Constants } from "../constants.ts";
+import { checkEquipment } from "../equipment.ts";
 import { InputError } from "../input-error.ts";
 import { RULES, type RuleId } from "../rules/citations.ts";
 import { rounded, type ShotEffect } from "../rules/effect.ts";
@@ -52,6 +53,7 @@ export interface Game {
 }
 
 export function newGame(options: SetupOptions, equipment: Constants): Game {
+  checkEquipment(equipment);
   const setup = setupOf(options);
   const state = setup.rules === "etwa" ? startTournament(setup, equipment) : startParlour(setup, equipment);
   return { setup, equipment, moves: [], state, log: [] };
