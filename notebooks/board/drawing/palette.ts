@@ -2,7 +2,7 @@ import { signal } from "@preact/signals-core";
 import { WINKS_A_COLOUR } from "../../../engine/rules/table.ts";
 import { colourOf, type Colour } from "../../../engine/rules/words.ts";
 
-export interface Paint {
+interface Paint {
   readonly face: string;
   readonly rim: string;
   /** Reads at 4.5 to 1 or better on the face. */

@@ -11,7 +11,7 @@ import { paintOf, seatOfWink } from "./palette.ts";
 import { drawCoveredEdges, drawHatching, drawPileTags, isOutOfPlay } from "./piles.ts";
 import { drawGhost, drawOutline, drawWink, pathOf, shapesOf } from "./winks.ts";
 
-export interface AtRest {
+interface AtRest {
   readonly position: Position;
   readonly playable: readonly number[];
   readonly preview: Preview | null;
