@@ -17,7 +17,7 @@ import { twoMatsCell } from "./uncertainty/two-mats.ts";
 notebook(
   {
     page: "uncertainty",
-    lead: "An error bar is a promise: the truth is inside it 19 times in 20. Here is what the promise rests on, and how to tighten it.",
+    lead: "A 95% interval is a promise: the truth is inside it 19 times in 20. Here is what the promise rests on, and how to tighten it.",
   },
   fitStatus(),
   section(
