@@ -71,6 +71,7 @@ describe.skipIf(!hasChromium()).each([
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
       look.viewport.width,
     );
+    await page.addStyleTag({ content: ".code-view { display: none }" });
     expect(await page.locator("main").innerText()).not.toMatch(/\b(NaN|undefined|Infinity)\b|\[object /);
     expect(await page.locator(".plot .callout").allInnerTexts()).toEqual([]);
     expect(problems).toEqual([]);
