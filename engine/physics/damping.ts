@@ -1,7 +1,7 @@
 import { GRAVITY } from "../constants.ts";
 import type { Body } from "./body.ts";
 
-/** m/s at the rim, below which a wink in a pile is trembling, and the share of a tremor that is lost each second. */
+/** m/s at the rim, below which a wink is trembling, and the share of a tremor that is lost each second. */
 const TREMOR_SPEED = 0.04;
 const TREMOR_DAMPING = 40;
 
@@ -19,9 +19,13 @@ export function applyDrag(body: Body, drag: number, duration: number): void {
 
 /**
  * Rigid winks that rock on each other without slipping would lose nothing, and never stop. This stands for
- * the air between their faces. It is viscous, so it holds nothing up, and it fades out at a visible speed.
+ * the air under their faces. It is viscous, so it holds nothing up, and it fades out at a visible speed.
  */
-export function dampTremor(body: Body, duration: number): void {
-  const share = 1 - (body.speed() + body.tiltRate() * body.radius) / TREMOR_SPEED;
+export function dampTremor(body: Body, duration: number, alone: boolean): void {
+  const speed = body.speed();
+  const rocking = body.tiltRate() * body.radius;
+  // A lone wink's slides and bounces are the felt's business: only its last wobble is damped.
+  if (alone && rocking <= 2 * speed) return;
+  const share = 1 - (speed + rocking) / TREMOR_SPEED;
   if (share > 0) body.scaleMotion(1 / (1 + share * TREMOR_DAMPING * duration));
 }

@@ -22,6 +22,7 @@ export class FeltContact extends Contact {
   private startDepth = 0;
   private softness = 0;
   private bend = 0;
+  private slip = 0;
 
   constructor(
     body: Body,
@@ -37,9 +38,24 @@ export class FeltContact extends Contact {
     this.share = place.share;
   }
 
-  /** Follows the felt's full law through this step. */
-  beginBlow(duration: number): void {
+  /**
+   * Call at the start of each step of a blow. Friction flips when the slip stops, and a step that spans the
+   * flip would count it all one way. Returns how soon that is, or Infinity if less than `notable` m/s is at stake.
+   */
+  timeToStopSlipping(notable: number): number {
+    const { body, rx, ry, rz } = this;
+    const before = this.slip;
+    this.slip = Math.sqrt(
+      (body.vx + body.wy * rz - body.wz * ry) ** 2 + (body.vy + body.wz * rx - body.wx * rz) ** 2,
+    );
+    const slowing = (before - this.slip) / this.duration;
+    return this.load > 0 && this.slip > notable && slowing > 0 ? this.slip / slowing : Infinity;
+  }
+
+  /** Follows the felt's full law through this step. `bend` is the closing speed that the turning rim adds in half of it. */
+  beginBlow(duration: number, bend: number): void {
     this.inBlow = true;
+    this.bend = Math.min(bend, Math.max(0, this.closing));
     this.duration = duration;
     this.startDepth = -this.gap - (this.closing * duration) / 2;
   }
@@ -47,7 +63,7 @@ export class FeltContact extends Contact {
   /**
    * Bears a steady load over a step much longer than the felt's period. The spring's force is taken at the
    * next step's middle (backward Euler), so it settles at its true depth without ringing.
-   * `bend` is the closing speed that the curve of the rim will add on the way there.
+   
    */
   beginBearing(duration: number, allowed: number, bend: number): void {
     this.inBlow = false;
@@ -59,7 +75,7 @@ export class FeltContact extends Contact {
   protected override normalImpulse(closing: number): number {
     const { push, nn } = this;
     if (this.inBlow) {
-      const holding = push + closing / nn;
+      const holding = push + (closing + this.bend) / nn;
       const returning = this.springImpulse(closing, this.felt.restitution * this.felt.restitution);
       return Math.max(
         0,

@@ -36,8 +36,9 @@ const MOST_TURNING_STEPS = 6;
 const LONGEST_BLOW = 5;
 /** m/s. A point that could stop this much short of the felt is left out of a step. */
 const OUT_OF_PLAY = 0.2;
-/** A wink may spin about its axis this many times further in a step than it may tilt. */
+/** In a step a wink may spin about its axis, or its lowest point run round the rim, this many times as far as it may tilt. */
 const SPIN_ALLOWANCE = 4;
+const WOBBLE_ALLOWANCE = 6;
 /** Metres that a sliding wink may rise or sink in one long step. */
 const GLIDE_ERROR = 1e-6;
 
@@ -92,13 +93,16 @@ export class Footing {
     this.acceleration = GRAVITY + body.reach * tiltRate * turnRate;
     let longest = Infinity;
     for (const point of this.points) {
+      const slipping = point.timeToStopSlipping(resolution.gentleSpeed / 10) / 2;
       const blow = wasStruck && point.gap < 0 ? this.blowStep(point, alone) : Infinity;
+      if (blow < Infinity && alone) longest = Math.min(longest, Math.max(slipping, SHORTEST_TURN * blow));
       longest = Math.min(longest, blow < Infinity ? blow : this.approachStep(point));
     }
     if (wasStruck) this.impactSpeed = 0;
     else if (this.struck) this.dent = this.unearnedDepth();
-    if (this.struck) return Math.min(longest, resolution.step, resolution.turn / tiltRate);
+    if (this.struck) return Math.min(longest, resolution.step, resolution.swerve / this.acceleration);
     if (this.bearing === 0) return this.clearOfFarRim(longest);
+    longest = Math.min(longest, (WOBBLE_ALLOWANCE * resolution.turn) / this.underside.wobbleRate());
     if (this.bearing === POINTS.length && alone) return this.glideStep(longest);
     return Math.min(longest, resolution.turn / Math.max(tiltRate, turnRate / SPIN_ALLOWANCE));
   }
@@ -144,13 +148,9 @@ export class Footing {
 
   private begin(point: FeltContact, duration: number): boolean {
     if (point.gap > (Math.abs(point.closing) + OUT_OF_PLAY) * duration) return false;
-    if (this.struck) point.beginBlow(duration);
-    else if (point.gentle)
-      point.beginBearing(
-        duration,
-        point.gap / duration,
-        point.down === 1 ? this.underside.bend(duration) : 0,
-      );
+    const bend = point.down === 1 ? this.underside.bend(duration) : 0;
+    if (this.struck) point.beginBlow(duration, bend);
+    else if (point.gentle) point.beginBearing(duration, point.gap / duration, bend);
     else point.beginBearing(duration, (2 * (point.gap + this.resolution.slack)) / duration, 0);
     return true;
   }

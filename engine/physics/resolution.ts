@@ -15,6 +15,8 @@ export interface Resolution {
   readonly phase: number;
   /** Radians that a wink may tilt in one step while it touches the felt. */
   readonly turn: number;
+  /** m/s by which turning may change the rim's velocity in one step of a blow. */
+  readonly swerve: number;
   /** Metres that touching surfaces may pass each other in one step. */
   readonly stride: number;
   /** Metres that two bodies may move before their contact points are found afresh. */
@@ -34,6 +36,7 @@ export function resolutionAt(refinement: number): Resolution {
     airStep: 5e-3 / refinement,
     phase: 0.35 / refinement,
     turn: 0.1 / refinement,
+    swerve: 0.012 / refinement,
     stride: 0.4e-3 / refinement,
     staleTravel: 0.1e-3 / refinement,
     slack: 10e-6 / refinement,

@@ -1,5 +1,6 @@
 import type { Body } from "./body.ts";
 import type { Contact } from "./contact.ts";
+import { TOUCH } from "./resolution.ts";
 
 /** Metres at the rim. A slope that strays by less keeps its old direction, so a level wink's points stay put. */
 const LEVEL = 1e-6;
@@ -67,6 +68,13 @@ export class Underside {
     const across = (swingY + curveY) * this.downX - (swingX + curveX) * this.downY;
     const round = Math.sqrt(down * down + across * across) - down;
     return (radius * (curveDown + round) + halfThickness * curveZ) / duration;
+  }
+
+  /** Rad/s at which the lowest point runs round the rim; 0 for a slope too slight to matter. */
+  wobbleRate(): number {
+    const { ax, ay, az, wx, wy, wz, radius } = this.body;
+    if (radius * this.slope < TOUCH) return 0;
+    return Math.abs((wz * ax - wx * az) * this.downX - (wy * az - wz * ay) * this.downY) / this.slope;
   }
 
   /** Puts a contact at a point of the face, given in radii, with its gap to a level plane. */

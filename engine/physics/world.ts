@@ -24,6 +24,8 @@ const MOST_STEPS = 200_000;
 const MOST_STRIKES = 4;
 /** Metres by which unconverged impulses may misplace a wink in one step. */
 const STEP_ERROR = 0.4e-6;
+/** Outside a blow, a force above this many times the weight of all the waking winks is a passing jolt. */
+const STEADY_LOAD = 2;
 
 /**
  * The time-stepper. Each step is as long as every waking wink allows, from a whole flight down to
@@ -135,22 +137,30 @@ export class World {
       const { body } = piece;
       if (piece.release === null) piece.footing.addContacts(contacts, duration, piece.alone);
       if (piece.drag > 0 && piece.footing.bearing === 0) applyDrag(body, piece.drag, duration);
-      if (!piece.alone && body.support > 0) dampTremor(body, duration);
+      if (body.support > 0) dampTremor(body, duration, piece.alone);
       body.vz -= GRAVITY * duration;
       if (piece.rolling.start(duration, piece.alone)) rollers.push(piece.rolling);
       body.support = 0;
     }
-    if (contacts.length + rollers.length > 0) {
-      for (const contact of contacts) {
-        contact.prepare();
-        contact.start(Math.min(duration, 2 * this.lastDuration));
-      }
-      const tolerance = Math.min(this.resolution.tolerance, STEP_ERROR / duration);
-      relaxAll(contacts, rollers, tolerance, mat.justWoken ? WAKING_SWEEPS : USUAL_SWEEPS);
-      for (const contact of contacts) contact.finish(duration);
-    }
+    if (contacts.length + rollers.length > 0) this.solve(duration);
     mat.justWoken = false;
     for (const pair of mat.pairs) pair.advance(duration);
+  }
+
+  /** Starts from the last step's forces, but not from a passing jolt: left unsolved, that would act twice. */
+  private solve(duration: number): void {
+    const { mat, contacts } = this;
+    let heaviest = 0;
+    for (const { body, footing } of mat.awake)
+      heaviest += footing.struck ? Infinity : STEADY_LOAD * body.mass * GRAVITY;
+    const carried = Math.min(duration, 2 * this.lastDuration);
+    for (const contact of contacts) {
+      contact.prepare();
+      contact.start(contact.load > heaviest ? (carried * heaviest) / contact.load : carried);
+    }
+    const tolerance = Math.min(this.resolution.tolerance, STEP_ERROR / duration);
+    relaxAll(contacts, this.rollers, tolerance, mat.justWoken ? WAKING_SWEEPS : USUAL_SWEEPS);
+    for (const contact of contacts) contact.finish(duration);
   }
 
   /** Takes out winks that have left the mat, and puts to sleep each group of touching winks that is all still. */

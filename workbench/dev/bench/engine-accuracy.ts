@@ -7,19 +7,27 @@ import { depthInFelt } from "../checks/invariants/overlap.ts";
 import { BENCH_CONSTANTS, benchScenes, type BenchScene, type SceneName } from "./engine-scenes.ts";
 
 const FINER = 10;
-export const ACCURACY_TARGETS = { firstBounce: 0.03, meanRest: 0.02 };
+const ACCURACY_TARGETS = { firstBounce: 0.03, meanRest: 0.02 };
+
+interface Errors {
+  readonly median: number;
+  readonly worst: number;
+  readonly shots: number;
+  /** How many shots are outside the target. */
+  readonly over: number;
+}
 
 /** Relative differences between the board's steps and steps ten times finer. */
 export interface EngineAccuracy {
-  /** In the played wink's speed as it leaves its first bounce: the worst shot of each scene. */
-  readonly firstBounce: Record<SceneName, number>;
+  /** In the played wink's speed as it leaves its first bounce. */
+  readonly firstBounce: Record<SceneName, Errors>;
   /** In the mean rest distance of `lone`. */
   readonly meanRest: number;
 }
 
 export function benchEngineAccuracy(shots: number): EngineAccuracy {
   const scenes = benchScenes(shots);
-  const firstBounce = Object.entries(scenes).map(([name, scene]) => [name, worstFirstBounce(scene)]);
+  const firstBounce = Object.entries(scenes).map(([name, scene]) => [name, firstBounceErrors(scene)]);
   return {
     firstBounce: Object.fromEntries(firstBounce) as EngineAccuracy["firstBounce"],
     meanRest: Math.abs(totalRest(scenes.lone, 1) / totalRest(scenes.lone, FINER) - 1),
@@ -27,14 +35,15 @@ export function benchEngineAccuracy(shots: number): EngineAccuracy {
 }
 
 export function describeEngineAccuracy({ firstBounce, meanRest }: EngineAccuracy): string[] {
-  const line = (label: string, error: number, target: number): string =>
-    `${label.padEnd(40)}${(100 * error).toFixed(2).padStart(6)}%   ${100 * target}% ${error <= target ? "met" : "MISSED"}`;
+  const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
   return [
-    `Against steps ${FINER} times finer`,
-    ...Object.entries(firstBounce).map(([name, error]) =>
-      line(`Worst first-bounce speed, ${name}`, error, ACCURACY_TARGETS.firstBounce),
+    `Against steps ${FINER} times finer:`,
+    ...Object.entries(firstBounce).map(
+      ([name, { median, worst, over, shots }]) =>
+        `First-bounce speed, ${name}: median ${percent(median)}, worst ${percent(worst)}; ` +
+        `${over} of ${shots} over the target of ${100 * ACCURACY_TARGETS.firstBounce}%`,
     ),
-    line("Mean rest distance, lone", meanRest, ACCURACY_TARGETS.meanRest),
+    `Mean rest distance, lone: ${percent(meanRest)} (target ${100 * ACCURACY_TARGETS.meanRest}%)`,
   ];
 }
 
@@ -45,11 +54,12 @@ function totalRest({ scene, launches }: BenchScene, refinement: number): number 
   }, 0);
 }
 
-function worstFirstBounce({ scene, launches }: BenchScene): number {
-  const errors = launches.map((launch) =>
-    Math.abs(bounceSpeed(scene, launch, 1) / bounceSpeed(scene, launch, FINER) - 1),
-  );
-  return errors.reduce((worst, error) => Math.max(worst, error), 0);
+function firstBounceErrors({ scene, launches }: BenchScene): Errors {
+  const errors = launches
+    .map((launch) => Math.abs(bounceSpeed(scene, launch, 1) / bounceSpeed(scene, launch, FINER) - 1))
+    .sort((a, b) => a - b);
+  const over = errors.filter((error) => !(error <= ACCURACY_TARGETS.firstBounce)).length;
+  return { median: errors[errors.length >> 1]!, worst: errors.at(-1)!, shots: errors.length, over };
 }
 
 /** A hard impact is over at once. A bounce on the felt ends when the wink is next out of it. */

@@ -63,7 +63,7 @@ test("the checker catches a wink that passes through another, gains energy, over
 
 test("steps ten times finer change first bounces by under 3%, and the mean rest distance by under 2%", () => {
   const { firstBounce, meanRest } = benchEngineAccuracy(12);
-  expect(Math.max(...Object.values(firstBounce))).toBeLessThan(0.03);
+  for (const { worst } of Object.values(firstBounce)) expect(worst).toBeLessThan(0.03);
   expect(meanRest).toBeLessThan(0.02);
 });
 
