@@ -3,6 +3,7 @@ import type { Body } from "./body.ts";
 import type { Contact } from "./contact.ts";
 import { FeltContact } from "./felt-contact.ts";
 import type { Felt } from "./felt.ts";
+import { Outriggers } from "./outriggers.ts";
 import { NEAR, timeToCover, type Resolution } from "./resolution.ts";
 import { Underside } from "./underside.ts";
 
@@ -18,15 +19,6 @@ const POINTS = [
   { down: -1 / 4, across: -Math.sqrt(5) / 4, share: 2 / 5 },
 ];
 
-/**
- * A flat wink that another presses near its rim would rock on so narrow a base as those three, so under a
- * steady load it also stands on two more points of the rim.
- */
-const OUTRIGGERS = [
-  { down: 1 / 2, across: Math.sqrt(3) / 2, share: 1 / 20 },
-  { down: 1 / 2, across: -Math.sqrt(3) / 2, share: 1 / 20 },
-];
-
 /** A blow is over when what is left of it is below this share of the gentle speed. */
 const SPENT = 0.25;
 /** No step of a blow is cut to less than this share, to end where a point turns round. */
@@ -39,6 +31,8 @@ const OUT_OF_PLAY = 0.2;
 /** In a step a wink may spin about its axis, or its lowest point run round the rim, this many times as far as it may tilt. */
 const SPIN_ALLOWANCE = 4;
 const WOBBLE_ALLOWANCE = 6;
+/** m/s. After a faster blow, what is left of the speed is a small difference of large ones, and needs finer steps. */
+const HARD_BLOW = 0.5;
 /** Metres that a sliding wink may rise or sink in one long step. */
 const GLIDE_ERROR = 1e-6;
 
@@ -56,11 +50,12 @@ export class Footing {
   private readonly felt: Felt;
   private readonly resolution: Resolution;
   private readonly points: FeltContact[];
-  private outriggers: FeltContact[] = [];
+  private outriggers: Outriggers | null = null;
   private readonly friction: number = 0;
   private near = false;
   /** Long steps can leave a wink a little too deep. A blow starts from there, so that it gives back no work that was never done. */
   private dent = 0;
+  private hard = false;
   /** Seconds, and steps cut short, since a point last moved in fast. */
   private blowTime = 0;
   private turningSteps = 0;
@@ -90,7 +85,9 @@ export class Footing {
     this.locate();
     const tiltRate = body.tiltRate();
     const turnRate = tiltRate + (1 + body.axialExcess) * Math.abs(body.twistRate());
-    this.acceleration = GRAVITY + body.reach * tiltRate * turnRate;
+    // Turning about the vertical moves no point up or down.
+    const levelRate = Math.sqrt(body.wx ** 2 + body.wy ** 2) + body.axialExcess * Math.abs(body.twistRate());
+    this.acceleration = GRAVITY + body.reach * Math.min(tiltRate, levelRate) * turnRate;
     let longest = Infinity;
     for (const point of this.points) {
       const slipping = point.timeToStopSlipping(resolution.gentleSpeed / 10) / 2;
@@ -99,8 +96,13 @@ export class Footing {
       longest = Math.min(longest, blow < Infinity ? blow : this.approachStep(point));
     }
     if (wasStruck) this.impactSpeed = 0;
-    else if (this.struck) this.dent = this.unearnedDepth();
-    if (this.struck) return Math.min(longest, resolution.step, resolution.swerve / this.acceleration);
+    else if (this.struck) {
+      this.dent = this.unearnedDepth();
+      this.hard = this.impactSpeed > HARD_BLOW;
+    }
+    longest = Math.min(longest, this.struck ? resolution.step : Infinity);
+    if (this.struck && this.hard) return Math.min(longest, resolution.swerve / this.acceleration);
+    if (this.struck) return Math.min(longest, resolution.turn / tiltRate);
     if (this.bearing === 0) return this.clearOfFarRim(longest);
     longest = Math.min(longest, (WOBBLE_ALLOWANCE * resolution.turn) / this.underside.wobbleRate());
     if (this.bearing === POINTS.length && alone) return this.glideStep(longest);
@@ -116,21 +118,11 @@ export class Footing {
       if (inPlay && this.begin(point, duration)) contacts.push(point);
       else point.unload();
     }
-    const pressed = !alone && !this.struck && this.bearing === POINTS.length;
-    if (pressed && this.outriggers.length === 0) {
-      this.outriggers = OUTRIGGERS.map(
-        (place) => new FeltContact(this.body, this.felt, this.friction, place),
-      );
-    }
-    for (const point of this.outriggers) {
-      if (!pressed) {
-        point.unload();
-        continue;
-      }
-      this.underside.place(point, point.down, point.across, 0);
-      point.beginBearing(duration, point.gap / duration, 0);
-      contacts.push(point);
-    }
+    if (!alone && !this.struck && this.bearing === POINTS.length) {
+      this.outriggers ??= new Outriggers(this.body, this.felt, this.friction);
+      const tipping = this.points[1]!.load === 0 || this.points[2]!.load === 0;
+      this.outriggers.addContacts(contacts, this.underside, duration, tipping);
+    } else this.outriggers?.unload();
   }
 
   private unearnedDepth(): number {

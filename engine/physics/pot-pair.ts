@@ -13,6 +13,8 @@ const LEVEL = 0.06;
 /** Points of the underside's rim, in radii down and across its slope. The first is the lowest. */
 const FLOOR_POINTS = [
   { down: 1, across: 0 },
+  { down: Math.SQRT1_2, across: Math.SQRT1_2 },
+  { down: Math.SQRT1_2, across: -Math.SQRT1_2 },
   { down: -1 / 2, across: Math.sqrt(3) / 2 },
   { down: -1 / 2, across: -Math.sqrt(3) / 2 },
   { down: -1, across: 0 },

@@ -12,9 +12,10 @@ export interface AimedLaunch extends Launch {
   readonly aim: number;
 }
 
-/** Metres. One wink rests on another if it is this close to it, and pushed upward by it. */
+/** One wink rests on another if it touches it and is pushed upward, or lies squarely within this many metres over it. */
 const RESTING_GAP = 0.1e-3;
 const LEAST_UPWARD = 0.3;
+const SQUARELY_UPWARD = 0.9;
 /** What rounding may leave of the launch's last step: m/s of climb, or metres of height. */
 const ROUNDING = 1e-9;
 /** The share of its launch velocity that a collision must change to end the launch. */
@@ -40,7 +41,7 @@ function pressing(mat: Mat, piece: Piece, direction: 1 | -1): { pair: Pair; othe
     const sign = first === piece ? direction : -direction;
     const presses = pair.contacts
       .slice(0, pair.count)
-      .some(({ gap, nz }) => gap < RESTING_GAP && sign * nz > LEAST_UPWARD);
+      .some(({ gap, nz }) => sign * nz > (gap < TOUCH ? LEAST_UPWARD : SQUARELY_UPWARD) && gap < RESTING_GAP);
     return presses ? { pair, other: first === piece ? second : first } : [];
   });
 }

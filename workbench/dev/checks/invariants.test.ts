@@ -29,17 +29,17 @@ test.each([
 
 test("over 1,000 launches no lone wink gains energy, and every one comes to rest", () => {
   for (let seed = 0; seed < 1000; seed++) {
-    const { uniform } = seededRandom("lone", seed);
+    const random = seededRandom("lone", seed);
     const scene = {
       winks: [flatWink(constants, 0, seed % 2 ? "small" : "large", 0, 0)],
       pot: false,
       edges: false,
     };
     const launch = {
-      speed: uniform(0.05, 3.5),
-      elevation: uniform(0, 1.57),
-      spin: uniform(0, 300),
-      aim: uniform(0, 7),
+      speed: random.uniform(0.05, 3.5),
+      elevation: random.uniform(0, 1.57),
+      spin: random.uniform(0, 300),
+      aim: random.uniform(0, 7),
     };
     expect(
       violations(measureShot(constants, scene, playLaunch(constants, scene, 0, launch, { record: true }))),
@@ -52,8 +52,11 @@ test("the checker catches a wink that passes through another, gains energy, over
   const outcome = playLaunch(constants, twoWinks(-0.1), 0, slide, { record: true });
   const broken = (before, changes) =>
     violations(measureShot(constants, before, { ...outcome, ...changes })).join();
-  const { motionAt, duration } = outcome.trajectory;
-  const backwards = { ...outcome.trajectory, motionAt: (id, time) => motionAt(id, duration - time) };
+  const { trajectory } = outcome;
+  const backwards = {
+    ...trajectory,
+    motionAt: (id, time) => trajectory.motionAt(id, trajectory.duration - time),
+  };
   expect(broken(twoWinks(-0.1), {})).toBe("");
   expect(broken(twoWinks(0.05), {})).toMatch(/movingOverlap/);
   expect(broken(twoWinks(-0.1), { trajectory: backwards })).toMatch(/energyGain/);

@@ -123,7 +123,11 @@ function followed(
 
 /** Whether one is still being launched from the other: lowered a little at the start, it would have been inside it. */
 function ignores({ start, clearAt }: Followed, other: Followed, time: number): boolean {
-  const lowered = { ...start, centre: { ...start.centre, z: start.centre.z - LOOK_EVERY } };
+  const lowered = {
+    ...start,
+    radius: start.radius + LIMITS.restingOverlap,
+    centre: { ...start.centre, z: start.centre.z - LOOK_EVERY },
+  };
   return time <= clearAt && depthBetween(lowered, other.start, RESTING_SAMPLES) > 0;
 }
 
