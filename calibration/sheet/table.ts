@@ -1,5 +1,13 @@
 import { InputError } from "../../engine/input-error.ts";
-import { gridText, isFiller, readGrid, withCell, type Grid, type GridRow } from "../text/grid.ts";
+import {
+  filledWidth,
+  gridText,
+  isFiller,
+  readGrid,
+  withCell,
+  type Grid,
+  type GridRow,
+} from "../text/grid.ts";
 import { quote } from "../text/problems.ts";
 import { columnsOf, findHeader, headerScore, isUnitsRow, type Column } from "./columns.ts";
 
@@ -23,7 +31,7 @@ export function readTable(text: string, file: string): SheetTable {
   const headerRow = findHeader(grid.rows);
   const named = grid.rows[headerRow]?.cells;
   if (!named) throw noHeader(grid, file);
-  const headers = named.slice(0, named.findLastIndex(Boolean) + 1);
+  const headers = named.slice(0, filledWidth(named));
   const columns = columnsOf(headers);
   const below = grid.rows[headerRow + 1];
   if (!isUnitsRow(below, columns)) return { file, grid, headerRow, firstDataRow: headerRow + 1, columns };
@@ -67,7 +75,7 @@ function withColumn(
   // Beyond any stray cell, which must not pass for a value of the new column.
   const column = grid.rows
     .slice(headerRow)
-    .reduce((width, { cells }) => Math.max(width, cells.findLastIndex(Boolean) + 1), columns.length);
+    .reduce((width, { cells }) => Math.max(width, filledWidth(cells)), columns.length);
   return { grid: withCell(grid, headerRow, column, header), column };
 }
 

@@ -95,12 +95,16 @@ function tighten(text: string, delimiter: string): string {
 }
 
 function checkRow({ line, cells }: GridRow, file: string): void {
-  if (cells.length > LIMITS.columns)
-    checkCount(cells.findLastIndex(Boolean) + 1, "columns", `${file}, line ${line}`);
+  if (cells.length > LIMITS.columns) checkCount(filledWidth(cells), "columns", `${file}, line ${line}`);
   const column = cells.findIndex((cell) => cell.length > LIMITS.cellLength);
   if (column < 0) return;
   const message = `the cell is over the limit of ${countOf(LIMITS.cellLength, "character")}. Shorten it.`;
   throw new CellsError(file, [{ line, column, value: "", message }]);
+}
+
+/** The number of cells, less the empty ones at the end. */
+export function filledWidth(cells: readonly string[]): number {
+  return cells.findLastIndex(Boolean) + 1;
 }
 
 /** Empty rows, and the fences and rules that come with a table copied from Markdown. */

@@ -155,6 +155,7 @@ describe("faults in a track", () => {
     [480, 3],
     [60, 2],
     [240, 2],
+    [120, 2],
   ])("recovers %i fps from times rounded to %i places", (fps, places) => {
     const analysis = analyse(
       mapPoints(clip({ fps }), (point) => ({ ...point, tick: Number(point.tick.toFixed(places)) })),
@@ -203,6 +204,32 @@ describe("faults in a track", () => {
     const short = reordered(track, [...track.points.keys()].toSpliced(25, 1), 240);
     expect(analyse(short).verdict).toBe("suspect");
     expectLaunch(analyse(short, cureOf(analyse(short), "dropped-frames")));
+  });
+
+  it.each([
+    ["dropped-frames", 1],
+    ["repeated-frames", -1],
+  ])("warns of %s where noise hides the single step", (code, frames) => {
+    const ramp = (time) => (time < 0.09 ? time : time + frames / 240);
+    for (const seed of SEEDS) {
+      const filming = { rim: undefined, noise: 7e-4, seed };
+      expect(analyse(clip(filming)).verdict).toBe("ok");
+      expect(codes(analyse(clip({ ...filming, ramp })))).toContain(code);
+    }
+  });
+
+  it.each([
+    ["milliseconds", (point) => ({ ...point, tick: 1000 * point.tick })],
+    ["frame numbers", (point, tick) => ({ ...point, tick })],
+    ["pixels", (point) => ({ ...point, x: 2000 * point.x, y: 2000 * point.y })],
+  ])("names %s that pass for seconds or metres", (cause, change) => {
+    const { warnings } = analyse({ ...mapPoints(clip({ rim: undefined }), change), unit: null });
+    expect(warnings).toMatchObject([{ severity: "doubt", message: expect.stringContaining(cause) }]);
+  });
+
+  it("does not pass a shot that has no x for a vertical one", () => {
+    const analysis = analyse(mapPoints(clip({ rim: undefined }), (point) => ({ ...point, x: 0 })));
+    expect([analysis.verdict, codes(analysis)]).toEqual(["suspect", ["no-x"]]);
   });
 
   it("does not take a frame repeated just after the release for rest", () => {
@@ -290,6 +317,24 @@ describe("spin", () => {
     expect(counted.verdict).toBe("ok");
   });
 
+  it("is not in doubt for a marked wink whose only alias is faster and backward", () => {
+    const launch = { speed: 2.2, elevation: 55 * DEGREE, spin: 140 };
+    const analysis = analyse(clip({ fps: 60 }, launch));
+    expectLaunch(analysis, launch);
+    expect(analysis.warnings).toMatchObject([{ code: "aliasing", severity: "note" }]);
+    expect(analysis.spinCandidates[1]).toMatchObject({
+      spin: expect.closeTo(120 * Math.PI - 140, 0),
+      sense: "backward",
+    });
+  });
+
+  it("has an honest error bar from the few flashes of a squop", () => {
+    const launch = { speed: 1, elevation: 30 * DEGREE, spin: 20 };
+    const spins = Array.from({ length: 80 }, (_, seed) => analyse(clip({ fps: 60, seed }, launch)).spin);
+    const pull = Math.hypot(...spins.map(({ value, sd }) => (value - 20) / sd)) / Math.sqrt(spins.length);
+    expect(pull).toBeLessThan(1.25);
+  });
+
   it("is recovered beyond half a turn a frame by a count", () => {
     const launch = { ...LAUNCH, spin: 150 };
     const analysis = analyse(clip({ fps: 30, before: 0.1 }, launch), { halfTurns: 13 });
@@ -339,6 +384,13 @@ describe("bounces", () => {
     }
   });
 
+  it("are not taken for bad frames as they die away", () => {
+    for (let seed = 1; seed <= 12; seed++) {
+      const motion = dropped(0.3, 0.5 + seed / 50);
+      expect(analyse(film(motion, { fps: 60, seed, before: 0.1, after: 1.8 })).verdict).toBe("ok");
+    }
+  });
+
   it("give drop rows that share no arc, where the rim shows flat landings", () => {
     const analysis = analyse(film(dropped(0.3, 0.6), { fps: 240, after: 1, noise: 1e-4, rim: 0.011 }));
     expect(
@@ -377,6 +429,6 @@ describe("rows for the fit", () => {
   });
 
   it("are excluded, with the reason, when the track is suspect", () => {
-    expect(trackRows([analyse(clip(), { fps: 30 })])[0].exclude).toContain("240 fps saved as 30");
+    expect(trackRows([analyse(clip(), { fps: 30 })])[0].exclude).toContain("240 tracked frames a second");
   });
 });

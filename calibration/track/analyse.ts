@@ -1,33 +1,11 @@
-import { GRAVITY, PRIOR_CONSTANTS, type Constants } from "../../engine/constants.ts";
+import { PRIOR_CONSTANTS, type Constants } from "../../engine/constants.ts";
 import { offsetAt, rotationAt, spinRatio } from "../../engine/launch.ts";
 import { winkOf, type Wink } from "../../engine/wink.ts";
-import { countOf } from "../display.ts";
-import { FEWEST_FLIGHT_POINTS } from "./flight-finder.ts";
 import { measureFlight, type MeasuredFlight } from "./flight.ts";
 import { NO_MEASURES } from "./measures.ts";
-import { extentOf, fitAxis, listPlaces, soundSamples, type Path } from "./path.ts";
-import { accelerationOf } from "./polynomial.ts";
-import { isInPixels, premisesOf, type Premises } from "./premises.ts";
-import { prepare, type Prepared } from "./prepare.ts";
-import { segmentPath } from "./segments.ts";
-import {
-  warning,
-  type Guess,
-  type Position,
-  type Segment,
-  type Track,
-  type TrackAnalysis,
-  type TrackSettings,
-  type TrackWarning,
-} from "./track.ts";
-
-interface Segmented extends Prepared {
-  readonly yDown: boolean;
-  readonly premises: Premises;
-  readonly segments: readonly Segment[];
-  /** The index of the flight's segment, or -1. */
-  readonly flight: number;
-}
+import { noFlight, segmentWarnings } from "./segment-warnings.ts";
+import { segmentBothWays } from "./segmented.ts";
+import type { Guess, Position, Track, TrackAnalysis, TrackSettings, TrackWarning } from "./track.ts";
 
 const NO_FLIGHT: Omit<MeasuredFlight, "warnings"> = {
   ...NO_MEASURES,
@@ -97,95 +75,4 @@ function tiltOf(
   const midway = spinRatio(wink, offsetAt(PRIOR_CONSTANTS, 0.5));
   const value = rotation.value > rotationAt(midway, range.value, elevation.value) ? 1 : 0;
   return { value, guess: { topic: "tilt", value: named(value), basis: "assumed" } };
-}
-
-/**
- * Pixels run either way, so for them the direction in which things fall is the guess.
- * In real units y is up unless the user says otherwise.
- */
-function segmentBothWays(
-  track: Track,
-  settings: TrackSettings,
-  constants: Constants,
-): { chosen: Segmented; flipped: Segmented | null } {
-  const known = settings.yDown ?? track.yDown;
-  const isOpen = known === null && isInPixels(track, settings);
-  const first = segment(track, settings, known ?? isOpen, constants);
-  if (first.flight >= 0) return { chosen: first, flipped: null };
-  const flipped = segment(track, settings, !first.yDown, constants);
-  return { chosen: isOpen && flipped.flight >= 0 ? flipped : first, flipped };
-}
-
-function segment(track: Track, settings: TrackSettings, yDown: boolean, constants: Constants): Segmented {
-  const prepared = prepare(track, settings, yDown);
-  const premises = premisesOf(track, settings, prepared, yDown, constants);
-  const { secondsPerFrame, metresPerUnit } = premises;
-  const { path, segments: found } = segmentPath(prepared.path, {
-    fall: secondsPerFrame && metresPerUnit && (GRAVITY * secondsPerFrame ** 2) / metresPerUnit,
-    isTimed: secondsPerFrame !== null,
-  });
-  const count = path.samples.length;
-  // Cuts made for other points, as before a click was added, no longer mean anything.
-  const given = settings.segments?.at(-1)?.last === count - 1 ? settings.segments : undefined;
-  const segments = given ?? found;
-  const flight = segments.findIndex((part) => part.kind === "flight");
-  return {
-    ...prepared,
-    path,
-    yDown,
-    premises,
-    segments,
-    flight: flight >= 0 && falls(path, segments[flight]!) ? flight : -1,
-  };
-}
-
-function falls(path: Path, part: Segment): boolean {
-  const samples = soundSamples(path, part);
-  return (
-    samples.length >= FEWEST_FLIGHT_POINTS &&
-    extentOf(samples, "y") > 0 &&
-    accelerationOf(fitAxis(samples, "y", 2, path)) < 0
-  );
-}
-
-function noFlight({ path, yDown }: Segmented, flipped: Segmented | null): TrackWarning {
-  if (path.samples.length < FEWEST_FLIGHT_POINTS) {
-    const message = `The track has ${countOf(path.samples.length, "point")}, and a flight needs at least ${FEWEST_FLIGHT_POINTS}. Track more frames.`;
-    return warning("fault", "no-flight", message);
-  }
-  if (flipped && flipped.flight >= 0) {
-    const way = yDown ? "up" : "down";
-    const cure = { label: `y ${way}`, settings: { yDown: !yDown } };
-    return warning("fault", "y-direction", `The path falls upwards. It looks like y points ${way}.`, [cure]);
-  }
-  const message = `No flight was found: no part of the path falls freely for ${FEWEST_FLIGHT_POINTS} frames or more. Film from the side with a still camera, and check which columns are x and y.`;
-  return warning("fault", "no-flight", message);
-}
-
-function segmentWarnings(segmented: Segmented, track: Track, bounces: number): TrackWarning[] {
-  const { path, segments, flight } = segmented;
-  const flown = segments[flight];
-  if (!flown) return [];
-  const last = segments.slice(flight).filter((part) => part.kind === "bounce")[bounces - 1] ?? flown;
-  const warnings = segmented.frameWarnings(path.samples[flown.first]!, path.samples[last.last]!);
-  const strays = path.samples.slice(flown.first, flown.last + 1).filter((sample) => sample.flaw === "stray");
-  if (strays.length > 0) {
-    const severity = strays.length > 1 + (flown.last - flown.first) / 10 ? "doubt" : "note";
-    warnings.push(
-      warning(
-        severity,
-        "stray-points",
-        `Off the flight's path, and left out: ${listPlaces(strays, track.points)}.`,
-      ),
-    );
-  }
-  const next = segments.findIndex((part, at) => at > flight && part.kind === "flight");
-  if (next >= 0) {
-    const from = track.points[path.samples[segments[next - 1]!.first]!.point]!.tick;
-    const message = `Only the first flight is measured. Another starts at ${listPlaces([path.samples[segments[next]!.first]!], track.points)}.`;
-    warnings.push(
-      warning("note", "more-flights", message, [{ label: "The next flight", settings: { from } }]),
-    );
-  }
-  return warnings;
 }

@@ -1,6 +1,5 @@
-import { distance, extentOf, fitAxis, soundSamples, type Path } from "./path.ts";
+import { distance, extentOf, fitAxis, soundSamples, toleranceOf, type Path } from "./path.ts";
 import { accelerationOf, slopeAt, valueAt, type Polynomial } from "./polynomial.ts";
-import { toleranceOf } from "./stretches.ts";
 import type { Position, Sample, Segment } from "./track.ts";
 
 /** Free flight: x is a line in time and y a parabola. Gravity is fitted, so that it can check the scale and the clock. */

@@ -1,8 +1,9 @@
-import { distance, pathOf, type Path } from "./path.ts";
+import { pairs, sum } from "d3";
+import { distance, pathOf, roundingNoise, type Path } from "./path.ts";
 import type { Position, Sample } from "./track.ts";
 
 /** A step counts as movement at this many times the noise. */
-const MOVING = 7;
+const MOVING = 9;
 /** A step under this share of its neighbours is a repeated frame. */
 const STALLED = 0.25;
 const LONGEST_REPEAT = 3;
@@ -22,8 +23,8 @@ function agree(first: Position, second: Position): boolean {
 }
 
 function roughness(samples: readonly Sample[]): number {
-  const velocities = samples.slice(1).map((sample, at) => velocity(samples[at]!, sample));
-  return velocities.slice(1).reduce((sum, next, at) => sum + distance(velocities[at]!, next) ** 2, 0);
+  const velocities = pairs(samples, velocity);
+  return sum(pairs(velocities, distance), (change) => change ** 2);
 }
 
 function exchanged(first: Sample, second: Sample): [Sample, Sample] {
@@ -61,31 +62,55 @@ function repeatsAfter(samples: readonly Sample[], at: number, least: number): nu
   if (count === 0 || count > LONGEST_REPEAT || !after) return 0;
   const leaving = velocity(last, after);
   const isExact = distance(held, last) === 0;
-  const keepsGoing = agree(arriving, leaving) && speedOf(leaving) > (1 - STALLED) * speedOf(arriving);
-  return Math.min(speedOf(arriving), speedOf(leaving)) > least && (keepsGoing || (isExact && count === 1))
-    ? count
-    : 0;
+  const keepsPace = speedOf(leaving) > (1 - STALLED) * speedOf(arriving);
+  // Two frames either side of an impact can show the same place, but the path then turns back.
+  const goesOn = agree(arriving, leaving) && Math.min(speedOf(arriving), speedOf(leaving)) > least;
+  return goesOn && (keepsPace || (isExact && count === 1)) ? count : 0;
 }
 
+/** A step of this share of the path's size is movement in all but the noisiest tracks. */
+const LARGE_STEP = 1 / 40;
+/** Noise does not feign this many faults. */
+const MANY_FAULTS = 4;
+
 function leastStep({ noise, size }: Path): number {
-  // Many bad frames pass for noise, so the path's size sets a ceiling, and a floor for a path with none.
-  return Math.max(Math.min(MOVING * speedOf(noise), size / 40), size / 1000);
+  return Math.max(MOVING * speedOf(noise), size / 1000);
+}
+
+/**
+ * `find` is given the least step that counts as movement. Bad frames swell the estimate of the noise, so any large
+ * step is tried first. If that finds only a few, they must stand out from the noise of the other frames too.
+ */
+function aboveNoise<Fault>(path: Path, find: (least: number) => Map<Sample, Fault>): Map<Sample, Fault> {
+  const lenient = Math.min(leastStep(path), LARGE_STEP * path.size);
+  const found = find(lenient);
+  if (found.size === 0 || found.size >= MANY_FAULTS) return found;
+  return find(Math.max(lenient, leastStep(pathOf(path.samples.filter((sample) => !found.has(sample))))));
 }
 
 /** Marks the frames that a phone repeated or swapped, so that no fit uses them. */
 export function markBadFrames(path: Path): Path {
-  const { samples } = path;
-  const least = leastStep(path);
-  const marked = [...samples];
-  for (let at = 1; at < samples.length - 2; at++) {
-    if (isSwap(samples, at, least)) {
-      marked[at] = { ...samples[at]!, flaw: "swapped" };
-      marked[++at] = { ...samples[at]!, flaw: "swapped" };
+  const { samples, size, noise } = path;
+  // Noise cannot make an exact copy of a point, unless the numbers are coarsely rounded.
+  const isFinelyWritten = roundingNoise(samples, "y") < noise.y / 10;
+  const flaws = aboveNoise(path, (least) => {
+    const found = new Map<Sample, Sample["flaw"]>();
+    for (let at = 1; at < samples.length - 2; at++) {
+      if (isSwap(samples, at, Math.min(least, LARGE_STEP * size)))
+        found.set(samples[at]!, "swapped").set(samples[++at]!, "swapped");
+      const isCopied = isFinelyWritten && distance(samples[at]!, samples[at + 1]!) === 0;
+      for (
+        let left = repeatsAfter(samples, at, isCopied ? Math.min(least, (LARGE_STEP * size) / 2) : least);
+        left > 0;
+        left--
+      )
+        found.set(samples[++at]!, "repeated");
     }
-    for (let left = repeatsAfter(samples, at, least); left > 0; left--)
-      marked[++at] = { ...samples[at]!, flaw: "repeated" };
-  }
-  return pathOf(marked);
+    return found;
+  });
+  return pathOf(
+    samples.map((sample) => (flaws.has(sample) ? { ...sample, flaw: flaws.get(sample) } : sample)),
+  );
 }
 
 /**
@@ -111,15 +136,14 @@ const WHOLE_STEPS = 0.35;
 
 /** Where a video lost frames and its clock did not notice: the sample after each gap, and how many are missing. */
 export function droppedFrames(path: Path): Map<Sample, number> {
-  const least = leastStep(path);
+  return aboveNoise(path, (least) => longSteps(path, least));
+}
+
+function longSteps(path: Path, least: number): Map<Sample, number> {
   const dropped = new Map<Sample, number>();
   for (let at = 2; at < path.samples.length - 1; at++) {
     const four = path.samples.slice(at - 2, at + 2);
-    const [before, across, after] = [0, 1, 2].map((step) => velocity(four[step]!, four[step + 1]!)) as [
-      Position,
-      Position,
-      Position,
-    ];
+    const [before, across, after] = pairs(four, velocity) as [Position, Position, Position];
     const usual = { x: (before.x + after.x) / 2, y: (before.y + after.y) / 2 };
     const speed = speedOf(usual);
     if (speed < least || distance(before, after) > speed / 2 || four.some((sample) => sample.flaw)) continue;

@@ -1,4 +1,4 @@
-import { mean, median, min } from "d3";
+import { mean, median, min, pairs } from "d3";
 import { fitPolynomial, valueAt } from "./polynomial.ts";
 
 export interface Clock {
@@ -15,6 +15,10 @@ const SAME_TIME = 1e-7;
 const JITTER = 0.15;
 const ROUNDINGS = [1e-2, 1e-3, 1e-4];
 
+export function stepsOf(values: readonly number[]): number[] {
+  return pairs(values, (earlier, later) => later - earlier);
+}
+
 function roundingOf(times: readonly number[]): number {
   return (
     ROUNDINGS.find((unit) => times.every((time) => Math.abs(time / unit - Math.round(time / unit)) < 1e-3)) ??
@@ -27,13 +31,14 @@ function roundingOf(times: readonly number[]): number {
  * to the millisecond is out by an eighth of a frame, which is more than the error in the position.
  */
 export function clockOf(times: readonly number[]): Clock {
-  const steps = times.slice(1).map((time, at) => time - times[at]!);
+  const steps = stepsOf(times);
   const moving = steps.filter((step) => step > SAME_TIME);
   if (moving.length === 0) return { frames: times.map(() => 0), step: 1, isRegular: false };
   const rounding = roundingOf(times);
   const typical = median(moving)!;
-  // Times so coarse that many repeat can only be read as one frame a row.
-  const counts = moving.length < 0.8 * steps.length && rounding > 0 ? [times.map((_, at) => at)] : [];
+  // Times so coarse that some repeat can only be read as one frame a row.
+  const isCoarse = rounding > 0 && typical < 1.5 * rounding && steps.length - moving.length > 1;
+  const counts = isCoarse ? [times.map((_, at) => at)] : [];
   for (const guess of [typical, min(moving)!]) {
     const slack = Math.max(guess > 1.5 * rounding ? 1.01 * rounding : 0, 2 * JITTER * guess);
     const step = mean(moving.filter((other) => Math.abs(other - guess) <= slack)) ?? guess;

@@ -1,7 +1,7 @@
 import { max, sum } from "d3";
-import { distance, extentOf, fitAxis, type Path } from "./path.ts";
-import { accelerationOf, estimate, slopeAt, valueAt } from "./polynomial.ts";
-import { toleranceOf, type Stretch } from "./stretches.ts";
+import { distance, extentOf, fitAxis, toleranceOf, type Path } from "./path.ts";
+import { accelerationOf, estimate, slopeAt } from "./polynomial.ts";
+import type { Stretch } from "./stretches.ts";
 import type { Estimate, Sample } from "./track.ts";
 
 /** What is known of a track besides its shape. */
@@ -93,38 +93,4 @@ export function findFlight(stretches: readonly Stretch[], path: Path, expected: 
     heightOf(stretch) >= highest / 10 &&
     fallsAtGravity(fallOf(stretch.samples, path), { ...expected, fall: fall.value });
   return stretches.indexOf(flights.find(isLikeMain) ?? main);
-}
-
-/** In sds of the scatter about the arc. */
-const STRAY = 5;
-/** A stray misses by this many times more than its neighbours. A bend in the path takes them along with it. */
-const ISOLATED = 3;
-
-function missesFrom(samples: readonly Sample[], path: Path): (sample: Sample | undefined) => number {
-  const tolerance = toleranceOf(path);
-  const fits = (["x", "y"] as const).map((axis) => ({ axis, fit: fitAxis(samples, axis, 2, path) }));
-  return (sample) =>
-    sample
-      ? Math.hypot(
-          ...fits.map(
-            ({ axis, fit }) =>
-              (sample[axis] - valueAt(fit, sample.time)) / Math.max(fit.scatter, tolerance[axis]),
-          ),
-        )
-      : 0;
-}
-
-/** The worst point of an arc, if the other points show it to be a slip of the hand or of the tracker. */
-export function strayOf(samples: readonly Sample[], path: Path): Sample | undefined {
-  if (samples.length < 2 * FEWEST_FLIGHT_POINTS) return undefined;
-  const misses = samples.map(missesFrom(samples, path));
-  const at = misses.indexOf(max(misses)!);
-  const missOf = missesFrom(samples.toSpliced(at, 1), path);
-  // An end is judged by extrapolation, which is less sure.
-  const least = Math.max(
-    STRAY * Math.sqrt(1 + 9 / samples.length),
-    ISOLATED * missOf(samples[at - 1]),
-    ISOLATED * missOf(samples[at + 1]),
-  );
-  return missOf(samples[at]) > least ? samples[at] : undefined;
 }

@@ -1,15 +1,17 @@
 import { range } from "d3";
 import { FITTED_SPECS, type Constants } from "../../engine/constants.ts";
-import { flightAtTime } from "../../engine/flight.ts";
 import { spinRatio } from "../../engine/launch.ts";
 import { winkOf } from "../../engine/wink.ts";
-import { fitArc, positionAt, startOf, type Arc, type Start } from "./arc.ts";
-import { impactsAfter, type Impact } from "./bounces.ts";
-import { gravityWarnings, rampWarnings, shapeWarnings } from "./checks.ts";
+import { fitArc, positionAt, type Arc } from "./arc.ts";
+import { impactsAfter } from "./bounces.ts";
+import { withoutDrag } from "./drag.ts";
+import { gravityWarnings } from "./gravity.ts";
+import { landingsOf } from "./landings.ts";
 import { inSiUnits, rawMeasures } from "./measures.ts";
 import { extentOf, soundSamples, type Path } from "./path.ts";
-import { scaled, slopeAt, valueAt } from "./polynomial.ts";
+import { slopeAt } from "./polynomial.ts";
 import type { Premises } from "./premises.ts";
+import { rampWarnings, shapeWarnings } from "./shape.ts";
 import { spinOf, type SpinContext } from "./spin.ts";
 import {
   warning,
@@ -19,7 +21,7 @@ import {
   type TrackSettings,
   type TrackWarning,
 } from "./track.ts";
-import { fitTurning, wrapped } from "./turning.ts";
+import { fitTurning } from "./turning.ts";
 
 export interface FlightContext {
   readonly path: Path;
@@ -36,6 +38,12 @@ export type MeasuredFlight = FlightMeasures &
 
 const CURVE_POINTS = 48;
 
+const NO_X = warning(
+  "doubt",
+  "no-x",
+  "The track has no x, so speed and elevation are those of the rise alone. Export x too, or choose its column.",
+);
+
 export function measureFlight(context: FlightContext, index: number): MeasuredFlight {
   const { path, segments, premises, settings } = context;
   const seen = fitArc(soundSamples(path, segments[index]!), path);
@@ -47,8 +55,12 @@ export function measureFlight(context: FlightContext, index: number): MeasuredFl
   const landing =
     impacts[0]?.time ??
     (segments[index + 1] ? end + 0.5 : Math.max(end, time + (raw.flightTime?.value ?? 0)));
+  // The midpoint of two ends is out by σ/√2, and their direction by σ·√2 over their span.
+  const angleNoise = context.rimSpan
+    ? (Math.SQRT2 * Math.hypot(path.noise.x, path.noise.y)) / context.rimSpan
+    : 0;
   const spin = spinOf(
-    fitTurning(seen.samples),
+    fitTurning(seen.samples, angleNoise),
     spinContext(context, seen, raw.speed.value, landing - time),
     settings,
   );
@@ -59,26 +71,8 @@ export function measureFlight(context: FlightContext, index: number): MeasuredFl
   const ramps = misshapen.length > 0 || settings.segments ? [] : rampWarnings(seen, beside, path);
   const warnings = [...misshapen, ...ramps, ...gravityWarnings(raw.fall, premises), ...spin.warnings];
   if (!start.isRelease && raw.range) warnings.push(noRelease(seen, segments[index - 1], path));
-  const { metresPerUnit } = premises;
-  const bounces = impacts.map((impact, at) => ({
-    time: impact.time,
-    restitution: impact.restitution,
-    flat: isFlat(impact, context) ?? (at === 0 ? (settings.flat ?? (isStraightDrop(impact) || null)) : null),
-    dropHeight: metresPerUnit === null ? null : scaled(impact.dropHeight, metresPerUnit),
-    reboundHeight: metresPerUnit === null ? null : scaled(impact.reboundHeight, metresPerUnit),
-  }));
-  if (
-    bounces[0]?.flat &&
-    bounces[0].dropHeight &&
-    settings.flat === undefined &&
-    seen.samples[0]!.attitude === undefined
-  ) {
-    const message =
-      "It falls and rises straight, so the first landing is assumed to be flat, and gives a drop row.";
-    warnings.push(
-      warning("note", "assumed-flat", message, [{ label: "It was not flat", settings: { flat: false } }]),
-    );
-  }
+  if (raw.range && extentOf(seen.samples, "x") === 0) warnings.push(NO_X);
+  const landings = landingsOf(impacts, settings, premises.metresPerUnit, angleNoise);
   const ends = [...impacts.slice(1).map((impact) => impact.time), impacts.at(-1)?.after.samples.at(-1)!.time];
   return {
     ...inSiUnits(raw, spin.rate, premises),
@@ -87,9 +81,9 @@ export function measureFlight(context: FlightContext, index: number): MeasuredFl
       curveOf(seen, time, impacts[0]?.time ?? end),
       ...impacts.map((impact, at) => curveOf(impact.after, impact.time, ends[at]!)),
     ],
-    bounces,
+    bounces: landings.bounces,
     spinCandidates: spin.candidates,
-    warnings,
+    warnings: [...warnings, ...landings.warnings],
   };
 }
 
@@ -112,50 +106,6 @@ function curveOf(arc: Arc, from: number, to: number): TrackAnalysis["curves"][nu
   });
 }
 
-const DRAG_ROUNDS = 3;
-/** In m/s and seconds: beyond these the scale or the clock is wrong, and drag cannot be worked out. */
-const PLAUSIBLE = { speed: 15, duration: 3 };
-
-/**
- * A parabola through a flight in air understates the launch speed. So, for a profile that has the air model,
- * the engine's drag is taken out of the points before the parabola is fitted.
- */
-function withoutDrag(
-  seen: Arc,
-  before: Segment | undefined,
-  { path, premises, constants }: FlightContext,
-): { arc: Arc; start: Start } {
-  const { secondsPerFrame: seconds, metresPerUnit: metres } = premises;
-  let [arc, start] = [seen, startOf(seen, before, path)];
-  if (constants.model === "vacuum" || seconds === null || metres === null) return { arc, start };
-  const [wink, vacuum] = [winkOf(constants, premises.wink), { ...constants, model: "vacuum" } as const];
-  for (let round = 0; round < DRAG_ROUNDS; round++) {
-    const time = start.timeOf(start.fits);
-    const [across, up] = [slopeAt(arc.x, time), slopeAt(arc.y, time)];
-    const launch = {
-      speed: (Math.hypot(across, up) * metres) / seconds,
-      elevation: Math.atan2(up, Math.abs(across)),
-      spin: 0,
-    };
-    if (!(
-      launch.speed < PLAUSIBLE.speed && (seen.samples.at(-1)!.time - time) * seconds < PLAUSIBLE.duration
-    ))
-      break;
-    const corrected = seen.samples.map((sample) => {
-      const elapsed = Math.max(0, sample.time - time) * seconds;
-      const [free, dragged] = [
-        flightAtTime(vacuum, wink, launch, elapsed),
-        flightAtTime(constants, wink, launch, elapsed),
-      ];
-      const x = sample.x + (Math.sign(across) * (free.distance - dragged.distance)) / metres;
-      return { ...sample, x, y: sample.y + (free.height - dragged.height) / metres };
-    });
-    arc = fitArc(corrected, path);
-    start = startOf(arc, before, path);
-  }
-  return { arc, start };
-}
-
 /** Room for a shot whose offset strays beyond the bound on the mean. */
 const OFFSET_MARGIN = 1.15;
 
@@ -175,25 +125,4 @@ function spinContext(
     fastest: metres === null ? null : ratio * speed * metres,
     forward: rimSpan === null ? 0 : -Math.sign(slopeAt(arc.x, 0)),
   };
-}
-
-/** Radians from level, and radians turned in a whole arc, within which a landing is flat. */
-const FLAT = { lean: 0.1, turn: 0.5 };
-/** Sideways speed as a share of the vertical, under which a fall is straight. */
-const STRAIGHT = 0.15;
-
-/** Null without attitudes. A wink that lands on its edge leaves spinning, so both arcs are asked. */
-function isFlat({ before, after, time }: Impact, { settings }: FlightContext): boolean | null {
-  if (settings.flat === false) return false;
-  const [arriving, leaving] = [fitTurning(before.samples), fitTurning(after.samples)];
-  if (!arriving || !leaving) return null;
-  const turn = Math.abs(slopeAt(leaving.line, time)) * (after.samples.at(-1)!.time - time);
-  const isLevel = Math.abs(wrapped(valueAt(arriving.line, time), Math.PI)) < FLAT.lean;
-  return isLevel && turn < FLAT.turn && Math.abs(slopeAt(arriving.line, time)) < FLAT.lean;
-}
-
-function isStraightDrop({ before, after, time }: Impact): boolean {
-  return [before, after].every(
-    ({ x, y }) => Math.abs(slopeAt(x, time)) < STRAIGHT * Math.abs(slopeAt(y, time)),
-  );
 }

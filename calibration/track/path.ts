@@ -24,7 +24,7 @@ export function extentOf(samples: readonly Position[], axis: keyof Position): nu
 /** No track is trusted to better than this share of its size. */
 const FINEST_NOISE = 1e-6;
 /** The median of |z| for a standard normal z. */
-const MEDIAN_DEVIATION = 0.6745;
+export const MEDIAN_DEVIATION = 0.6745;
 
 export function pathOf(samples: readonly Sample[]): Path {
   const sound = samples.filter((sample) => !sample.flaw);
@@ -59,11 +59,18 @@ function noiseOf(samples: readonly Sample[], axis: keyof Position): number {
 }
 
 /** Whole pixels, or whole millimetres, can give differences that are mostly zero. */
-function roundingNoise(samples: readonly Sample[], axis: keyof Position): number {
+export function roundingNoise(samples: readonly Sample[], axis: keyof Position): number {
   const isMultipleOf = (unit: number): boolean =>
     samples.every((sample) => Math.abs(sample[axis] / unit - Math.round(sample[axis] / unit)) < 1e-6);
   const unit = extentOf(samples, axis) > 0 ? [1, 0.5, 0.1, 0.01, 0.001, 0.0005].find(isMultipleOf) : 0;
   return (unit ?? 0) / Math.sqrt(12);
+}
+
+/** Lenses and drag bend a real path by about this share of its size, however small the noise. */
+const ROUGHEST_DETAIL = 4e-4;
+
+export function toleranceOf({ noise, size }: Path): Position {
+  return { x: Math.max(noise.x, ROUGHEST_DETAIL * size), y: Math.max(noise.y, ROUGHEST_DETAIL * size) };
 }
 
 export function soundSamples({ samples }: Path, { first, last }: { first: number; last: number }): Sample[] {

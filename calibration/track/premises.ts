@@ -1,10 +1,15 @@
 import type { Constants } from "../../engine/constants.ts";
 import { WINK_SIZES, winkOf, type WinkSize } from "../../engine/wink.ts";
 import { formatValue, MILLIMETRES } from "../display.ts";
-
 import type { Prepared } from "./prepare.ts";
-import { UNIT_SIZES } from "./track-columns.ts";
-import { warning, type Guess, type Track, type TrackSettings, type TrackWarning } from "./track.ts";
+import {
+  UNIT_SIZES,
+  warning,
+  type Guess,
+  type Track,
+  type TrackSettings,
+  type TrackWarning,
+} from "./track.ts";
 
 /** What turns frames and the file's lengths into SI units. Each is null where nothing gives it. */
 export interface Scales {
@@ -18,6 +23,7 @@ export interface Premises extends Scales {
   /** Whether the rim's width agrees with the scale. */
   readonly isScaleSure: boolean;
   readonly isUnitAssumed: boolean;
+  readonly isRateGiven: boolean;
   readonly guesses: readonly Guess[];
   readonly warnings: readonly TrackWarning[];
 }
@@ -95,6 +101,7 @@ export function premisesOf(
     wink,
     isScaleSure: seen === wink,
     isUnitAssumed: unitGuess.basis === "assumed",
+    isRateGiven: settings.fps !== undefined,
     guesses,
     warnings,
   };

@@ -1,7 +1,6 @@
-import { median } from "d3";
-
+import { extent, median } from "d3";
 import { markBadFrames, mendFrames } from "./bad-frames.ts";
-import { clockOf } from "./clock.ts";
+import { clockOf, stepsOf } from "./clock.ts";
 import { frameWarnings } from "./frame-warnings.ts";
 import { distance, listPlaces, pathOf, type Path } from "./path.ts";
 import {
@@ -112,11 +111,7 @@ export function prepare(track: Track, settings: TrackSettings, yDown: boolean): 
 }
 
 function irregularTimes(times: readonly number[]): TrackWarning {
-  const steps = times
-    .slice(1)
-    .map((time, at) => time - times[at]!)
-    .sort((a, b) => a - b);
-  const [shortest, longest] = [steps[0]!, steps.at(-1)!].map((step) => Number((1000 * step).toPrecision(3)));
+  const [shortest, longest] = extent(stepsOf(times), (step) => Number((1000 * step).toPrecision(3)));
   const message = `The times are irregular: their steps run from ${shortest} to ${longest} ms, and fit no one frame rate. Check them, or export the video again at a constant rate.`;
   return warning("doubt", "irregular-times", message);
 }

@@ -36,6 +36,19 @@ describe("the track reader", () => {
       "t,frame,x,y\n0,0E0,0,1,5E0,2,5E0\n1,0E−1,1,1,6E0,2,75E0\n",
     ],
     ["aligned columns under a comment", "# t     x     y\n  0.0   1.5   2.5\n  0.1   1.6   2.75\n"],
+    ["a title that names an axis", "wink 3, height test\nt,x,y\n0,1.5,2.5\n0.1,1.6,2.75\n"],
+    ["comments among the points", "t,x,y\n0,1.5,2.5\n# blurred from 0.02 to 0.08\n0.1,1.6,2.75\n"],
+    ["a remark among the points", "t,x,y\n0,1.5,2.5\nlost,from,sight\n0.1,1.6,2.75\n"],
+    [
+      "Logger Pro's rows of short names and units",
+      "Time\tX\tY\nt\tx\ty\nms\tm\tm\n\n0\t1.5\t2.5\n100\t1.6\t2.75\n",
+    ],
+    ["a point called P1", "Time (s),P1/0/X (m),P1/0/Y (m)\n0,1.5,2.5\n0.1,1.6,2.75\n"],
+    ["distance and height", "Time (s),Distance (m),Height (m)\n0,1.5,2.5\n0.1,1.6,2.75\n"],
+    ["ImageJ's other lengths", "t,X,Y,XM,YM,Width,Height\n0,1.5,2.5,1,2,9,9\n0.1,1.6,2.75,1,2,9,9\n"],
+    ["MTrackJ's numbers", "Nr,TID,PID,x [pixel],y [pixel],t [sec]\n1,1,1,1.5,2.5,0\n2,1,2,1.6,2.75,0.1\n"],
+    ["row numbers that have no title", "t x y\n1 0 1.5 2.5\n2 0.1 1.6 2.75\n"],
+    ["row numbers and no header", "1 0 1.5 2.5\n2 0.1 1.6 2.75\n"],
     ["no header", "0 1.5 2.5\n0.1 1.6 2.75\n"],
     ["x in another unit than y", "t_s,x_cm,y_m\n0,150,2.5\n0.1,160,2.75\n"],
     ["missed frames", "t,x,y\n0,1.5,2.5\n0.02, , \n0.04,NaN,NaN\n0.06\n0.1,1.6,2.75\n"],
@@ -67,6 +80,31 @@ describe("the track reader", () => {
     const stacked = read("mass A\nt,x,y\n0,1,2\n0.1,2,3\n\nmass B\nt,x,y\n0,4,5\n0.1,5,6\n", { rim: true });
     expect(stacked.map((track) => track.name)).toEqual(["mass A and mass B"]);
     expect(stacked[0].points[1].otherEnd).toEqual({ x: 5, y: 6 });
+  });
+
+  it.each([
+    ["points lettered a and b", "t,a_x,a_y,b_x,b_y\n1,1,2,3,4\n2,5,6,7,9\n"],
+    ["a clock after each point", "x,y,t,x,y,t\n1,2,1,7,9,2\n5,6,2,8,8,3\n"],
+    ["four bare columns", "1,2,3,4\n5,6,7,9\n"],
+    ["two clicks in each ImageJ slice", " ,X,Y,Slice\n1,1,2,1\n2,3,4,1\n3,5,6,2\n4,7,9,2\n"],
+    ["Kinovea's named sections", "#T X Y\n\n# End 1\n1 1 2\n2 5 6\n\n# End 2\n1 3 4\n2 7 9\n"],
+  ])("finds a rim in %s", (_, text) => {
+    const [{ points }] = read(text, { rim: true });
+    expect(points.at(-1)).toMatchObject({ x: 5, y: 6, otherEnd: { x: 7, y: 9 } });
+  });
+
+  it("takes ImageJ's frame for the clock when every slice is the first", () => {
+    const [{ points }] = read("X,Y,Slice,Frame\n5,6,1,7\n6,8,1,8\n");
+    expect(points.map(({ tick }) => tick)).toEqual([7, 8]);
+  });
+
+  it("finds the name and unit above a Kinovea spreadsheet's header", () => {
+    const text = "Track\nLabel :\tWink\nCoords (x,y:cm; t:time)\nx\ty\tt\n1.5\t2.5\t0:00:00:03\n";
+    expect(read(text)).toMatchObject([{ name: "Wink", unit: "cm", points: [{ tick: 0.03 }] }]);
+  });
+
+  it("tells whoever brings a saved project to export its data", () => {
+    expect(() => read('<?xml version="1.0"?>\n<object class="TrackerPanel">')).toThrow(/export the data/);
   });
 
   it("takes the columns that the user names, by header or by position", () => {

@@ -5,22 +5,14 @@ import { checkCount } from "../text/limits.ts";
 import { listLines } from "../text/problems.ts";
 import { unitSize } from "../text/units.ts";
 import { fileText } from "../text/workbook.ts";
-import { inRadians } from "./attitude-column.ts";
-import { joinRims, looksLikeRim, splitTracks } from "./grouping.ts";
-import { TrackCells } from "./track-cells.ts";
+import { inRadians } from "./read/attitude-column.ts";
+import { TrackCells } from "./read/cells.ts";
+import { assignColumns, chosenColumns, type PointColumns } from "./read/columns.ts";
+import { joinRims, looksLikeRim, splitAlternating, splitTracks } from "./read/grouping.ts";
+import { lengthUnitOf, nameOf, rolesNamed, type TrackColumn } from "./read/headers.ts";
+import { readTrackTables, type TrackTable } from "./read/tables.ts";
 import {
-  assignColumns,
-  chosenColumns,
-  describeColumn,
-  lengthUnitOf,
-  nameOf,
-  namesPosition,
   UNIT_SIZES,
-  type PointColumns,
-  type TrackColumn,
-} from "./track-columns.ts";
-import { readTrackTables, type TrackTable } from "./track-tables.ts";
-import {
   warning,
   type Guess,
   type ReadSettings,
@@ -37,8 +29,7 @@ export interface TrackFile {
 
 /** A text export decoded, or the tab of a workbook that has x and y. */
 export async function trackText(bytes: Uint8Array, file: string): Promise<string> {
-  const hasPositions = (rows: readonly GridRow[]): boolean =>
-    rows.some(({ cells }) => namesPosition(cells.map(describeColumn)));
+  const hasPositions = (rows: readonly GridRow[]): boolean => rows.some(({ cells }) => rolesNamed(cells) > 0);
   return (await fileText(bytes, file, hasPositions)).text;
 }
 
@@ -65,7 +56,7 @@ export function readTracks(text: string, file: string, settings: ReadSettings = 
     [
       skipped.length > 0,
       "skipped-lines",
-      `What looks like a summary is not read as points: ${listLines(skipped)}.`,
+      `What looks like a summary or a remark is not read as points: ${listLines(skipped)}.`,
     ],
     [cells.assumesDecimalCommas, "decimal-commas", "A number such as 1,234 is read as 1.234."],
     [
@@ -97,19 +88,20 @@ function readTable(
   const tracks = points.flatMap((columns, at) => {
     const { clock, x, y } = columns;
     const read = readPoints(table, columns, attitudes[at], cells, place);
-    const title = table.names[(x ?? y).index] || (points.length === 1 ? table.names.find(Boolean) : "");
-    const name =
-      (/^\d*$/.test(y.label) ? "" : y.label) || (table.names[0]?.startsWith("#") ? "" : title) || "";
+    const name = pointName(table, points, at);
     const isImageJ = clock?.role === "frame" && x !== undefined && /^XM?\d*$/.test(x.header);
     const unit =
-      lengthUnitOf(y) ?? (x && lengthUnitOf(x)) ?? (isImageJ || cells.hasClockTimes(table) ? "px" : null);
+      lengthUnitOf(y) ?? (x && lengthUnitOf(x)) ?? (isImageJ || cells.isKinovea(table) ? "px" : null);
     const withAttitude = attitudes[at] ? inRadians(read, attitudes[at], settings, place) : read;
-    return splitTracks(withAttitude, table, cells.file).map((part, index, parts): Track => ({
+    const parts = splitTracks(withAttitude, table, cells.file).flatMap((part) =>
+      clock?.role === "frame" ? splitAlternating(part) : [part],
+    );
+    return parts.map((part, index): Track => ({
       file: cells.file,
       name: name && parts.length > 1 ? `${name} ${index + 1}` : name,
       clock: clock?.role === "time" ? "seconds" : "frames",
       unit,
-      yDown: cells.hasClockTimes(table) ? false : null,
+      yDown: cells.isKinovea(table) ? false : null,
       points: part,
     }));
   });
@@ -118,6 +110,15 @@ function readTable(
   );
   const basis = isGiven ? "given" : byPosition ? "assumed" : "file";
   return { tracks, guess: { topic: "columns", value: describeChoice(points, attitudes[0]), basis } };
+}
+
+/** From its header, or from the row above. */
+function pointName({ names }: TrackTable, points: readonly PointColumns[], at: number): string {
+  const { x, y } = points[at]!;
+  if (!/^\d*$/.test(y.label)) return y.label;
+  if (names[0]?.startsWith("#")) return "";
+  const titles = names.filter(Boolean);
+  return (points.length === 1 || titles.length === points.length ? titles[at] : names[(x ?? y).index]) ?? "";
 }
 
 function describeChoice(points: readonly PointColumns[], attitude: TrackColumn | undefined): string {

@@ -74,8 +74,14 @@ function dropsOf({ bounces }: TrackAnalysis, id: string): Draft[] {
   });
 }
 
-/** Rows for the fit. Those of a suspect track are excluded, with the reason, and a rejected track gives none. */
-export function trackRows(analyses: readonly TrackAnalysis[]): Row[] {
+/**
+ * Rows for the fit. Those of a suspect track are excluded, with the reason, and a rejected track gives none.
+ * Those of `synthetic` tracks never pass for measurements.
+ */
+export function trackRows(
+  analyses: readonly TrackAnalysis[],
+  { synthetic = false }: { synthetic?: boolean } = {},
+): Row[] {
   const rows = analyses.flatMap((analysis) => {
     const { file, name, wink, verdict, warnings } = analysis;
     if (verdict === "rejected") return [];
@@ -88,8 +94,8 @@ export function trackRows(analyses: readonly TrackAnalysis[]): Row[] {
       file,
       wink,
       landingHeight: 0,
-      provenance: "measured" as const,
-      source: `Tracked in ${base}`,
+      provenance: synthetic ? ("reconstructed" as const) : ("measured" as const),
+      source: `${synthetic ? "Synthetic: tracked" : "Tracked"} in ${base}`,
       ...(exclude && { exclude: `Suspect track. ${exclude}` }),
     }));
   });

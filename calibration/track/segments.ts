@@ -1,12 +1,12 @@
-import { fallOf, FEWEST_FLIGHT_POINTS, findFlight, strayOf, type Expectation } from "./flight-finder.ts";
-import { extentOf, pathOf, type Path } from "./path.ts";
-import { stretchesOf, toleranceOf, type Stretch } from "./stretches.ts";
+import { fallOf, FEWEST_FLIGHT_POINTS, findFlight, type Expectation } from "./flight-finder.ts";
+import { extentOf, pathOf, toleranceOf, type Path } from "./path.ts";
+import { straysOf } from "./strays.ts";
+import { stretchesOf, type Stretch } from "./stretches.ts";
 import type { Sample, Segment, SegmentKind } from "./track.ts";
 
 export const FEWEST_BOUNCE_POINTS = 3;
 /** A bounce falls at the flight's rate, to within this share. */
 const SAME_FALL = 0.3;
-const MOST_STRAYS = 5;
 
 function isBounce({ samples, isStill }: Stretch, flightFall: number, path: Path): boolean {
   if (isStill || samples.length < FEWEST_BOUNCE_POINTS) return false;
@@ -45,14 +45,7 @@ export function segmentPath(path: Path, expected: Expectation): { path: Path; se
   const kinds = kindsOf(stretches, findFlight(stretches, path, expected), path);
   const kept = new Set(stretches.flatMap(({ samples }) => samples));
   const flown = stretches[kinds.indexOf("flight")]?.samples ?? [];
-  for (let left = Math.min(MOST_STRAYS, flown.length / 10); left > 0; left--) {
-    const stray = strayOf(
-      flown.filter((sample) => kept.has(sample)),
-      path,
-    );
-    if (!stray) break;
-    kept.delete(stray);
-  }
+  for (const stray of straysOf(flown, path)) kept.delete(stray);
   const indexOf = new Map(path.samples.map((sample, index) => [sample, index]));
   const segments: Segment[] = [];
   stretches.forEach((_, at) => {
@@ -64,10 +57,7 @@ export function segmentPath(path: Path, expected: Expectation): { path: Path; se
   const samples = path.samples.map((sample): Sample =>
     sample.flaw || kept.has(sample) ? sample : { ...sample, flaw: "stray" },
   );
-  return {
-    path: pathOf(samples),
-    segments,
-  };
+  return { path: pathOf(samples), segments };
 }
 
 /** Moves the cut before `segments[index]` so that it starts at the sample `first`. Both sides keep a sample. */

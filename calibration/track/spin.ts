@@ -1,5 +1,5 @@
-import { range } from "d3";
-import { DEGREES, formatValue } from "../display.ts";
+import { least, range } from "d3";
+import { DEGREES } from "../display.ts";
 import { estimate } from "./polynomial.ts";
 import {
   warning,
@@ -41,8 +41,8 @@ export function spinOf(turning: Turning | null, context: SpinContext, settings: 
       : { value: (halfTurns * Math.PI) / context.airTime, sd: COUNT_SD / context.airTime };
   if (!turning) return { rate: counted, candidates: [], warnings: [] };
   if (turning.line.scatter > WORST_SCATTER) {
-    const scatter = formatValue(turning.line.scatter, turning.line.scatter, DEGREES).replace(/ ±.*/, "°");
-    const message = `The attitude does not turn steadily: it scatters by ${scatter}. Check that the points are the rim's two ends, seen from the side, or count the half turns.`;
+    const scatter = Math.round(turning.line.scatter / DEGREES.size);
+    const message = `The attitude does not turn steadily: it scatters by ${scatter}°. Check that the points are the rim's two ends, seen from the side, or count the half turns.`;
     return {
       rate: counted,
       candidates: [],
@@ -63,7 +63,10 @@ export function spinOf(turning: Turning | null, context: SpinContext, settings: 
   if (counted) return { rate, candidates, warnings: countWarnings(rate, counted, context) };
   if (candidates.length === 1) return { rate, candidates, warnings: [] };
   const isBackward = chosen * context.forward < -3 * slowest.sd;
-  const isInDoubt = possible.length > 1 || isBackward;
+  // With the ends told apart, a spin that is both faster and backward is no serious rival.
+  const isRival = (other: number): boolean =>
+    marked === null || other * context.forward >= 0 || Math.abs(other) < Math.abs(chosen);
+  const isInDoubt = isBackward || possible.slice(1).some(isRival);
   return { rate, candidates, warnings: [aliasingWarning(candidates, isInDoubt, marked !== null)] };
 }
 
@@ -92,7 +95,7 @@ function aliases(
 /** The first rate that agrees with the count, or failing that the closest. */
 function nearest(rates: readonly number[], counted: number, { airTime }: SpinContext): number {
   const miss = (rate: number): number => Math.max(Math.abs(Math.abs(rate) - counted) * airTime, Math.PI / 2);
-  return rates.reduce((best, rate) => (miss(rate) < miss(best) ? rate : best));
+  return least(rates, miss)!;
 }
 
 function candidateOf(rate: number, { secondsPerFrame, airTime, forward }: SpinContext): SpinCandidate {
@@ -114,10 +117,12 @@ function aliasingWarning(
   isMarked: boolean,
 ): TrackWarning {
   const list = candidates.map(describe).join(", ");
-  const reason = `${isMarked ? "A wink looks the same every turn" : "An unmarked wink looks the same every half turn"}, so these frames fit several spins`;
+  const reason = isMarked
+    ? "The frames are too far apart to follow the wink round"
+    : "An unmarked wink looks the same every half turn";
   const message = isInDoubt
-    ? `${reason}: ${list}. The first is shown. Count the half turns to choose, or film faster.`
-    : `The spin holds only if the rim's two ends were told apart. An unmarked wink looks the same every half turn, and could have any of: ${list}.`;
+    ? `${reason}, so several spins fit: ${list}. The first is shown. Count the half turns to choose, or film faster.`
+    : `The spin holds if the rim's two ends were told apart, and the wink tumbles forward. Otherwise these frames fit any of: ${list}.`;
   const cures = candidates.map((candidate) => ({
     label: describe(candidate),
     settings: { halfTurns: candidate.halfTurns },

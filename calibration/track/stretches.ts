@@ -1,5 +1,6 @@
+import { mean } from "d3";
 import { partition, type Piece } from "./partition.ts";
-import { distance, extentOf, fitAxis, type Path } from "./path.ts";
+import { distance, extentOf, fitAxis, toleranceOf, type Path } from "./path.ts";
 import { accelerationOf, estimate, slopeAt, valueAt, type Polynomial } from "./polynomial.ts";
 import type { Position, Sample } from "./track.ts";
 
@@ -14,18 +15,12 @@ interface Fitted extends Stretch {
   readonly y: Polynomial;
 }
 
-/** Lenses and drag bend a real path by about this share of its size, however small the noise. */
-const ROUGHEST_DETAIL = 4e-4;
 /** Radians. An impact turns the path by more than this. */
 const SLIGHT_TURN = 0.14;
 /** A change of speed by more than this factor, without a turn, is the video's doing. */
 const SLIGHT_CHANGE = 1.25;
 const MOST_STRAYS = 2;
 const FEWEST_FOR_SLOPE = 3;
-
-export function toleranceOf({ noise, size }: Path): Position {
-  return { x: Math.max(noise.x, ROUGHEST_DETAIL * size), y: Math.max(noise.y, ROUGHEST_DETAIL * size) };
-}
 
 function velocityOf({ x, y }: Fitted, time: number): Position & { sd: number } {
   const [across, up] = [
@@ -51,7 +46,9 @@ function continues(before: Fitted, after: Fitted, path: Path): boolean {
   if (Math.min(before.samples.length, after.samples.length) < FEWEST_FOR_SLOPE) return false;
   const [from, to] = [velocityOf(before, time), velocityOf(after, time)];
   const noise = 3 * Math.hypot(from.sd, to.sd);
-  if (from.y < 0 && to.y > 0) return false;
+  // Around the apex, noise can make the rise change sign where nothing was hit.
+  const hasComeDown = before.samples.at(-1)!.y < mean(before.samples, (sample) => sample.y)!;
+  if (from.y < 0 && to.y > 0 && (hasComeDown || to.y - from.y > noise)) return false;
   const [slower, faster] = [Math.hypot(from.x, from.y), Math.hypot(to.x, to.y)].sort((a, b) => a - b) as [
     number,
     number,

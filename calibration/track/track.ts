@@ -1,4 +1,5 @@
 import type { WinkSize } from "../../engine/wink.ts";
+import { unitSize } from "../text/units.ts";
 
 export interface Position {
   readonly x: number;
@@ -18,6 +19,15 @@ export interface TrackPoint extends Position {
 
 export const LENGTH_UNITS = ["m", "cm", "mm", "in", "ft", "px"] as const;
 export type LengthUnit = (typeof LENGTH_UNITS)[number];
+
+/** In metres. */
+export const UNIT_SIZES: Readonly<Record<Exclude<LengthUnit, "px">, number>> = {
+  m: 1,
+  cm: unitSize("cm", "length")!,
+  mm: unitSize("mm", "length")!,
+  in: unitSize("in", "length")!,
+  ft: unitSize("ft", "length")!,
+};
 
 export interface Track {
   readonly file: string;

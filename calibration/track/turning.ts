@@ -1,4 +1,5 @@
 import { median, min, sum } from "d3";
+import { MEDIAN_DEVIATION } from "./path.ts";
 import { fitPolynomial, type Polynomial } from "./polynomial.ts";
 import type { Sample } from "./track.ts";
 
@@ -25,7 +26,8 @@ export function wrapped(angle: number, period: number): number {
   return angle - period * Math.round(angle / period);
 }
 
-export function fitTurning(arcSamples: readonly Sample[]): Turning | null {
+/** `noise` is the sd of one attitude, where the positions tell it, and otherwise 0. */
+export function fitTurning(arcSamples: readonly Sample[], noise: number): Turning | null {
   const samples = arcSamples.flatMap(({ time, attitude }) =>
     attitude === undefined ? [] : [{ time, attitude }],
   );
@@ -54,7 +56,7 @@ export function fitTurning(arcSamples: readonly Sample[]): Turning | null {
         (angle += (meanTurn * time) / gap + wrapped(turn - (meanTurn * time) / gap, HALF_TURN)),
     ),
   ];
-  const line = steadyTurn(samples, unwrapped);
+  const line = steadyTurn(samples, unwrapped, noise);
   const aliasStep = HALF_TURN / gap;
   const rate = line.coefficients[1]!;
   const markedRate = [rate, rate - Math.sign(rate || 1) * aliasStep].find((candidate) =>
@@ -65,11 +67,11 @@ export function fitTurning(arcSamples: readonly Sample[]): Turning | null {
 
 type Attitudes = readonly { readonly time: number; readonly attitude: number }[];
 
-/** Times the median miss: about five sds. */
-const SLIP = 8;
+/** In sds. */
+const SLIP = 5;
 
 /** A line through medians finds the slips, such as a last frame that has already landed. Least squares fits the rest. */
-function steadyTurn(samples: Attitudes, unwrapped: readonly number[]): Polynomial {
+function steadyTurn(samples: Attitudes, unwrapped: readonly number[], noise: number): Polynomial {
   const times = samples.map(({ time }) => time);
   const half = Math.floor(samples.length / 2);
   const rate = median(
@@ -78,17 +80,21 @@ function steadyTurn(samples: Attitudes, unwrapped: readonly number[]): Polynomia
   )!;
   const offset = median(times, (time, at) => unwrapped[at]! - rate * time)!;
   const misses = samples.map(({ time, attitude }) => wrapped(attitude - offset - rate * time, HALF_TURN));
-  const typical = Math.max(median(misses, Math.abs)!, FINEST_ANGLE);
   // Among a few points the median miss is small by chance.
+  const sd = Math.max(
+    median(misses, Math.abs)! / MEDIAN_DEVIATION,
+    Math.min(noise, WORST_SCATTER / 2),
+    FINEST_ANGLE,
+  );
   const kept = [...times.keys()].filter(
-    (at) => Math.abs(misses[at]!) <= Math.max(SLIP * typical, WORST_SCATTER / 2),
+    (at) => Math.abs(misses[at]!) <= Math.max(SLIP * sd, WORST_SCATTER / 2),
   );
   const used = kept.length < FEWEST_ATTITUDES ? [...times.keys()] : kept;
   return fitPolynomial(
     used.map((at) => times[at]!),
     used.map((at) => offset + rate * times[at]! + misses[at]!),
     1,
-    1.5 * typical,
+    sd,
   );
 }
 

@@ -25,11 +25,7 @@ const output = computed((): { file: string; rows: Row[] } => {
     );
   const real = trackRows(analysesOf(false));
   if (real.length > 0) return { file: SHEET, rows: real };
-  const source = "Synthetic: digitised from the practice picture";
-  return {
-    file: PRACTICE_SHEET,
-    rows: trackRows(analysesOf(true)).map((row) => ({ ...row, provenance: "reconstructed", source })),
-  };
+  return { file: PRACTICE_SHEET, rows: trackRows(analysesOf(true), { synthetic: true }) };
 });
 
 /** Rows from earlier tracks stay. Those from a track of the same name are replaced, so that no shot counts twice. */

@@ -18,6 +18,7 @@ import { trackJson, describeTrack, warningLines } from "./track-output.ts";
 export interface TrackFlags
   extends CommonOptions, ReadSettings, Omit<TrackSettings, "segments" | "vertical"> {
   readonly yUp?: boolean;
+  readonly synthetic?: boolean;
   readonly csv?: boolean;
 }
 
@@ -40,7 +41,7 @@ export async function track(files: readonly string[], flags: TrackFlags): Promis
     }
   }
   if (flags.json) printJson({ tracks: analyses.map(trackJson), errors });
-  else if (flags.csv) printSheet(analyses);
+  else if (flags.csv) printSheet(analyses, flags);
   else if (analyses.length > 0) print(analyses.map(describeTrack).join("\n\n"));
 }
 
@@ -49,7 +50,7 @@ async function measure(file: string, flags: TrackFlags, constants: Constants): P
   return analyseFile(read, () => ({ ...flags, yDown: flags.yUp ? false : flags.yDown }), constants);
 }
 
-function printSheet(analyses: readonly TrackAnalysis[]): void {
+function printSheet(analyses: readonly TrackAnalysis[], { synthetic }: TrackFlags): void {
   for (const analysis of analyses) {
     const assumed = analysis.guesses
       .filter(({ basis }) => basis === "assumed")
@@ -59,7 +60,7 @@ function printSheet(analyses: readonly TrackAnalysis[]): void {
     );
     warningLines(analysis).forEach(notice);
   }
-  const rows = trackRows(analyses);
+  const rows = trackRows(analyses, { synthetic });
   if (rows.length === 0)
     return notice("There are no rows: a row needs a scale, and a shot or a flat bounce.");
   print(writeSheet(rows).trimEnd());

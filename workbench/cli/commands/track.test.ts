@@ -32,6 +32,11 @@ it("shows its guesses, and the flag that would cure a warning", async () => {
   expect(stdout).toContain("240 fps saved as 30. Try --fps 240.");
 });
 
+it("labels the rows of a synthetic track reconstructed, when told that it is one", async () => {
+  const { stdout } = await box.run("track", fast, "--rim", "--synthetic", "--csv");
+  expect(stdout).toMatch(/reconstructed,Synthetic: tracked in rim-track-240fps/);
+});
+
 it("writes a sheet from which fit recovers the offset", async () => {
   const { stdout } = await box.run("track", slow, "--rim", "--fps", "240", "--csv");
   const { constants } = await box.json("fit", box.write("shots.csv", stdout));

@@ -11,7 +11,7 @@ export function register(program: Command): void {
     .optionsGroup("Scale and clock:")
     .option(
       "--fps <n>",
-      "the rate at which it was filmed, whatever the file says",
+      "the true rate of the tracked frames, whatever the file says",
       numberIn({ min: 0.01, max: 1e6 }),
     )
     .addOption(
@@ -39,6 +39,7 @@ export function register(program: Command): void {
     .addOption(tiltOption().default(undefined, "guessed from the spin"))
     .option("--flat", "the first landing is flat, so it gives a drop row")
     .option("--no-flat", "no landing is flat")
+    .option("--synthetic", "the tracks are not of real shots, so label their rows reconstructed")
     .optionsGroup("Output:")
     .addOption(new Option("--csv", "print a sheet that `winkbench fit` reads").conflicts("json"))
     .addOption(jsonOption())

@@ -1,11 +1,11 @@
-import { median, quantile } from "d3";
-import { InputError } from "../../engine/input-error.ts";
-import { countOf } from "../display.ts";
-import { checkCount } from "../text/limits.ts";
-import { quote } from "../text/problems.ts";
-import { distance, extentOf } from "./path.ts";
-import type { TrackTable } from "./track-tables.ts";
-import type { Position, Track, TrackPoint } from "./track.ts";
+import { group, median, quantile } from "d3";
+import { InputError } from "../../../engine/input-error.ts";
+import { countOf } from "../../display.ts";
+import { checkCount } from "../../text/limits.ts";
+import { quote } from "../../text/problems.ts";
+import { distance, extentOf } from "../path.ts";
+import type { TrackTable } from "./tables.ts";
+import type { Position, Track, TrackPoint } from "../track.ts";
 
 /** Steps back in time further than this many rows are a new track, and not frames out of order. */
 const RESTART_ROWS = 3;
@@ -28,6 +28,17 @@ export function splitTracks(points: readonly TrackPoint[], table: TrackTable, fi
     checkCount(Math.max(groups.size, parts.length), "tracks", file);
   });
   return [...groups.values()].flat();
+}
+
+/** The share of frames that must be listed twice. */
+const MOSTLY_PAIRED = 0.7;
+
+/** ImageJ's point tool lists every click, so a rim's two ends take turns under each slice number. */
+export function splitAlternating(points: readonly TrackPoint[]): (readonly TrackPoint[])[] {
+  const frames = [...group(points, (point) => point.tick).values()];
+  const paired = frames.filter((clicks) => clicks.length === 2);
+  if (paired.length < Math.max(2, MOSTLY_PAIRED * frames.length)) return [points];
+  return [0, 1].map((end) => paired.map((clicks) => clicks[end]!));
 }
 
 /** Each two tracks become one, of the rim's two ends. */

@@ -1,7 +1,7 @@
-import { InputError } from "../../engine/input-error.ts";
-import { unitSize } from "../text/units.ts";
-import { nameOf, type TrackColumn } from "./track-columns.ts";
-import type { ReadSettings, TrackPoint } from "./track.ts";
+import { InputError } from "../../../engine/input-error.ts";
+import { unitSize } from "../../text/units.ts";
+import { nameOf, type TrackColumn } from "./headers.ts";
+import type { ReadSettings, TrackPoint } from "../track.ts";
 
 const TURN = 2 * Math.PI;
 /** Radians. A column this close to the polar angle in every row is the polar angle, rounded. */

@@ -1,8 +1,8 @@
-import type { GridRow } from "../text/grid.ts";
-import { isNotMeasured, numberStyleOf, parseNumber, type NumberStyle } from "../text/number.ts";
-import { CellsError, PROBLEMS_KEPT, quote, type Problem } from "../text/problems.ts";
-import type { TrackColumn } from "./track-columns.ts";
-import { CLOCK_TIME, type TrackTable } from "./track-tables.ts";
+import { filledWidth, type GridRow } from "../../text/grid.ts";
+import { isNotMeasured, numberStyleOf, parseNumber, type NumberStyle } from "../../text/number.ts";
+import { CellsError, PROBLEMS_KEPT, quote, type Problem } from "../../text/problems.ts";
+import type { TrackColumn } from "./headers.ts";
+import { CLOCK_TIME, type TrackTable } from "./tables.ts";
 
 const SAMPLED_ROWS = 50;
 /** Room for a time in milliseconds since 1970, and none for overflow. */
@@ -66,14 +66,14 @@ export class TrackCells {
     });
   }
 
-  /** Only Kinovea writes four fields, and it writes pixels with y up unless it was calibrated. */
-  hasClockTimes({ rows }: TrackTable): boolean {
+  /** Only Kinovea's times have four fields. It writes pixels, unless it was calibrated, with y up. */
+  isKinovea({ rows }: TrackTable): boolean {
     return rows[0]?.cells[0]?.split(":").length === 4;
   }
 
   /** One row wider than the header has slipped. When all are, the header merely leaves the last columns unnamed. */
   checkWidths({ rows, columns }: TrackTable): void {
-    const wide = rows.filter(({ cells }) => cells.findLastIndex(Boolean) >= columns.length);
+    const wide = rows.filter(({ cells }) => filledWidth(cells) > columns.length);
     if (wide.length > rows.length / 2) return;
     for (const row of wide) {
       this.refuse(
