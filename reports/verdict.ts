@@ -127,7 +127,9 @@ function reconstructed(result: FitResult, used: readonly Row[]): string[] {
 }
 
 function doubts(result: FitResult): string[] {
-  const lines = result.warnings.filter(({ code }) => code === "model-misfit").map(({ message }) => message);
+  const lines = result.warnings
+    .filter(({ code }) => code === "influence" || code === "model-misfit")
+    .map(({ message }) => message);
   const ids = result.outliers.map(({ id }) => id);
   if (ids.length <= MOST_OUTLIERS_EXPLAINED)
     return [...result.outliers.map(({ message }) => message), ...lines];

@@ -12,7 +12,7 @@ import {
   type Normal,
 } from "../fit/linear/normal-equations.ts";
 import { coordinateOf, PARAMETERS, priorSdAt, SLOT } from "../fit/parameters.ts";
-import { isFixed } from "../fit/prepare.ts";
+import { isFixed } from "../fit/options.ts";
 import type { Advice, FittedConstant } from "../fit/result.ts";
 import { linearise } from "../fit/rows/linearise.ts";
 import { entryOf } from "../fit/rows/usefulness.ts";

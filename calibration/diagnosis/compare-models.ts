@@ -1,11 +1,11 @@
 import type { FlightModel } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
 import type { Analysis } from "../fit/analyse.ts";
-import { overallAgreement } from "../fit/linear/noise.ts";
+import { LEAST_DEGREES, overallAgreement } from "../fit/linear/noise.ts";
 import { posteriorOf, ROW_KINDS, varianceOf } from "../fit/linear/normal-equations.ts";
 import { normalOf } from "../fit/linear/sums.ts";
 import { priorSdAt, SLOT, valueAt } from "../fit/parameters.ts";
-import { isFixed } from "../fit/prepare.ts";
+import { isFixed } from "../fit/options.ts";
 import type { ModelComparison, ModelScore } from "../fit/result.ts";
 import { solve, type Solution } from "../fit/solve.ts";
 
@@ -14,11 +14,11 @@ const MOST_ROWS = 500;
 /** A difference in AIC that makes one model twenty times as likely as the other. */
 const DECISIVE = 6;
 
-/** Fits both flight models to the same rows, with the same constants held. Null if there is no shot, or either fit fails. */
+/** Fits both flight models to the same rows, with the same constants held. Null if the shots cannot test a model, or either fit fails. */
 export function compareModels(analysis: Analysis): ModelComparison | null {
   const kept = thinned(analysis.solution);
   const shots = kept.filter((index) => analysis.problem.entries[index]!.row.kind === "shot").length;
-  if (shots === 0) return null;
+  if (shots === 0 || !hasShotToSpare(analysis.solution)) return null;
   const [inVacuum, inAir] = [refit(analysis, kept, "vacuum"), refit(analysis, kept, "air")];
   if (!inVacuum.converged || !inAir.converged) return null;
   const [vacuum, air] = [scoreOf(inVacuum, analysis), scoreOf(inAir, analysis)];
@@ -40,6 +40,12 @@ export function compareModels(analysis: Analysis): ModelComparison | null {
       ? `${verdict} Fit again with the ${preferred} model.`
       : verdict;
   return { vacuum, air, preferred, decisive, dragCoefficient: { value, sd }, shots, message };
+}
+
+/** Shots that the constants can always be made to match fit either model equally well. */
+function hasShotToSpare(fit: Solution): boolean {
+  const weights = fit.blocks.map(({ kind }) => Number(kind === "shot"));
+  return overallAgreement({ ...fit, weights }).degrees > LEAST_DEGREES;
 }
 
 /** Takes every nth row of each kind. A stride with no factor under 5 keeps both styles of a sheet that alternates them. */

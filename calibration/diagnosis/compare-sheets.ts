@@ -4,7 +4,7 @@ import { displayUnitOf, formatValue, type DisplayUnit } from "../display.ts";
 import { fitSheets } from "../fit/fit.ts";
 import { isScatter } from "../fit/parameters.ts";
 import type { FitOptions, FitResult, Interval, SheetComparison, SheetDifference } from "../fit/result.ts";
-import { listInWords } from "../fit/rows/usefulness.ts";
+import { listInWords } from "../fit/words.ts";
 import { normalQuantile, Z_95 } from "../least-squares/distributions.ts";
 import { RETURN_PER_STIFFNESS } from "../profile/compare.ts";
 import { priorProfile, type Profile } from "../profile/profile.ts";

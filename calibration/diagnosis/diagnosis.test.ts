@@ -17,6 +17,26 @@ const causes = ({ outliers }) => outliers.map(({ id, cause, quantity }) => `${id
 const relabelled = (id, change) => club.map((row) => (row.id === id ? { ...row, ...change } : row));
 
 describe("outliers", () => {
+  test("among six shots, a stray of just a half turn is named, where as wild a stray of another size is not", () => {
+    const sixShots = (scale) =>
+      typedRows(
+        "id,wink,tilt,elevation_deg,range_mm,rotation_deg",
+        ...[695, 750, 715, 685, 755, 900].map(
+          (degrees, index) => `S${index + 1},large,pot,60 ± 0.2,120 ± 0.5,${degrees * scale} ± 2`,
+        ),
+      );
+    expect(causes(fitRows(sixShots(1)))).toEqual(["S6 half-turn rotation"]);
+    expect(causes(fitRows(sixShots(0.45)))).toEqual([]);
+  });
+
+  test("of two slips that would mend a drop, the one that leaves it like the other drops is named", () => {
+    const drops = ["150,7", "250,12", "300,14.5", "200,10", "400,2.1"].map(
+      (cells, index) => `D${index},${cells},2,1`,
+    );
+    const rows = typedRows("id,drop_height_mm,rebound_height_mm,drop_height_sd,rebound_height_sd", ...drops);
+    expect(causes(fitRows(rows))).toEqual(["D4 wrong-unit reboundHeight"]);
+  });
+
   test.each([
     ["S7", "range", 0.1, "centimetres written as millimetres"],
     ["S5", "range", 1 / 25.4, "inches written as millimetres"],
@@ -169,4 +189,23 @@ describe("two sheets side by side", () => {
       "no constant in common",
     );
   });
+});
+
+test("one shot with nothing to spare gets no comparison of models", () => {
+  const shot = typedRows("wink,tilt,elevation_deg,range_mm,rotation_deg", "large,pot,60,120,700");
+  const result = fitRows([...shot, ...madeRows({ drops: 5 })], { compareModels: true });
+  expect(result.modelComparison).toBeNull();
+});
+
+test("a bound that stops the stiffness is said to throw the energy return out", () => {
+  const rows = madeRows({ shots: 12, presses: 10, noise: 0.2, truths: { feltStiffness: 800e6 } });
+  expect(warningsWith(fitRows(rows), "at-bound")[0].message).toMatch(/throws the energy return out/);
+});
+
+test("an offset fixed far from what the shots give is a misfit, though the scatter could absorb it", () => {
+  const misfitsAt = (potOffset) => warningsWith(fitRows(club, { fix: { potOffset } }), "model-misfit");
+  expect(misfitsAt(2.3e-3)).toEqual([]);
+  expect(misfitsAt(1.7e-3)).toMatchObject([
+    { message: expect.stringMatching(/fixed at 1.7 mm, but the shots give 2.2/) },
+  ]);
 });

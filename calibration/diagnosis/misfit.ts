@@ -15,7 +15,7 @@ import type { ModelComparison } from "../fit/result.ts";
 import type { Block, Equation } from "../fit/rows/linearise.ts";
 import type { World } from "../fit/rows/row-model.ts";
 import { launchAt } from "../fit/rows/shot-model.ts";
-import { wordsFor } from "../fit/rows/usefulness.ts";
+import { wordsFor } from "../fit/words.ts";
 import { aroundOf } from "../fit/solve.ts";
 import { chiSquareTail, scaledChiSquareTail } from "../least-squares/distributions.ts";
 import { addScaled, sandwich, zeros } from "../least-squares/vectors.ts";
@@ -33,7 +33,7 @@ const TRENDS: Record<
   shot: {
     quantities: ["range", "flightTime", "apex", "force", "offset"],
     along: "the length of the shot",
-    cure: "Check the frame rate, the scale and the landing heights.",
+    cure: "Check each column's unit, the frame rate, the scale and the landing heights.",
   },
   drop: {
     quantities: ["reboundHeight"],

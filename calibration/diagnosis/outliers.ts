@@ -8,7 +8,7 @@ import type { Outlier } from "../fit/result.ts";
 import { linearise, type Block } from "../fit/rows/linearise.ts";
 import { withRow, type Entry } from "../fit/rows/row-model.ts";
 import { unitSlipsOf } from "../fit/rows/slips.ts";
-import { wordsFor } from "../fit/rows/usefulness.ts";
+import { wordsFor } from "../fit/words.ts";
 import { aroundOf } from "../fit/solve.ts";
 import { chiSquareTail } from "../least-squares/distributions.ts";
 import { defaultSdOf, QUANTITY_SPECS } from "../sheet/quantities.ts";
@@ -78,7 +78,7 @@ export function describeOutliers({ problem, screening: { outliers, clean }, prep
 }
 
 /**
- * How far a reading is from the usual size of its quantity, in logarithms. A drop fits as well with its height ten times
+ * A reading's χ² against the usual size of its quantity, give or take a factor of 2. A drop fits as well with its height ten times
  * larger as with its rebound ten times smaller, and this tells which was meant.
  */
 function oddnessAmong(entries: readonly Entry[]): (row: Row, quantity: Quantity) => number {
@@ -88,7 +88,7 @@ function oddnessAmong(entries: readonly Entry[]): (row: Row, quantity: Quantity)
     if (!usual.has(quantity))
       usual.set(quantity, lowerMedian(entries.flatMap(({ row }) => row.measured[quantity]?.value ?? [])));
     const { value, sd } = measured[quantity]!;
-    return Math.abs(Math.log(Math.max(value, sd) / Math.max(usual.get(quantity)!, sd)));
+    return Math.log2(Math.max(value, sd) / Math.max(usual.get(quantity)!, sd)) ** 2;
   };
 }
 

@@ -31,6 +31,10 @@ export interface Screening {
 
 /** The share of clean sheets on which some row may be named. */
 const FALSE_ALARMS = 0.01;
+/** A miscount must explain a shot this many times better than a wobble of the hand, for each test on the sheet. */
+const MISCOUNT_ODDS = 2;
+/** Spares the costly tests an offset whose chance, at the likeliest scatter, is this many times the threshold. */
+const WORTH_A_LOOK = 3;
 /** Gross blunders can bend the first fit enough to hide smaller ones. */
 const MOST_PASSES = 3;
 
@@ -47,9 +51,7 @@ export function screenRows(problem: Problem, solution: Solution): Screening {
       ? solve(problem, without(screening.clean, [...suspects]))
       : screening.clean;
     const base = Number.isFinite(tried.cost) ? tried : screening.clean;
-    const outliers = confirm(base, problem.scatters, [...suspects], FALSE_ALARMS / tests).sort(
-      (a, b) => a - b,
-    );
+    const outliers = confirm(base, problem.scatters, [...suspects], tests).sort((a, b) => a - b);
     if (outliers.join() === screening.outliers.join()) break;
     if (outliers.length === 0) return { outliers, clean: solution };
     const clean = solve(problem, without(base, outliers));
@@ -70,13 +72,9 @@ function without(fit: Linearised, rows: readonly number[]): Linearised {
   return { ...fit, weights };
 }
 
-function confirm(
-  fit: Linearised,
-  scatters: readonly Scatter[],
-  suspects: number[],
-  threshold: number,
-): number[] {
+function confirm(fit: Linearised, scatters: readonly Scatter[], suspects: number[], tests: number): number[] {
   if (suspects.length === 0) return suspects;
+  const threshold = FALSE_ALARMS / tests;
   const others = without(fit, suspects);
   const rest = { ...others, noise: estimateNoise(others, scatters) };
   const posterior = posteriorOf(normalOf(rest), rest);
@@ -89,11 +87,12 @@ function confirm(
     const block = fit.blocks[index]!;
     const { chiSquare, degrees } = surpriseOf(block, rest.noise, posterior, false);
     if (scaledChiSquareTail(chiSquare, degrees, scaleDegrees[block.kind]) < threshold) return true;
-    if (chiSquareTail(surpriseOf(block, rest.noise, posterior, true).chiSquare, 1) >= threshold) return false;
+    const stray = surpriseOf(block, rest.noise, posterior, true).chiSquare;
+    if (chiSquareTail(stray, 1) >= WORTH_A_LOOK * threshold) return false;
     cases ??= new ScatterLikelihood(rest, scatters).cases();
-    return offsetChance(block, cases) < threshold;
+    return offsetChance(block, cases) < threshold || miscountOdds(block, cases) > MISCOUNT_ODDS * tests;
   });
-  return confirmed.length === suspects.length ? confirmed : confirm(rest, scatters, confirmed, threshold);
+  return confirmed.length === suspects.length ? confirmed : confirm(rest, scatters, confirmed, tests);
 }
 
 /** How far a row that was left out of a fit lies from it: its offset, or else its other equations. */
@@ -121,4 +120,22 @@ function offsetChance(block: Block, cases: readonly ScatterCase[]): number {
       sum + probability * 2 * normalTail(Math.sqrt(surpriseOf(block, noise, posterior, true).chiSquare)),
     0,
   );
+}
+
+/**
+ * How much likelier a shot's offset is if its rotation is out by a half turn than if it is sound. A handful of shots
+ * cannot rule out a wild hand, but a wild hand would seldom stray by just a half turn, so this sees what a tail chance misses.
+ */
+function miscountOdds({ entry, equations }: Block, cases: readonly ScatterCase[]): number {
+  const offset = equations.find(({ tilt }) => tilt !== null);
+  const place = entry.quantities.indexOf("rotation");
+  if (offset === undefined || place < 0) return 0;
+  const halfTurn = (Math.PI * offset.mix[place]!) / entry.readings[place]!.sd;
+  const densityAt = (slip: number): number =>
+    cases.reduce((sum, { probability, noise, posterior: { shift, covariance } }) => {
+      const variance = varianceOf(offset, "shot", noise) + sandwich(offset.slopes, covariance);
+      const square = (residualAfter(offset, shift) - slip) ** 2 / variance;
+      return sum + (probability * Math.exp(-square / 2)) / Math.sqrt(variance);
+    }, 0);
+  return (densityAt(halfTurn) + densityAt(-halfTurn)) / 2 / densityAt(0);
 }

@@ -9,6 +9,7 @@ import { AS_STATED } from "./linear/normal-equations.ts";
 import { normalOf } from "./linear/sums.ts";
 import {
   coordinateOf,
+  OFFSET_OF,
   PARAMETERS,
   SCATTERS,
   SLOT,
@@ -16,7 +17,8 @@ import {
   type Parameter,
   type Scatter,
 } from "./parameters.ts";
-import { isFixed, prepare, type FitRequest, type Prepared } from "./prepare.ts";
+import { isFixed } from "./options.ts";
+import { prepare, type FitRequest, type Prepared } from "./prepare.ts";
 import { TrialTable } from "./rows/trial-table.ts";
 import { estimateScatter } from "./scatter-estimate.ts";
 import { minimise, solve, type Problem, type Solution, type Start } from "./solve.ts";
@@ -31,8 +33,6 @@ export interface Analysis {
   /** The profile's η/K stands, and η is whatever keeps it. */
   readonly ratioKept: boolean;
 }
-
-export const OFFSET_OF = { squopScatter: "squopOffset", potScatter: "potOffset" } as const;
 
 export function analyse(request: FitRequest): Analysis {
   const prepared = prepare(request);

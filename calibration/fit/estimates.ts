@@ -3,13 +3,21 @@ import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
 import { Z_95 } from "../least-squares/distributions.ts";
 import { clamp } from "../least-squares/vectors.ts";
-import { OFFSET_OF, type Analysis } from "./analyse.ts";
+import type { Analysis } from "./analyse.ts";
 import { evidenceOf } from "./evidence.ts";
 import { CURES, UNTOUCHED } from "./explanations.ts";
 import { determinesRatio, heldSd, isDetermined, isHeldInProfile, rowsAlone } from "./holding.ts";
 import { fittedLabel, isTrusted } from "./labels.ts";
-import { isScatter, priorSdAt, SLOT, valueAt, type Parameter, type Scatter } from "./parameters.ts";
-import { isFixed } from "./prepare.ts";
+import {
+  isScatter,
+  OFFSET_OF,
+  priorSdAt,
+  SLOT,
+  valueAt,
+  type Parameter,
+  type Scatter,
+} from "./parameters.ts";
+import { isFixed } from "./options.ts";
 import type { FittedConstant, Interval, IntervalEnd } from "./result.ts";
 import { estimateScatter } from "./scatter-estimate.ts";
 import { boundSide, intervalOf, type Uncertainty } from "./uncertainty.ts";
@@ -18,6 +26,12 @@ type Estimate = Omit<FittedConstant, "unit" | "intervalEnds">;
 
 /** Rows whose own best value lies this many sds beyond a bound contradict it, and the bound is then not a measurement. */
 const BEYOND_BOUND = 3;
+
+/** The two constants that forces tie together. */
+const PARTNERS: Partial<Record<Parameter, Parameter>> = {
+  energyReturn: "feltStiffness",
+  feltStiffness: "energyReturn",
+};
 
 export function estimateOf(analysis: Analysis, uncertainty: Uncertainty, name: FittedName): FittedConstant {
   const { problem, solution, ratioKept } = analysis;
@@ -132,8 +146,8 @@ function fittedParameter(analysis: Analysis, uncertainty: Uncertainty, name: Par
   const determined = isDetermined(rowsAlone(normal, solution), name);
   const side = boundSide(name, solution.point);
   const bound = `its ${side < 0 ? "lower" : "upper"} bound of ${formatConstant(name, value, null)}`;
-  if (side * posterior.shift[slot]! > BEYOND_BOUND * Math.sqrt(posterior.covariance[slot]![slot]!)) {
-    const explanation = `The rows call for a value well beyond ${bound}. Check their units, and the wink's size and mass.`;
+  if (side * sdsFromBest(uncertainty, name) > BEYOND_BOUND) {
+    const explanation = `The rows call for a value well beyond ${bound}.${draggedPartner(analysis, uncertainty, name)} Check their units, and the wink's size and mass.`;
     return {
       ...fitted,
       status: "at-bound",
@@ -168,17 +182,30 @@ function fittedParameter(analysis: Analysis, uncertainty: Uncertainty, name: Par
   };
 }
 
+/** How far a free constant would move if there were no bounds. */
+function sdsFromBest({ posterior }: Uncertainty, name: Parameter): number {
+  return posterior.shift[SLOT[name]]! / Math.sqrt(posterior.covariance[SLOT[name]]![SLOT[name]]!);
+}
+
+/** Forces hold η/K, so a bound that stops one of the two throws the other out as well. */
+function draggedPartner({ solution }: Analysis, uncertainty: Uncertainty, name: Parameter): string {
+  const partner = PARTNERS[name];
+  if (partner === undefined || !solution.free[SLOT[partner]]) return "";
+  return Math.abs(sdsFromBest(uncertainty, partner)) > BEYOND_BOUND
+    ? ` That throws the ${FITTED_SPECS[partner].title.toLowerCase()} out too, by more than its error bar.`
+    : "";
+}
+
 /** Forces give only η/K, so either one rests on the other wherever that was held. */
 function heldPartner({ prepared, solution, touched, ratioKept }: Analysis, name: Parameter): string {
-  const partner =
-    name === "energyReturn" ? "feltStiffness" : name === "feltStiffness" ? "energyReturn" : null;
-  if (partner === null || solution.free[SLOT[partner]] || !touched.has("energyReturn") || ratioKept)
+  const partner = PARTNERS[name];
+  if (partner === undefined || solution.free[SLOT[partner]] || !touched.has("energyReturn") || ratioKept)
     return "";
   return `, with the ${FITTED_SPECS[partner].title.toLowerCase()} held at ${formatConstant(partner, prepared.base[partner], null)}`;
 }
 
 function whyUndetermined({ solution }: Analysis, { normal }: Uncertainty, name: Parameter): string {
-  if ((name === "energyReturn" || name === "feltStiffness") && determinesRatio(normal, solution)) {
+  if (name in PARTNERS && determinesRatio(normal, solution)) {
     return `Forces give only the ratio of energy return to stiffness, and a good press separates them. ${CURES.feltStiffness}`;
   }
   return `The rows say too little of it. ${CURES[name]}`;
@@ -199,6 +226,7 @@ function fittedScatter({ problem, solution }: Analysis, { posterior }: Uncertain
     status: "undetermined",
     provenance: "reconstructed",
     source: `Mostly the prior: not determined by ${words}.`,
-    explanation: `The shots are too few or too rough to show it, so it leans on the prior, a tenth of the offset. ${CURES[name]}`,
+    explanation:
+      "The shots are too few or too rough, so the error bars lean on the prior, a tenth of the offset. Ten shots of a style will do.",
   };
 }

@@ -8,7 +8,7 @@ import { fittedLabel, isTrusted, sheetName } from "./labels.ts";
 import { ROW_KINDS, type Linearised, type Posterior } from "./linear/normal-equations.ts";
 import { normalOf } from "./linear/sums.ts";
 import { SLOT, type Parameter } from "./parameters.ts";
-import { listInWords } from "./rows/usefulness.ts";
+import { listInWords } from "./words.ts";
 
 export interface Evidence {
   readonly provenance: Provenance;

@@ -1,14 +1,15 @@
 import type { FittedName } from "../../engine/constants.ts";
 
-const shots = (count: string, style: string): string =>
-  `Play ${count} ${style}-style shots, and note each one's tilt, elevation, range and rotation.`;
+/** An offset and its scatter share their words, so that a verdict gives them one line. */
+const shots = (style: string): string =>
+  `Play five to ten ${style}-style shots, and note each one's tilt, elevation, range and rotation.`;
 
 /** What to measure for a constant that is not determined. */
 export const CURES: Record<FittedName, string> = {
-  squopOffset: shots("five", "squop"),
-  potOffset: shots("five", "pot"),
-  squopScatter: shots("ten", "squop"),
-  potScatter: shots("ten", "pot"),
+  squopOffset: shots("squop"),
+  potOffset: shots("pot"),
+  squopScatter: shots("squop"),
+  potScatter: shots("pot"),
   feltStiffness: "Stand a known weight on a wink, and measure how far it sinks.",
   energyReturn: "Put the mat on a kitchen scale, and note the peak force of five shots.",
   matRestitution: "Drop a wink flat from 20 cm five times, and note each rebound.",
@@ -17,8 +18,8 @@ export const CURES: Record<FittedName, string> = {
     "Play five shots of half a metre or more, and note each one's elevation, range and flight time.",
 };
 
-const NO_SQUOPS = "No squop-style shot shows its spin.";
-const NO_POTS = "No pot-style shot shows its spin.";
+const NO_SQUOPS = "No squop-style shot shows both its spin and its speed.";
+const NO_POTS = "No pot-style shot shows both its spin and its speed.";
 
 /** Why no row informs a constant. */
 export const UNTOUCHED: Record<FittedName, string> = {

@@ -205,7 +205,7 @@ describe("edges", () => {
     const result = fitRows(rows);
     expect(result.rows).toMatchObject([
       { use: "fitted" },
-      { use: "uninformative", reason: "Add its elevation or flight time or force." },
+      { use: "uninformative", reason: "Add its elevation or flight time." },
       { use: "excluded", reason: "hit the lamp" },
     ]);
     expect(warningsWith(result, "uninformative")[0].rows).toEqual(["B"]);

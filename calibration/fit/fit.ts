@@ -3,7 +3,6 @@ import { InputError } from "../../engine/input-error.ts";
 import { adviceOf } from "../advice/advice.ts";
 import { compareModels } from "../diagnosis/compare-models.ts";
 import { predictionErrorsOf } from "../diagnosis/leave-one-out.ts";
-import { misfitWarnings } from "../diagnosis/misfit.ts";
 import { describeOutliers } from "../diagnosis/outliers.ts";
 import type { Profile } from "../profile/profile.ts";
 import type { Sheet } from "../sheet/row.ts";
@@ -56,7 +55,7 @@ export function resultOf(analysis: Analysis): FitResult {
     restsOnReconstructed: rows.some(({ use, row }) => use === "fitted" && row.provenance === "reconstructed"),
     sheets: prepared.sheets.map(({ file, sha256, rows }) => ({ file, sha256, rows: rows.length })),
   };
-  return { ...findings, warnings: warningsOf(analysis, findings, misfitWarnings(analysis, modelComparison)) };
+  return { ...findings, warnings: warningsOf(analysis, findings) };
 }
 
 function constantsFrom(analysis: Analysis, uncertainty: Uncertainty): Record<FittedName, FittedConstant> {

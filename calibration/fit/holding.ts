@@ -10,7 +10,8 @@ import {
   type Posterior,
 } from "./linear/normal-equations.ts";
 import { PARAMETERS, priorSdAt, ratioSlopes, SLOT, type Parameter } from "./parameters.ts";
-import { isFixed, type Prepared } from "./prepare.ts";
+import { isFixed } from "./options.ts";
+import type { Prepared } from "./prepare.ts";
 
 /** A constant is determined when the rows alone give it an sd under this share of its prior's. */
 export const DETERMINED_BELOW = 0.5;
@@ -32,11 +33,15 @@ export function determinesRatio(normal: Normal, { point, free }: Freedom): boole
   return Math.sqrt(variance) < DETERMINED_BELOW * priorSdAt("energyReturn", 1);
 }
 
-/** A K that η was calibrated against is held like a calibrated one. Otherwise forces would "measure" it back from that η. */
-export function isHeldInProfile({ profile: { constants } }: Prepared, name: FittedName): boolean {
+/**
+ * A K that η was calibrated against is held like a calibrated one, for as long as that η stands.
+ * Otherwise forces would "measure" it back from that η.
+ */
+export function isHeldInProfile({ profile: { constants }, base }: Prepared, name: FittedName): boolean {
+  const { provenance, value } = constants.energyReturn;
   return (
     isTrusted(constants[name].provenance) ||
-    (name === "feltStiffness" && isTrusted(constants.energyReturn.provenance))
+    (name === "feltStiffness" && isTrusted(provenance) && base.energyReturn === value)
   );
 }
 

@@ -81,6 +81,7 @@ test("the miscounted shot is named as a half turn too many, and no other row is"
   expect(result.outliers).toMatchObject([{ id: "S12", cause: "half-turn", quantity: "rotation" }]);
   expect(result.warnings).toMatchObject([
     { code: "outlier", rows: ["S12"], message: expect.stringContaining("a half turn too many") },
+    { code: "influence", rows: [] },
   ]);
   expect(result.rows.find(({ row }) => row.id === "S12")).toMatchObject({
     use: "fitted",

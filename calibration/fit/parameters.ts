@@ -22,6 +22,10 @@ export type Parameter = (typeof PARAMETERS)[number];
 export const SCATTERS = ["squopScatter", "potScatter"] as const;
 export type Scatter = (typeof SCATTERS)[number];
 
+export const OFFSET_OF = { squopScatter: "squopOffset", potScatter: "potOffset" } as const;
+/** Metres. A scatter of exactly zero would be an infinite weight. */
+export const LEAST_SCATTER = 1e-9;
+
 export const SLOT = Object.fromEntries(PARAMETERS.map((name, slot) => [name, slot])) as Record<
   Parameter,
   number

@@ -1,19 +1,15 @@
-/** From sheets and options to the rows that take part, and the point where the search begins. */
-import { FITTED_NAMES, FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
+/** From sheets and options to the rows that take part. */
+import type { Constants } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { displayUnitOf, formatConstant, formatInterval } from "../display.ts";
-import { chiSquareTail } from "../least-squares/distributions.ts";
-import { zeros } from "../least-squares/vectors.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
 import type { Row, Sheet } from "../sheet/row.ts";
 import { quote } from "../text/problems.ts";
+import { checkOptions } from "./options.ts";
 import { PARAMETERS } from "./parameters.ts";
 import type { FitOptions } from "./result.ts";
 import { refuseImpossibleShots } from "./rows/impossible.ts";
-import { linearise, neighbourhoodOf } from "./rows/linearise.ts";
 import type { Entry } from "./rows/row-model.ts";
-import { TrialTable } from "./rows/trial-table.ts";
 import { entryOf, whatToAdd } from "./rows/usefulness.ts";
 
 export interface FitRequest {
@@ -33,9 +29,6 @@ export interface Prepared {
   readonly rulers: number;
 }
 
-/** A ruler that is out by more than a half is not a ruler. */
-const WORST_RULER = 0.5;
-
 export function prepare({ sheets: given, profile, options = {} }: FitRequest): Prepared {
   checkOptions(options);
   const sheets = distinguishSheets(given);
@@ -46,7 +39,7 @@ export function prepare({ sheets: given, profile, options = {} }: FitRequest): P
     model: options.model ?? profile.model,
   };
   const included = sheets.flatMap(({ rows }) => rows.filter((row) => !row.exclude));
-  refuseImpossibleShots(included, base, (row) => flightHangsTogether(row, base));
+  refuseImpossibleShots(included, base);
   let rulers = 0;
   const entries = sheets.flatMap(({ rows, rulerError = options.rulerError }) => {
     const ruler = rulerError ? { slot: PARAMETERS.length + rulers++, error: rulerError } : null;
@@ -54,39 +47,6 @@ export function prepare({ sheets: given, profile, options = {} }: FitRequest): P
   });
   if (!entries.some(({ informs }) => informs.length > 0)) throw nothingToFit(sheets, included);
   return { sheets, profile, options, base, entries, rulers };
-}
-
-export function isFixed({ fix = {} }: FitOptions, name: FittedName): boolean {
-  return fix[name] !== undefined;
-}
-
-function checkOptions(options: FitOptions): void {
-  const { fix = {}, free = [], rulerError = 0 } = options;
-  for (const name of [...Object.keys(fix), ...free]) {
-    if (!(FITTED_NAMES as readonly string[]).includes(name)) {
-      throw new InputError(
-        `${quote(name)} is not a fitted constant. Choose from ${FITTED_NAMES.join(", ")}.`,
-      );
-    }
-  }
-  for (const name of FITTED_NAMES) {
-    const { title, bounds } = FITTED_SPECS[name];
-    const value = fix[name];
-    if (value != null && !(value >= bounds[0] && value <= bounds[1])) {
-      const range = formatInterval(bounds, null, displayUnitOf(name));
-      throw new InputError(
-        `${title} cannot be fixed at ${formatConstant(name, value, null)}. Give a value from ${range}.`,
-      );
-    }
-    if (isFixed(options, name) && free.includes(name))
-      throw new InputError(`${title} is both fixed and freed. Choose one.`);
-  }
-  if (!(rulerError >= 0 && rulerError <= WORST_RULER)) {
-    const percent = Number((100 * rulerError).toPrecision(4));
-    throw new InputError(
-      `A ruler error of ${percent}% cannot be used. Give one from 0 to ${100 * WORST_RULER}%; 1% is usual for a tape.`,
-    );
-  }
 }
 
 function nothingToFit(sheets: readonly Sheet[], included: readonly Row[]): InputError {
@@ -100,17 +60,4 @@ function nothingToFit(sheets: readonly Sheet[], included: readonly Row[]): Input
     `${files}: no row has enough in it to inform a constant. ` +
       `Take ${first.kind} ${quote(first.id)} on line ${first.line}. ${whatToAdd(first)}`,
   );
-}
-
-/** Whether a shot has readings to spare, and they agree with one flight. Its force and tilt are set aside. */
-function flightHangsTogether(
-  { tilt: _tilt, measured: { force: _force, ...measured }, ...rest }: Row,
-  base: Constants,
-): boolean {
-  const entry = entryOf({ ...rest, measured }, base.model, null);
-  const block =
-    entry && linearise(entry, neighbourhoodOf(base, new TrialTable(base), zeros(PARAMETERS.length)), 1);
-  if (!block) return false;
-  const chiSquare = block.residuals.reduce((sum, residual) => sum + residual ** 2, 0);
-  return chiSquareTail(chiSquare, block.equations.length) > 0.001;
 }

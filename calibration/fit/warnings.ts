@@ -1,13 +1,16 @@
 import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
+import { fixedOffsetWarnings } from "../diagnosis/fixed-offsets.ts";
+import { influenceWarnings } from "../diagnosis/influence.ts";
+import { misfitWarnings } from "../diagnosis/misfit.ts";
 import { countOf } from "../display.ts";
 import type { Warning } from "../sheet/row.ts";
 import { listSome } from "../text/problems.ts";
 import type { Analysis } from "./analyse.ts";
 import { ROW_KINDS } from "./linear/normal-equations.ts";
 import { isScatter } from "./parameters.ts";
-import { isFixed } from "./prepare.ts";
+import { isFixed } from "./options.ts";
 import type { FitResult, FittedConstant, FittedRow } from "./result.ts";
-import { listInWords } from "./rows/usefulness.ts";
+import { listInWords } from "./words.ts";
 
 type Findings = Omit<FitResult, "warnings">;
 
@@ -15,11 +18,13 @@ type Findings = Omit<FitResult, "warnings">;
 const OUTLIERS_SPELT_OUT = 20;
 
 /** Most urgent first. */
-export function warningsOf(analysis: Analysis, result: Findings, misfit: readonly Warning[]): Warning[] {
+export function warningsOf(analysis: Analysis, result: Findings): Warning[] {
   return [
     ...aboutConvergence(result),
     ...aboutOutliers(result),
-    ...misfit,
+    ...influenceWarnings(analysis, result),
+    ...misfitWarnings(analysis, result.modelComparison),
+    ...fixedOffsetWarnings(analysis),
     ...aboutWidening(result),
     ...aboutConstants(analysis, result),
     ...aboutModel(analysis, result),
@@ -101,14 +106,18 @@ function aboutConstants({ prepared }: Analysis, { names, constants, combinations
 
 function aboutModel(
   { prepared: { profile, options } }: Analysis,
-  { model, combinations }: Findings,
+  { model, combinations, engine }: Findings,
 ): Warning[] {
   const warnings: Warning[] = [];
-  if (
-    model !== profile.model &&
-    profile.returnPerStiffness !== null &&
-    !combinations.some(({ name }) => name === "returnPerStiffness")
-  ) {
+  const remeasured = combinations.some(({ name }) => name === "returnPerStiffness");
+  const ratio = remeasured ? null : profile.returnPerStiffness;
+  if (ratio !== null && isFixed(options, "energyReturn")) {
+    // A shot's length goes as its speed squared, and so as η/K.
+    const percent = Math.round((100 * engine.energyReturn) / engine.feltStiffness / ratio.value);
+    const message = `With the energy return fixed, shots will go about ${percent}% as far as the profile's forces showed. Leave it free to keep their lengths.`;
+    if (percent !== 100) warnings.push(general("ratio-lost", message));
+  }
+  if (ratio !== null && model !== profile.model) {
     const message = `The profile's forces were fitted in the ${profile.model} model, so in the ${model} model shots will miss their measured lengths a little. Fit that sheet again too.`;
     warnings.push(general("model-changed", message));
   }

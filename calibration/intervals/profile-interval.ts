@@ -1,10 +1,11 @@
 /** Holds one constant at a run of values, refits the rest without priors, and sees how far χ² rises. */
 import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
-import { analyse, OFFSET_OF, type Analysis } from "../fit/analyse.ts";
+import { analyse, type Analysis } from "../fit/analyse.ts";
 import { isDetermined, rowsAlone } from "../fit/holding.ts";
 import { ROWS_ALONE } from "../fit/linear/normal-equations.ts";
 import { ScatterLikelihood } from "../fit/linear/scatter.ts";
 import {
+  OFFSET_OF,
   coordinateBounds,
   isScatter,
   SLOT,

@@ -177,3 +177,23 @@ test("a fit that did not converge cannot be written", () => {
   const result = { ...fitSheets([drops], priorProfile()), converged: false };
   expect(() => updateProfile(priorProfile(), result)).toThrow(/did not converge/);
 });
+
+describe("an energy return fixed by hand", () => {
+  const after = (before, sheets, options) =>
+    updateProfile(before, fitSheets(sheets, before, options)).profile;
+
+  test("releases the stiffness that the old one was fitted against, so a refit changes nothing", () => {
+    const before = after(priorProfile(), [forces], { fix: { feltStiffness: 70e6 } });
+    const options = { fix: { energyReturn: 0.3 } };
+    const once = after(before, [flights], options);
+    expect(fitSheets([flights], before, options).constants.feltStiffness.status).toBe("undetermined");
+    expect(after(once, [flights], options).constants).toEqual(once.constants);
+  });
+
+  test("under a new stiffness changes how far shots go, and the fit says by how much", () => {
+    const before = after(priorProfile(), [forces, presses], {});
+    const result = fitSheets([softer], before, { fix: { energyReturn: null } });
+    const percent = (100 * before.constants.feltStiffness.value) / result.engine.feltStiffness;
+    expect(warningsWith(result, "ratio-lost")[0].message).toContain(`about ${percent.toFixed(0)}% as far`);
+  });
+});

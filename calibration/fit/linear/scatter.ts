@@ -5,7 +5,7 @@
  */
 import { FITTED_SPECS } from "../../../engine/constants.ts";
 import { clamp } from "../../least-squares/vectors.ts";
-import { priorSdAt, SLOT, valueAt, type Scatter } from "../parameters.ts";
+import { LEAST_SCATTER, priorSdAt, SLOT, valueAt, type Scatter } from "../parameters.ts";
 import {
   copyNormal,
   posteriorOf,
@@ -14,7 +14,6 @@ import {
   type Normal,
   type Posterior,
 } from "./normal-equations.ts";
-
 import { addOffsets, steadyNormal } from "./sums.ts";
 
 /** One pair of scatters, how probable it is, and the fit that it would give. */
@@ -26,7 +25,6 @@ export interface ScatterCase {
 
 /** Metres. A tenth of an offset of zero would claim a perfect hand, so the prior's centre stops falling here. */
 const LEAST_OFFSET = 0.05e-3;
-const LEAST_SCATTER = 1e-9;
 /** The sd of ln(scatter) under the prior. */
 export const SCATTER_PRIOR_SD = priorSdAt("potScatter", 1);
 /** In ln(scatter). */

@@ -1,29 +1,32 @@
 /** A shot that cannot come down at its landing height, whatever the constants, is a mistake in the sheet. */
 import { GRAVITY, type Constants } from "../../../engine/constants.ts";
 import { apexOf } from "../../../engine/flight.ts";
+import { InputError } from "../../../engine/input-error.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { formatValue, MILLIMETRES } from "../../display.ts";
-import { normalQuantile } from "../../least-squares/distributions.ts";
+import { chiSquareTail, normalQuantile } from "../../least-squares/distributions.ts";
+import { zeros } from "../../least-squares/vectors.ts";
 import { QUANTITY_SPECS } from "../../sheet/quantities.ts";
 import type { Quantity, Row } from "../../sheet/row.ts";
 import { CellsError, quote, type Problem } from "../../text/problems.ts";
-import { InputError } from "../../../engine/input-error.ts";
+import { PARAMETERS } from "../parameters.ts";
+import { linearise, neighbourhoodOf } from "./linearise.ts";
 import { unitSlipsOf } from "./slips.ts";
+import { TrialTable } from "./trial-table.ts";
+import { entryOf } from "./usefulness.ts";
 
 /** Each reading gets this many sds in the shot's favour, and more on a sheet so long that chance would exceed it. */
 const LEAST_ALLOWANCE = 3;
+/** Readings agree with one flight if their χ² is at least this likely. */
+const PLAUSIBLE = 0.001;
 
-/** `hangsTogether` says whether a row's flight hangs together: one that does after a change of unit is left to be named an outlier. */
-export function refuseImpossibleShots(
-  rows: readonly Row[],
-  constants: Constants,
-  hangsTogether: (row: Row) => boolean,
-): void {
+/** A row whose flight hangs together after a change of unit is let through, to be named an outlier. */
+export function refuseImpossibleShots(rows: readonly Row[], constants: Constants): void {
   const allowance = Math.max(LEAST_ALLOWANCE, normalQuantile(1 - 0.1 / Math.max(rows.length, 1)));
   const found: { file: string; problem: Problem }[] = [];
   for (const row of rows) {
     if (row.kind !== "shot" || row.landingHeight <= 0) continue;
-    const why = staysBelow(row, constants, allowance) ?? stillRising(row, allowance, hangsTogether);
+    const why = staysBelow(row, constants, allowance) ?? stillRising(row, constants, allowance);
     if (why === null) continue;
     const height = formatValue(row.landingHeight, null, MILLIMETRES);
     const message =
@@ -59,7 +62,7 @@ function staysBelow(row: Row, constants: Constants, allowance: number): string |
 }
 
 /** A wink that comes down through a height h has had time to fall that far, and its launch line passes at least 2h up. */
-function stillRising(row: Row, allowance: number, hangsTogether: (row: Row) => boolean): string | null {
+function stillRising(row: Row, constants: Constants, allowance: number): string | null {
   const elevation = Math.min(most(row, "elevation", allowance), Math.PI / 2);
   const tooLow = Math.tan(elevation) * most(row, "range", allowance) < 2 * row.landingHeight;
   const tooSoon = (GRAVITY * most(row, "flightTime", allowance) ** 2) / 2 < row.landingHeight;
@@ -67,7 +70,11 @@ function stillRising(row: Row, allowance: number, hangsTogether: (row: Row) => b
   const quantity = tooSoon ? "flightTime" : "range";
   const reading = row.measured[quantity]!;
   const mended = unitSlipsOf(quantity).map(({ factor }) => ({ ...reading, value: reading.value * factor }));
-  if (mended.some((each) => hangsTogether({ ...row, measured: { ...row.measured, [quantity]: each } })))
+  if (
+    mended.some((each) =>
+      flightHangsTogether({ ...row, measured: { ...row.measured, [quantity]: each } }, constants),
+    )
+  )
     return null;
   if (tooSoon) return ` on the way down: ${shown(row, "flightTime")} is too short a flight`;
   return ` on the way down: ${shown(row, "elevation")} is too low for a range of ${shown(row, "range")}`;
@@ -83,4 +90,17 @@ function shown({ measured }: Row, quantity: Quantity): string {
   return reading === undefined
     ? "any elevation"
     : formatValue(reading.value, reading.sd, QUANTITY_SPECS[quantity].unit);
+}
+
+/** Whether a shot has readings to spare, and they agree with one flight. Its force and tilt are set aside. */
+function flightHangsTogether(
+  { tilt: _tilt, measured: { force: _force, ...measured }, ...rest }: Row,
+  base: Constants,
+): boolean {
+  const entry = entryOf({ ...rest, measured }, base.model, null);
+  const block =
+    entry && linearise(entry, neighbourhoodOf(base, new TrialTable(base), zeros(PARAMETERS.length)), 1);
+  if (!block) return false;
+  const chiSquare = block.residuals.reduce((sum, residual) => sum + residual ** 2, 0);
+  return chiSquareTail(chiSquare, block.equations.length) > PLAUSIBLE;
 }

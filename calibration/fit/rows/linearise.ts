@@ -10,7 +10,7 @@ import type { Constants } from "../../../engine/constants.ts";
 import { offsetAt, offsetScatterAt } from "../../../engine/launch.ts";
 import { addScaled, dot, zeros } from "../../least-squares/vectors.ts";
 import type { Quantity, RowKind } from "../../sheet/row.ts";
-import { constantsAt, coordinateBounds, PARAMETERS, priorSdAt, SLOT } from "../parameters.ts";
+import { constantsAt, coordinateBounds, LEAST_SCATTER, PARAMETERS, priorSdAt, SLOT } from "../parameters.ts";
 import { worldOf, type Entry, type Unknown, type World } from "./row-model.ts";
 import { OFFSET } from "./shot-model.ts";
 import { MOST_RESIDUALS, RowSolver, type RowProblem } from "./solve-row.ts";
@@ -46,8 +46,6 @@ export interface Neighbourhood {
 }
 
 const DIFFERENCE_STEP = 1e-6;
-/** Metres. A scatter of exactly zero would be an infinite weight. */
-const LEAST_SCATTER = 1e-9;
 
 /** What a ruler's scale error stretches. */
 export const LENGTHS = new Set<Quantity>([
@@ -138,7 +136,7 @@ class Readings implements RowProblem {
     this.entry = entry;
     this.world = world;
     this.unknowns = entry.model.unknowns;
-    this.tilt = row.kind === "shot" ? (row.tilt ?? null) : null;
+    this.tilt = entry.followsStyle ? (row.tilt ?? null) : null;
     this.count = entry.quantities.length + Number(this.tilt !== null);
     this.usualOffset = offsetAt(world.constants, this.tilt ?? 0);
     this.scatter = Math.max(offsetScatterAt(world.constants, this.tilt ?? 0) / widening, LEAST_SCATTER);

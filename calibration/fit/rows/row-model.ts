@@ -57,18 +57,21 @@ export interface Entry {
   /** One for each quantity. */
   readonly readings: readonly Measurement[];
   readonly informs: readonly Parameter[];
+  /** The shot's own offset is drawn from around its style's. Not so where its spin was measured but cannot give an offset. */
+  readonly followsStyle: boolean;
   readonly ruler: Ruler | null;
 }
 
 /** The entry with another row of the same quantities. */
 export function withRow(entry: Omit<Entry, "row" | "readings">, row: Row): Entry {
-  const { model, quantities, informs, ruler } = entry;
+  const { model, quantities, informs, followsStyle, ruler } = entry;
   return {
     row,
     model,
     quantities,
     readings: quantities.map((quantity) => row.measured[quantity]!),
     informs,
+    followsStyle,
     ruler,
   };
 }

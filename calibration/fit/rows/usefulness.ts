@@ -3,6 +3,7 @@ import { PRIOR_CONSTANTS, type FlightModel } from "../../../engine/constants.ts"
 import { zeros } from "../../least-squares/vectors.ts";
 import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../sheet/row.ts";
 import { PARAMETERS, SLOT, type Parameter } from "../parameters.ts";
+import { listInWords, wordsFor } from "../words.ts";
 import { DROP_MODEL, PRESS_MODEL, SLIDE_MODEL } from "./felt-models.ts";
 import { linearise, neighbourhoodOf } from "./linearise.ts";
 import { predictionsOf, withRow, type Entry, type RowModel, type Ruler } from "./row-model.ts";
@@ -26,7 +27,10 @@ export function quantitiesOf({ kind, measured }: Row): Quantity[] {
 export function entryOf(row: Row, model: FlightModel, ruler: Ruler | null): Entry | null {
   const quantities = quantitiesOf(row);
   const informs = row.kind === "shot" ? shotInforms(quantities, row.tilt, model) : feltInforms(row);
-  return informs === null ? null : withRow({ model: MODELS[row.kind], quantities, informs, ruler }, row);
+  if (informs === null) return null;
+  const spins = quantities.includes("spin") || quantities.includes("rotation");
+  const followsStyle = row.kind === "shot" && (!spins || showsOffset(quantities));
+  return withRow({ model: MODELS[row.kind], quantities, informs, followsStyle, ruler }, row);
 }
 
 /** For a row that informs no constant. */
@@ -46,16 +50,6 @@ export function whatToAdd(row: Row): string {
   return `Add its ${listInWords([...(row.tilt === undefined ? ["tilt"] : []), ...missing])}.`;
 }
 
-/** "flightTime" is "flight time". */
-export function wordsFor(quantity: Quantity): string {
-  return quantity.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-}
-
-/** "a, b and c". */
-export function listInWords(items: readonly string[]): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
-}
-
 function feltInforms({ kind, measured }: Row): Parameter[] | null {
   if (kind === "drop") return measured.dropHeight && measured.reboundHeight ? ["matRestitution"] : null;
   if (kind === "press") return measured.load && measured.depth ? ["feltStiffness"] : null;
@@ -67,24 +61,39 @@ function shotInforms(
   tilt: number | undefined,
   model: FlightModel,
 ): Parameter[] | null {
-  const { checks, offset, force, checksForce } = patternOf(quantities);
-  const givesOffset = offset && tilt !== undefined;
+  const { checks, checksForce } = patternOf(quantities);
+  const givesOffset = tilt !== undefined && showsOffset(quantities);
   if (!checks && !givesOffset) return null;
   const informs: Parameter[] = [];
-  if (checksForce || (force && givesOffset)) informs.push("feltStiffness", "energyReturn");
+  if (checksForce) informs.push("feltStiffness", "energyReturn");
   if (model === "air") informs.push("dragCoefficient");
   if (givesOffset && tilt < 1) informs.push("squopOffset");
   if (givesOffset && tilt > 0) informs.push("potOffset");
   return informs;
 }
 
+/**
+ * The offset is k² × spin ÷ speed, so the flight itself must give both.
+ * - Heights and times hold no forward speed.
+ * - A force gives the speed only through η/K, which the fit would then trade against the offset.
+ * - Two elevations give the same range at one speed, and they turn a rotation into different spins.
+ */
+function showsOffset(quantities: readonly Quantity[]): boolean {
+  const seen: Quantity[] = quantities.filter((quantity) => quantity !== "force");
+  const hasAny = (...wanted: Quantity[]): boolean => wanted.some((quantity) => seen.includes(quantity));
+  return (
+    hasAny("speed", "range", "elevation") &&
+    hasAny("spin", "elevation", "apex", "flightTime") &&
+    patternOf(seen).offset
+  );
+}
+
 interface Pattern {
   /** There are more readings than unknowns. */
   readonly checks: boolean;
   readonly checksForce: boolean;
-  /** The readings fix the shot's own offset, perhaps only with the help of its force. */
+  /** Near an ordinary shot, the readings fix its own offset. */
   readonly offset: boolean;
-  readonly force: boolean;
 }
 
 const patterns = new Map<string, Pattern>();
@@ -119,18 +128,15 @@ function patternOf(quantities: readonly Quantity[]): Pattern {
     ORDINARY_UNKNOWNS,
   );
   const entry = withRow(
-    { model: SHOT_MODEL, quantities, informs: [], ruler: null },
+    { model: SHOT_MODEL, quantities, informs: [], followsStyle: true, ruler: null },
     { ...blank, measured: readings(values) },
   );
   const { equations } = linearise(entry, around, 1, ORDINARY_UNKNOWNS)!;
-  const withForce = equations.filter(
-    ({ slopes, sd }) => Math.abs(slopes[SLOT.energyReturn]! / sd) > NO_SLOPE,
-  );
+  const spare = equations.filter(({ tilt }) => tilt === null);
   const pattern = {
-    checks: equations.some(({ tilt }) => tilt === null),
-    checksForce: withForce.some(({ tilt }) => tilt === null),
+    checks: spare.length > 0,
+    checksForce: spare.some(({ slopes }) => Math.abs(slopes[SLOT.energyReturn]!) > NO_SLOPE),
     offset: equations.some(({ tilt }) => tilt !== null),
-    force: withForce.length > 0,
   };
   patterns.set(key, pattern);
   return pattern;
