@@ -2,7 +2,6 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import type { FitOptions } from "../../calibration/fit/result.ts";
 import type { Sheet } from "../../calibration/sheet/row.ts";
 import { FLIGHT_MODELS, type FittedName, type FlightModel } from "../../engine/constants.ts";
-import { InputError } from "../../engine/input-error.ts";
 import type { StoredProfile } from "../store/profile-store.ts";
 import { constantNames, constantSettings, type Settings } from "./constant-options.ts";
 import { numberIn, percentIn, seedOption, workersOption, type CommonOptions } from "./options.ts";
@@ -72,9 +71,6 @@ export async function loadFitRequest(
   flags: FitFlags & { readonly compare?: boolean },
 ): Promise<{ sheets: Sheet[]; stored: StoredProfile; options: FitOptions }> {
   const { model, fix, free, robust, rulerError } = flags;
-  const both = free?.find((name) => fix !== undefined && name in fix);
-  if (both !== undefined)
-    throw new InputError(`${both} cannot be both fixed and freed. Drop --fix or --free.`);
   const [{ readSheets }, { loadProfile }] = await Promise.all([import("./input.ts"), import("./profile.ts")]);
   const stored = loadProfile(flags);
   const sheets = await readSheets(files);

@@ -1,12 +1,21 @@
 /** A fit as people read it. Each function gives sections, which are printed with an empty line between them. */
 import { formatConstant, formatValue, roundToSd, withUnit } from "../../../calibration/display.ts";
-import type { FitResult, FittedRow, Reading } from "../../../calibration/fit/result.ts";
+import type { Advice, FitResult, FittedRow, Reading } from "../../../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
 import { goodnessOfFit, intervalText, quantityTitle } from "../../../reports/quantities.ts";
 import { verdictOf } from "../../../reports/verdict.ts";
 import { formatTable, wrap } from "../output.ts";
 
 const ADVICE_SHOWN = 3;
+/** Scripts get these as warnings. A reader has just had them under the verdict's headings. */
+const SAID_BY_VERDICT = [
+  "at-bound",
+  "combination",
+  "follows-stiffness",
+  "held",
+  "reconstructed-rows",
+  "scatter-from-prior",
+];
 
 /** Nothing, if there are no lines. */
 export function bulleted(heading: string, lines: readonly string[]): string[] {
@@ -35,11 +44,17 @@ function constantsTable(result: FitResult): string {
   );
 }
 
+function bestForEachConstant(advice: readonly Advice[]): Advice[] {
+  return advice.filter((each) => each === advice.find(({ constant }) => constant === each.constant));
+}
+
 export function fitSections(result: FitResult): string[] {
   const { headline, findings } = verdictOf(result);
   const warnings = bulleted(
     "Warnings",
-    result.warnings.map(({ code, message }) => `[${code}] ${message}`),
+    result.warnings
+      .filter(({ code }) => !SAID_BY_VERDICT.includes(code))
+      .map(({ code, message }) => `[${code}] ${message}`),
   );
   // The table, the warnings and the advice say these more fully.
   const explanations = findings
@@ -56,7 +71,9 @@ export function fitSections(result: FitResult): string[] {
     ...warnings,
     ...bulleted(
       "Measure next",
-      result.advice.slice(0, ADVICE_SHOWN).map(({ message }) => message),
+      bestForEachConstant(result.advice)
+        .slice(0, ADVICE_SHOWN)
+        .map(({ message }) => message),
     ),
   ];
 }
