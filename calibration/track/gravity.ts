@@ -18,7 +18,7 @@ const VAGUE_GRAVITY = 0.1;
 const FRAME_RATES = [
   24, 25, 30, 48, 50, 60, 90, 100, 120, 180, 200, 240, 250, 300, 400, 480, 500, 600, 960, 1000, 1200, 1920,
 ];
-const ACCELERATION = { symbol: "m/s²", size: 1 };
+export const ACCELERATION = { symbol: "m/s²", size: 1 };
 
 function tidy(value: number): number {
   return Number(value.toPrecision(3));

@@ -7,17 +7,19 @@ import {
   type DisplayUnit,
 } from "../../../calibration/display.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
+import { ACCELERATION } from "../../../calibration/track/gravity.ts";
 import type {
   Cure,
   Estimate,
   FlightMeasures,
   Guess,
   TrackAnalysis,
+  TrackWarning,
 } from "../../../calibration/track/track.ts";
 import { formatTable, wrap } from "../output.ts";
 
 const MEASURES: readonly (readonly [keyof FlightMeasures, string, DisplayUnit])[] = [
-  ["gravity", "Gravity", { symbol: "m/s²", size: 1 }],
+  ["gravity", "Gravity", ACCELERATION],
   ["speed", "Speed", QUANTITY_SPECS.speed.unit],
   ["elevation", "Elevation", DEGREES],
   ["spin", "Spin", QUANTITY_SPECS.spin.unit],
@@ -49,6 +51,11 @@ function flagsOf({ settings }: Cure): string {
   return flags.join(" ");
 }
 
+/** Reading two tracks as a rim changes how the file is read, so it is not among a warning's own cures. */
+function curesOf({ code, cures }: TrackWarning): string[] {
+  return code === "rim" ? ["--rim"] : cures.map(flagsOf);
+}
+
 export function trackJson(analysis: TrackAnalysis): object {
   const { file, name, points, verdict, start, samples, spinCandidates, guesses } = analysis;
   return {
@@ -69,27 +76,22 @@ export function trackJson(analysis: TrackAnalysis): object {
       to: samples[last]?.time,
     })),
     guesses,
-    warnings: analysis.warnings.map(({ code, severity, message, cures }) => ({
-      code,
-      severity,
-      message,
-      rows: [],
-      cures: cures.map(flagsOf),
-    })),
+    warnings: analysis.warnings.map((found) => ({ ...found, rows: [], cures: curesOf(found) })),
   };
 }
 
 export function warningLines({ warnings }: TrackAnalysis): string[] {
-  return warnings.map(({ code, severity, message, cures }) => {
-    const flags = code === "rim" ? ["--rim"] : cures.map(flagsOf);
+  return warnings.map((found) => {
+    const flags = curesOf(found);
     const cure = flags.length > 0 ? ` Try ${flags.join(" or ")}.` : "";
-    return wrap(message + cure, severity === "note" ? "- " : "! ");
+    return wrap(found.message + cure, found.severity === "note" ? "- " : "! ");
   });
 }
 
 export function describeTrack(analysis: TrackAnalysis): string {
   const { file, name, points, verdict, start, segments } = analysis;
   const shown = ({ value, sd }: Estimate, unit: DisplayUnit): string => formatValue(value, sd, unit);
+  const atStart = start?.isRelease ? " at release" : " at the first point";
   const parts = segments
     .slice(0, SEGMENTS_SHOWN)
     .map(({ kind, first, last }) => `${kind} ${last - first + 1}`);
@@ -100,12 +102,7 @@ export function describeTrack(analysis: TrackAnalysis): string {
     ]),
     ["Points", parts.join(", ") + (segments.length > parts.length ? ", …" : "")],
     ...MEASURES.flatMap(([key, title, unit]) => {
-      const where =
-        key === "speed" || key === "elevation"
-          ? start?.isRelease
-            ? " at release"
-            : " at the first point"
-          : "";
+      const where = key === "speed" || key === "elevation" ? atStart : "";
       return analysis[key] ? [[title, shown(analysis[key], unit) + where]] : [];
     }),
     ...analysis.bounces.map(({ restitution, flat }, at) => [
