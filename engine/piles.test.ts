@@ -118,6 +118,15 @@ describe("at rest", () => {
     expect(settle(constants, scene)).toEqual(scene);
   });
 
+  test.each([0, 10, 21.7])("winks put inside each other, %f mm apart, are parted by settling", (distance) => {
+    const winks = [
+      flatWink(constants, 0, "large", 0, 0),
+      flatWink(constants, 1, "large", distance / 1000, 0),
+    ];
+    const [first, second] = settle(constants, { ...EMPTY, winks }).winks.map(({ position }) => position);
+    expect(second.z - first.z > 0.95 * THICKNESS || second.x - first.x > 1.995 * RADIUS).toBe(true);
+  });
+
   test("when a wink is taken from under another, settling lays the other flat", () => {
     const scene = pile([
       [0, 0],

@@ -23,6 +23,7 @@ export class FeltContact extends Contact {
   private softness = 0;
   private bend = 0;
   private slip = 0;
+  private lastSlip = 0;
 
   constructor(
     body: Body,
@@ -38,17 +39,21 @@ export class FeltContact extends Contact {
     this.share = place.share;
   }
 
-  /**
-   * Call at the start of each step of a blow. Friction flips when the slip stops, and a step that spans the
-   * flip would count it all one way. Returns how soon that is, or Infinity if less than `notable` m/s is at stake.
-   */
-  timeToStopSlipping(notable: number): number {
+  /** Call at the start of each step. */
+  measureSlip(): void {
     const { body, rx, ry, rz } = this;
-    const before = this.slip;
+    this.lastSlip = this.slip;
     this.slip = Math.sqrt(
       (body.vx + body.wy * rz - body.wz * ry) ** 2 + (body.vy + body.wz * rx - body.wx * rz) ** 2,
     );
-    const slowing = (before - this.slip) / this.duration;
+  }
+
+  /**
+   * Friction flips when the slip stops, and a step that spans the flip would count it all one way.
+   * Returns how soon that is, or Infinity if less than `notable` m/s is at stake.
+   */
+  timeToStopSlipping(notable: number): number {
+    const slowing = (this.lastSlip - this.slip) / this.duration;
     return this.load > 0 && this.slip > notable && slowing > 0 ? this.slip / slowing : Infinity;
   }
 

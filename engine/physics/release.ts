@@ -22,9 +22,9 @@ const ROUNDING = 1e-9;
 const BLOCKED = 0.2;
 /** A wink that is eased back is turned towards level in this many stages, and only then lifted or nudged aside, by these metres. */
 const EASING_STAGES = 16;
-const EASING_LIFTS = [0, 0.05e-3, 0.1e-3, 0.2e-3, 0.4e-3, 0.8e-3, 1.6e-3, 3.2e-3];
+const EASING_LIFTS = [0, 0.05e-3, 0.1e-3, 0.2e-3, 0.4e-3, 0.8e-3, 1.6e-3, 3.2e-3, 6.4e-3, 12.8e-3];
 
-const EASING_NUDGES = [0.25e-3, 0.5e-3, 1e-3, 2e-3];
+const EASING_NUDGES = [0.25e-3, 0.5e-3, 1e-3, 2e-3, 4e-3];
 
 /** Wakes a wink, with all that it touches, and lists the winks that it rests on. */
 export function supportsOf(mat: Mat, piece: Piece): { pair: Pair; other: Piece }[] {

@@ -9,6 +9,9 @@ const PARALLEL = 0.04;
 /** Metres. Rims are searched this far out; beyond it, it is enough to know that they are further. */
 const SEARCH_RANGE = 2e-3;
 
+/** An overlap, as a share of half the thickness, that no shot causes. */
+const ENTANGLED = 0.6;
+
 /** Scratch space, sampled every 30°. */
 const ring = new Ring(6);
 
@@ -44,6 +47,30 @@ export class WinkPair extends Pair {
     const [small, large] = body.radius <= partner.radius ? [body, partner] : [partner, body];
     this.searchRims(small, large, cosine, parallel ? "middle-and-ends" : "none");
     this.searchRims(large, small, cosine, parallel ? "middle" : "none");
+    if (this.distance < 0) this.checkDeepOverlap(small, large, parallel);
+  }
+
+  /** Rims can miss a deep overlap: level with each other they only graze the faces, and concentric, the sides. */
+  private checkDeepOverlap(small: Body, large: Body, parallel: boolean): void {
+    if (this.distance < -EDGE_RADIUS) this.searchRing(small, 0, large, "none");
+    const depth = small.halfThickness + large.halfThickness - Math.abs(heightOver(large, small));
+    const apartSquared = (small.x - large.x) ** 2 + (small.y - large.y) ** 2 + (small.z - large.z) ** 2;
+    const sunk = parallel && depth > EDGE_RADIUS && apartSquared < large.radius ** 2;
+    if (sunk) this.distance = Math.min(this.distance, -depth);
+    if (sunk || this.distance < -ENTANGLED * small.halfThickness) this.disentangle();
+  }
+
+  /** In winks that were put inside each other, the nearest surfaces face every way. Part them along one axis instead. */
+  private disentangle(): void {
+    const { body, partner } = this;
+    const height = heightOver(partner, body);
+    const side = Math.abs(height) > EDGE_RADIUS ? Math.sign(height) : partner.az > 0 ? -1 : 1;
+    for (const contact of this.contacts) {
+      contact.nx = side * partner.ax;
+      contact.ny = side * partner.ay;
+      contact.nz = side * partner.az;
+      if (contact.gap < 0) contact.gap = this.distance;
+    }
   }
 
   /** The usual case, in closed form: the point of a rim that is nearest to the plane of a face lies over that face. */
@@ -69,15 +96,18 @@ export class WinkPair extends Pair {
   private searchRims(rim: Body, solid: Body, cosine: number, props: Props): void {
     const height = heightOver(rim, solid);
     const offset = rim.halfThickness - EDGE_RADIUS;
+    for (let side = -1; side <= 1; side += 2) {
+      // A rim can be nearest only if some of the other wink lies on its side of the middle plane.
+      if (side * height + solid.extent(cosine) >= 0) this.searchRing(rim, side * offset, solid, props);
+    }
+  }
+
+  private searchRing(rim: Body, offset: number, solid: Body, props: Props): void {
     this.probe.body = solid;
     this.ringOnBody = rim === this.body;
     ring.radius = rim.radius - EDGE_RADIUS;
-    for (let side = -1; side <= 1; side += 2) {
-      // A rim can be nearest only if some of the other wink lies on its side of the middle plane.
-      if (side * height + solid.extent(cosine) < 0) continue;
-      ring.place(rim, side * offset, solid);
-      ring.search(this.probe, solid.reach + SEARCH_RANGE + EDGE_RADIUS, props, this);
-    }
+    ring.place(rim, offset, solid);
+    ring.search(this.probe, solid.reach + SEARCH_RANGE + EDGE_RADIUS, props, this);
   }
 }
 

@@ -1,16 +1,23 @@
 // Plays seeded shots on crowded mats and checks every invariant of each.
-// Usage: npx tsx workbench/dev/checks/invariants.ts [--shots 10000] [--setting priors|fitted-bounds|all-bounds]
+// Usage: npx tsx workbench/dev/checks/invariants.ts [--shots 10000] [--first-mat 0] [--setting priors|fitted-bounds|all-bounds]
 import { parseArgs } from "node:util";
 import { LIMITS, measureShot, violations, type Measures } from "./invariants/checker.ts";
 import { crowdedShots, SETTINGS, SHOTS_A_MAT, type Setting } from "./invariants/crowded-shots.ts";
 
 const { values } = parseArgs({
-  options: { shots: { type: "string", default: "10000" }, setting: { type: "string" } },
+  options: {
+    shots: { type: "string", default: "10000" },
+    setting: { type: "string" },
+    "first-mat": { type: "string", default: "0" },
+  },
 });
 const mats = Math.ceil(Number(values.shots) / SHOTS_A_MAT);
+const firstMat = Number(values["first-mat"]);
 const settings = SETTINGS.filter((setting) => (values.setting ?? setting) === setting);
-if (!(mats > 0) || settings.length === 0) {
-  console.error(`Give --shots a positive number, and --setting one of ${SETTINGS.join(", ")}.`);
+if (!(mats > 0) || !Number.isInteger(firstMat) || settings.length === 0) {
+  console.error(
+    `Give --shots a positive number, --first-mat a whole one, and --setting one of ${SETTINGS.join(", ")}.`,
+  );
   process.exit(2);
 }
 
@@ -19,7 +26,7 @@ function check(setting: Setting): number {
   let failures = 0;
   let longest = 0;
   let mostSteps = 0;
-  for (let seed = 0; seed < mats; seed++) {
+  for (let seed = firstMat; seed < firstMat + mats; seed++) {
     let shot = 0;
     for (const { constants, before, outcome } of crowdedShots(setting, seed)) {
       const measures = measureShot(constants, before, outcome);

@@ -1,0 +1,92 @@
+import { GRAVITY } from "../constants.ts";
+import type { Body } from "./body.ts";
+import type { FeltContact } from "./felt-contact.ts";
+import type { Felt } from "./felt.ts";
+import type { Resolution } from "./resolution.ts";
+
+/** A blow is over when what is left of it is below this share of the gentle speed. */
+const SPENT = 0.25;
+/** No step is cut to less than this share, to end where a point turns round or stops slipping. */
+const SHORTEST_CUT = 1 / 16;
+const MOST_TURNING_STEPS = 6;
+/** A bounce on the edge takes about 3.5·(1 + 1/e)/ω. Felt that is pressed for longer bears a steady load, such as a roll. */
+const LONGEST_BLOW = 5;
+
+/** Chooses the steps of a bounce on the felt: a fixed share of its period, cut short wherever a force jumps. */
+export class BlowPace {
+  /** Seconds since a point last moved in fast. */
+  elapsed = 0;
+  private turningSteps = 0;
+  private readonly body: Body;
+  private readonly felt: Felt;
+  private readonly resolution: Resolution;
+
+  constructor(body: Body, felt: Felt, resolution: Resolution) {
+    this.body = body;
+    this.felt = felt;
+    this.resolution = resolution;
+  }
+
+  restart(): void {
+    this.elapsed = this.turningSteps = 0;
+  }
+
+  hasLastedTooLong(): boolean {
+    return this.elapsed >= (LONGEST_BLOW * (1 + 1 / this.felt.restitution)) / this.felt.frequency;
+  }
+
+  /** For a point that is about to enter the felt. */
+  entryStep(point: FeltContact): number {
+    return Math.min(this.resolution.phase / this.felt.frequency, this.crushStep(point));
+  }
+
+  /**
+   * For a point in the felt; Infinity if its part in the blow is over. Steps are cut only for a wink that
+   * is `alone`, because the pushes of others cannot be foreseen.
+   */
+  step(point: FeltContact, faceDown: boolean, alone: boolean): number {
+    const { felt, resolution } = this;
+    const { closing } = point;
+    const spring = felt.frequency * -point.gap;
+    const loading = closing > 1e-3 * felt.restitution * spring;
+    const speed = Math.sqrt(closing * closing + (loading ? spring : felt.restitution * spring) ** 2);
+    if (speed < SPENT * resolution.gentleSpeed) return Infinity;
+
+    const frequency = felt.frequency * Math.sqrt(felt.stiffening(-point.gap));
+    const fine = resolution.phase / frequency;
+    const usual = Math.min(
+      loading ? fine : Math.min(fine / felt.restitution, speed / (2 * GRAVITY)),
+      this.crushStep(point),
+    );
+    const step = loading ? this.cutAtTurn(point, usual, frequency, faceDown, alone) : usual;
+    if (!alone) return step;
+    const slipping = point.timeToStopSlipping(resolution.gentleSpeed / 10) / 2;
+    return Math.min(step, Math.max(slipping, SHORTEST_CUT * step));
+  }
+
+  /** The force drops where the point turns round, so end a step there. Slowing at a, it stops when v = t·(a + ω²·v·t/4). */
+  private cutAtTurn(
+    point: FeltContact,
+    usual: number,
+    frequency: number,
+    faceDown: boolean,
+    alone: boolean,
+  ): number {
+    const { closing } = point;
+    // On an edge the point has more of the wink's mass behind it than its share, and is slower to turn.
+    const mobility = faceDown ? 1 : point.share * point.nn * this.body.mass;
+    const slowing = mobility * this.felt.force(-point.gap) * this.body.inverseMass - GRAVITY;
+    const turning =
+      (2 * closing) / (slowing + Math.sqrt(slowing ** 2 + mobility * (frequency * closing) ** 2));
+    if (turning >= usual && closing > this.resolution.gentleSpeed) this.restart();
+    if (turning >= usual || !alone || this.turningSteps++ >= MOST_TURNING_STEPS) return usual;
+    return Math.max(turning, SHORTEST_CUT * usual);
+  }
+
+  /** Where the felt stiffens, a step crosses only a small share of what is left of it. */
+  private crushStep(point: FeltContact): number {
+    const left = this.felt.thickness + Math.min(0, point.gap);
+    const share = this.resolution.phase / (left < this.felt.thickness / 2 ? 4 : 2);
+    return (share * Math.max(left, 1e-6 * this.felt.thickness)) / Math.abs(point.closing);
+  }
+}
