@@ -107,6 +107,34 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     expect(existsSync(site.sandbox.profile)).toBe(false);
   });
 
+  test("a sheet dropped anywhere on the page, with no unit in a header, is mended there", async () => {
+    await open();
+    const dataTransfer = await page.evaluateHandle(() => {
+      const files = new DataTransfer();
+      files.items.add(new File(["drop_height,rebound_height_cm\n200,5\n"], "drops.csv"));
+      return files;
+    });
+    await page.dispatchEvent("h1", "drop", { dataTransfer });
+    await buttonNamed(page, "Go to the first bad cell").click();
+    await page.keyboard.press("Enter");
+    expect(await page.getByLabel("Header").inputValue()).toBe("drop_height");
+    await page.getByLabel("Header").fill("drop_height_mm");
+    await buttonNamed(page, "Rename").click();
+    await page.getByLabel("drop_height_mm, line 2").waitFor();
+    await settled(page);
+    expect(await rowText(page, "Mat restitution")).toMatch(/0\.(50|49)/);
+  });
+
+  test("any page of a long sheet can be reached, and a row added at its end", async () => {
+    await open("club-night.csv");
+    await type("Page of rows", "4");
+    expect(await page.getByLabel("id, line 32").inputValue()).toBe("S31");
+    await buttonNamed(page, "Add a row").click();
+    await page.keyboard.type("late");
+    await page.keyboard.press("Tab");
+    expect(await page.getByLabel("id, line 57").inputValue()).toBe("late");
+  });
+
   test("pasted cells become a sheet, and its download cannot start a formula", async () => {
     await open();
     await buttonNamed(page, "Paste cells…").click();

@@ -28,8 +28,8 @@ notebook(
     "The measurements",
     html`<p>
       One row is one shot, drop, press or slide. Put the unit in the header, and an error in the cell if you
-      know it: <code>102 ± 2</code>. Starting from a video? <a href="measure.html">Measure</a> makes the rows
-      for you.
+      know it: <code>102 ± 2</code>. Click any cell or header to change it. Starting from a video?
+      <a href="measure.html">Measure</a> makes the rows.
     </p>`,
     sheetSources(),
     sheetEditor(),

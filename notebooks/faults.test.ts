@@ -1,3 +1,4 @@
+import { rmSync, writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { fixturePath } from "../workbench/dev/known-answers.ts";
@@ -58,6 +59,20 @@ describe.skipIf(!hasChromium())("when things go wrong in the browser", () => {
     await settled(page);
     expect(await rowText(page, "Pot offset")).toContain("calibrated");
     await close();
+  });
+
+  test("a corrupt profile refuses the write, and the complaint goes when the file does", async () => {
+    const served = await startDevSite();
+    writeFileSync(served.sandbox.profile, "{oops");
+    const { page, close } = await withSheet(served.url);
+    const refusal = page.waitForResponse((response) => response.request().method() === "PUT");
+    await clickAndConfirm(page, "Write to engine", "Write");
+    expect((await refusal).ok()).toBe(false);
+    await settled(page);
+    expect(await page.getByRole("alert").innerText()).toContain("not a valid profile");
+    rmSync(served.sandbox.profile);
+    await page.getByRole("alert").waitFor({ state: "detached" });
+    await Promise.all([close(), served.close()]);
   });
 
   test("a stopped server is reported at the write, and the fit is still there", async () => {

@@ -51,7 +51,11 @@ function holdControl(name: FittedName): Content {
     box.checked = asked() !== undefined || heldByFit;
     input.hidden = asked() === undefined;
   });
-  return html`<span class="hold">${box}${input}</span>`;
+  const freedInVain = (): Content =>
+    fitOptions.value.free?.includes(name) && fitted()?.status === "fixed"
+      ? html`<small>No row can move it</small>`
+      : null;
+  return html`<span class="hold">${box}${input}${live(freedInVain)}</span>`;
 }
 
 function rowOf(name: FittedName): Content[] {

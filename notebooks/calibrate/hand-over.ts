@@ -25,7 +25,7 @@ async function writeToEngine({ result, basedOn }: Fit): Promise<void> {
   const content = [
     profileChanges(basedOn.profile, next),
     downgrades.length > 0 ? consent : null,
-    html`<p class="small">Saved to ${basedOn.file}. You can undo it.</p>`,
+    basedOn.file && html`<p class="small">They will be saved to ${basedOn.file}. You can undo it.</p>`,
   ];
   if (!(await confirmed("Write these constants to the engine?", content, "Write"))) return;
   await writeProfile(next, basedOn);

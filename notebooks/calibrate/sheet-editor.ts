@@ -1,7 +1,7 @@
 import { computed, effect, signal } from "@preact/signals-core";
 import { countOf } from "../../calibration/display.ts";
 import { QUANTITIES, QUANTITY_SPECS } from "../../calibration/sheet/quantities.ts";
-import { addColumn, readTable } from "../../calibration/sheet/table.ts";
+import { addColumn, readTable, setCell } from "../../calibration/sheet/table.ts";
 import { writeCsv } from "../../calibration/text/csv-out.ts";
 import { isFiller } from "../../calibration/text/grid.ts";
 import { CellsError } from "../../calibration/text/problems.ts";
@@ -52,6 +52,11 @@ const problems = computed(() => {
   return reading instanceof CellsError ? reading.problems : [];
 });
 
+function hasBadCell(sheet: SheetText): boolean {
+  const reading = readingOf(sheet);
+  return reading instanceof CellsError && reading.problems.some(({ column }) => column !== null);
+}
+
 const fittedByLine = computed(() => {
   const rows = fitJob.result.value?.result.rows ?? [];
   return new Map(
@@ -88,11 +93,12 @@ function tabs(): Content {
   );
 }
 
-async function askForColumn(): Promise<void> {
+/** Null if the user thinks better of it. */
+async function askForHeader(title: string, action: string, initial = ""): Promise<string | null> {
   const known = QUANTITIES.map((name) =>
     [QUANTITY_SPECS[name].column, QUANTITY_SPECS[name].suffix].join("_"),
   );
-  const header = html<HTMLInputElement>`<input type="text" list="known-columns" required />`;
+  const header = html<HTMLInputElement>`<input type="text" list="known-columns" value=${initial} required />`;
   const form = html`<div>
     <p>
       Name a quantity with its unit, such as <code>apex_mm</code>, or its error, such as <code>apex_sd</code>.
@@ -102,9 +108,25 @@ async function askForColumn(): Promise<void> {
       ${[...known, "landing_height_mm", "note"].map((name) => html`<option value=${name}></option>`)}
     </datalist>
   </div>`;
-  if ((await confirmed("Add a column", form, "Add")) && table.value) {
-    editSheet(open.value.file, addColumn(table.value, header.value));
-  }
+  return (await confirmed(title, form, action)) ? header.value : null;
+}
+
+async function askForColumn(): Promise<void> {
+  const header = await askForHeader("Add a column", "Add");
+  if (header !== null && table.value) editSheet(open.value.file, addColumn(table.value, header));
+}
+
+async function renameColumn(column: number): Promise<void> {
+  const old = table.value?.grid.rows[table.value.headerRow]?.cells[column];
+  const header = await askForHeader("Rename the column", "Rename", old);
+  if (header === null || table.value === null) return;
+  editSheet(open.value.file, setCell(table.value, table.value.headerRow, column, header));
+  document.querySelector<HTMLElement>(`.sheet-grid [data-column="${column}"]`)?.focus();
+}
+
+function startRow(): void {
+  pages.turnTo(Math.floor((dataRows.value.length - 1) / ROWS_A_PAGE));
+  document.querySelector<HTMLElement>(".sheet-grid tr:last-child input:enabled")?.focus();
 }
 
 function downloadOpenSheet(): void {
@@ -117,6 +139,7 @@ function downloadOpenSheet(): void {
 }
 
 function showFirstProblem(): void {
+  choose([open.value, ...sheetTexts.value].find(hasBadCell)?.file ?? open.value.file);
   const line = problems.value[0]?.line;
   const position = dataRows.value.findIndex((row) => table.value?.grid.rows[row]?.line === line);
   pages.turnTo(Math.floor(Math.max(position, 0) / ROWS_A_PAGE));
@@ -126,28 +149,29 @@ function showFirstProblem(): void {
 function problemReport(): Content {
   if (fitJob.problem.value === null) return null;
   if (dataRows.value.length === 1)
-    return callout("note", "Type your first measurement in the row marked “new”.", "An empty sheet");
+    return callout(
+      "note",
+      "Type your first shot in the row marked “new”. Its elevation, range and rotation are enough; leave blank what you did not measure.",
+      "An empty sheet",
+    );
   const goThere = button("Go to the first bad cell", showFirstProblem, { look: "quiet" });
   const title =
     problems.value.length > 0
       ? `${countOf(problems.value.length, "thing")} to mend before the fit can run`
       : "The fit cannot run";
-  const hasBadCell = problems.value.some(
-    ({ column, line }) => column !== null && line !== table.value?.grid.rows[table.value.headerRow]?.line,
-  );
+  const retry = button("Try again", () => fitJob.retry(), { look: "quiet" });
   return callout(
     "problem",
-    [
-      fitJob.problem.value,
-      "\n",
-      hasBadCell ? goThere : button("Try again", () => fitJob.retry(), { look: "quiet" }),
-    ],
+    [fitJob.problem.value, "\n", sheetTexts.value.some(hasBadCell) ? goThere : retry],
     title,
   );
 }
 
 export function sheetEditor(): Content {
-  const grid = sheetGrid((text) => void attempt(() => editSheet(open.value.file, text)));
+  const grid = sheetGrid(
+    (text) => void attempt(() => editSheet(open.value.file, text)),
+    (column) => void attempt(() => renameColumn(column)),
+  );
   followNewSheets();
   effect(() => {
     grid.element.toggleAttribute("hidden", table.value === null);
@@ -162,6 +186,7 @@ export function sheetEditor(): Content {
     buttons(
       pages.element,
       button("Undo edit", undoSheets, { ...quiet, disabled: () => !canUndoSheets.value }),
+      button("Add a row", startRow, quiet),
       button("Add a column…", askForColumn, quiet),
       button("Download sheet", downloadOpenSheet, quiet),
       button(

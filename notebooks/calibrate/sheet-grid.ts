@@ -16,12 +16,17 @@ const NARROWEST_CELL = 2;
 const WIDEST_CELL = 24;
 /** Stands for the exclude column, which is always shown first, whether or not the sheet has one yet. */
 const EXCLUDE = -1;
+/** Shown in the blank row, for the columns whose headers do not say what to type. */
+const HINTS: Readonly<Record<string, string>> = { wink: "large/small", tilt: "pot/squop" };
 
 /**
  * An editable page of a sheet. `update` changes the cells in place, since rebuilding them
  * would take the focus and swallow the click that ended an edit.
  */
-export function sheetGrid(onEdit: (text: string) => void): {
+export function sheetGrid(
+  onEdit: (text: string) => void,
+  onRename: (column: number) => void,
+): {
   element: Element;
   update(view: GridView): void;
 } {
@@ -43,7 +48,7 @@ export function sheetGrid(onEdit: (text: string) => void): {
         type="text"
         spellcheck="false"
         autocomplete="off"
-        placeholder=${column === EXCLUDE ? "give a reason" : null}
+        class=${current.table.columns[column]?.role}
         onchange=${commit}
       />`;
       return html`<td>${input}</td>`;
@@ -52,6 +57,20 @@ export function sheetGrid(onEdit: (text: string) => void): {
       <th scope="row"></th>
       ${columns.map(cell)}
     </tr>`;
+  }
+
+  function header(column: number, title: string): Element {
+    if (column === EXCLUDE) return html`<th scope="col">${title}</th>`;
+    return html`<th scope="col">
+      <button
+        type="button"
+        title="Rename this column"
+        data-column=${column}
+        onclick=${() => onRename(column)}
+      >
+        ${breakable(title)}
+      </button>
+    </th>`;
   }
 
   function update(view: GridView): void {
@@ -67,9 +86,17 @@ export function sheetGrid(onEdit: (text: string) => void): {
     if (JSON.stringify([columns, titles]) !== shownHeaders) {
       shownHeaders = JSON.stringify([columns, titles]);
       head.replaceChildren(
-        ...["Line", ...titles].map((title) => html`<th scope="col">${breakable(title)}</th>`),
+        html`<th scope="col">Line</th>`,
+        ...columns.map((column) => header(column, titleOf(table, column))),
       );
       body.replaceChildren();
+    }
+    const headerLine = table.grid.rows[table.headerRow]?.line;
+    for (const rename of head.querySelectorAll("button")) {
+      const isBad = view.problems.some(
+        ({ line, column }) => line === headerLine && String(column) === rename.dataset.column,
+      );
+      rename.setAttribute("aria-invalid", String(isBad));
     }
     while (body.rows.length > rows.length) body.deleteRow(-1);
     while (body.rows.length < rows.length) body.append(newRow(body.rows.length, columns));
@@ -122,6 +149,10 @@ function fillRow(
     // What is being typed is left alone when a fit comes back.
     if (input !== document.activeElement || input.dataset.text !== text)
       input.value = input.dataset.text = text;
+    const column = view.table.columns[source];
+    const hint = line === 0 && column?.role === "text" ? HINTS[column.field] : undefined;
+    input.placeholder = position === 0 && line > 0 ? "give a reason" : (hint ?? "");
+    input.disabled = position === 0 && line === 0;
     input.size = Math.min(Math.max(text.length, input.placeholder.length, NARROWEST_CELL), WIDEST_CELL);
     input.title = problem?.message ?? "";
     input.setAttribute("aria-label", `${titles[position]}, ${line === 0 ? "new row" : `line ${line}`}`);

@@ -68,7 +68,7 @@ export function sheetSources(): Content {
   });
   return [
     dropZone(
-      { label: "Choose sheets…", accept: SHEET_TYPES, multiple: true, onFiles: addFiles },
+      { label: "Choose sheets…", accept: SHEET_TYPES, multiple: true, wholePage: true, onFiles: addFiles },
       "Drop CSV or .xlsx sheets here. Yours replace the examples, and are fitted together.",
       button("Paste cells…", askForPaste),
       button("Type a new sheet", () => addSheets({ file: unusedFileName("my-shots"), text: BLANK_HEADER })),

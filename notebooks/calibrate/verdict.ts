@@ -14,7 +14,12 @@ export function headline(): Content {
   const verdict = verdictOf(result);
   if (!result.converged) return callout("problem", verdict.headline);
   const invented = verdict.findings.find(({ topic }) => topic === "reconstructed");
-  return callout(invented ? "warning" : "good", invented?.lines.join(" ") ?? null, verdict.headline);
+  const learnt = verdict.findings.some(({ topic }) => topic === "determined");
+  return callout(
+    learnt && !invented ? "good" : "warning",
+    invented?.lines.join(" ") ?? null,
+    verdict.headline,
+  );
 }
 
 /** What the table cannot say: why a constant is not determined, what to check, and what to measure next. */

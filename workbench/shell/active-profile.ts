@@ -32,6 +32,7 @@ async function refresh(): Promise<void> {
     if (loaded.revision !== state.value.revision || loaded.canUndo !== state.value.canUndo)
       state.value = loaded;
   } catch (problem) {
+    withdrawComplaint();
     withdrawComplaint = complain(problem);
   }
 }

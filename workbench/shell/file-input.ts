@@ -10,6 +10,11 @@ interface FileOptions {
   readonly onFiles: (files: File[]) => unknown;
 }
 
+interface DropOptions extends FileOptions {
+  /** Takes a drop that misses the zone, which would otherwise make the browser leave the page. */
+  readonly wholePage?: boolean;
+}
+
 export function fileButton({ label, accept, multiple, onFiles }: FileOptions): Element {
   const choose = (): void => {
     const files = [...(input.files ?? [])];
@@ -29,19 +34,19 @@ export function fileButton({ label, accept, multiple, onFiles }: FileOptions): E
 }
 
 /** A place to drop files, with a button for those who cannot drag. */
-export function dropZone(options: FileOptions, hint: Content, ...moreButtons: readonly Content[]): Element {
-  const over = (event: DragEvent): void => {
-    event.preventDefault();
-    zone.classList.toggle("over", event.type === "dragover");
-  };
-  const drop = (event: DragEvent): void => {
-    over(event);
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length > 0) void attempt(() => options.onFiles(files));
-  };
-  const zone: Element = html`<div class="drop-zone" ondragover=${over} ondragleave=${over} ondrop=${drop}>
+export function dropZone(options: DropOptions, hint: Content, ...moreButtons: readonly Content[]): Element {
+  const zone = html<HTMLElement>`<div class="drop-zone">
     <p>${hint}</p>
     <div class="buttons">${fileButton(options)}${flatten(moreButtons)}</div>
   </div>`;
+  const follow = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    zone.classList.toggle("over", event.type === "dragover");
+    const files = [...event.dataTransfer.files];
+    if (event.type === "drop" && files.length > 0) void attempt(() => options.onFiles(files));
+  };
+  const target = options.wholePage ? document.documentElement : zone;
+  for (const type of ["dragover", "dragleave", "drop"] as const) target.addEventListener(type, follow);
   return zone;
 }

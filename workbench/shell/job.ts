@@ -45,7 +45,9 @@ export function createJob<Result>(): Job<Result> {
   async function run(work: Parameters<Job<Result>["start"]>[0]): Promise<void> {
     running.abort();
     const { signal: cancelled } = (running = new AbortController());
-    const update: typeof show = (...state) => void (cancelled.aborted || show(...state));
+    const update: typeof show = (...state) => {
+      if (!cancelled.aborted) show(...state);
+    };
     retry = () => void run(work);
     progress.value = 0;
     try {

@@ -34,7 +34,10 @@ export function notify(message: string): void {
 
 /** Bad news, which stays until it is dismissed or the returned function is called. */
 export function complain(problem: unknown, ...actions: readonly Action[]): () => void {
-  return show(messageOf(problem), "problem", actions);
+  const message = messageOf(problem);
+  show(message, "problem", actions);
+  // By its words, since a repeat of the complaint takes its place.
+  return () => showing.get(message)?.remove();
 }
 
 /** Runs what a user asked for, and shows any failure. A cancellation is no failure. */

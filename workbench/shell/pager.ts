@@ -1,5 +1,4 @@
 import { computed, effect, signal, type ReadonlySignal } from "@preact/signals-core";
-import { live } from "./cells.ts";
 import { html } from "./html.ts";
 import { button } from "./inputs.ts";
 
@@ -18,11 +17,25 @@ export function pager(count: () => number, things: string): Pager {
   // It wraps round, so that the last page is one step from the first.
   const step = (label: string, name: string, by: number): Element =>
     button(label, () => turnTo((page.value + by + count()) % count()), { name: `${name} ${things}` });
-  const element = html`<span class="pager">
-    ${step("‹", "Previous", -1)}<span class="small"
-      >${live(() => `Page ${page.value + 1} of ${count()}`)}</span
-    >${step("›", "Next", 1)}
+  const jump = (): void => {
+    turnTo((Math.round(number.valueAsNumber) || 1) - 1);
+    number.valueAsNumber = page.value + 1;
+  };
+  const number: HTMLInputElement = html<HTMLInputElement>`<input
+    type="number"
+    min="1"
+    aria-label="Page of ${things}"
+    onchange=${jump}
+  />`;
+  const total = html`<span></span>`;
+  const element = html`<span class="pager small">
+    ${step("‹", "Previous", -1)} Page ${number}${total}${step("›", "Next", 1)}
   </span>`;
-  effect(() => void (element.hidden = count() <= 1));
+  effect(() => {
+    element.hidden = count() <= 1;
+    number.max = String(count());
+    number.valueAsNumber = page.value + 1;
+    total.textContent = `of ${count()}`;
+  });
   return { page, element, turnTo };
 }

@@ -16,8 +16,12 @@ async function request(method: string, route: string, body?: object): Promise<un
 
 export const profileOnServer: ProfileSource = {
   load: async () => (await request("GET", "profile")) as ProfileState,
-  write: async (profile, revision) => void (await request("PUT", "profile", { profile, revision })),
-  undo: async (revision) => void (await request("POST", "undo", { revision })),
+  async write(profile, revision) {
+    await request("PUT", "profile", { profile, revision });
+  },
+  async undo(revision) {
+    await request("POST", "undo", { revision });
+  },
   watch(listener) {
     // A browser allows six connections to a server, so only a tab in view holds one open.
     let events: EventSource | undefined;
