@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { practiceStrobe } from "../reports/practice-strobe.ts";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
@@ -118,6 +119,22 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
     expect(row).toContain("calibrated");
   });
 
+  // ffmpeg drew frame N, counted from 0, in grey level 20 N at 30 fps, then cut the clip with `-ss 0.11 -c copy`.
+  test("a clip trimmed between two frames shows each of its frames once", async () => {
+    const clip = readFileSync(new URL("measure/digitiser/trimmed.mp4", import.meta.url));
+    await page.setInputFiles("input[type=file]", upload("trimmed.mp4", clip, "video/mp4"));
+    const shown = [];
+    for (let frame = 0; frame < 8; frame++) {
+      await stage.waitFor();
+      const grey = await stage.evaluate(
+        (canvas) => canvas.getContext("2d").getImageData(400, 200, 1, 1).data[1],
+      );
+      shown.push(Math.round(grey / 20));
+      await buttonNamed(page, "Skip").click();
+    }
+    expect(shown).toEqual([4, 5, 6, 7, 8, 9, 10, 11]);
+  });
+
   test("a point is placed and nudged by keyboard alone", async () => {
     await buttonNamed(page, "Practise on a synthetic strobe").click();
     await stage.focus();
@@ -137,7 +154,7 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
       upload("slow.csv", fixtureBytes("rim-track-saved-as-30fps.csv")),
     ]);
     await page.getByLabel("Two tracks are").selectOption("The ends of one rim");
-    expect(await rowText(page, "no-y.txt")).toContain("unreadable");
+    expect(await rowText(page, "no-y.txt")).toMatch(/unreadable.*line 1/s);
     expect(await rowText(page, "slow.csv")).not.toContain("ok");
     await buttonNamed(page, "Use 240 fps").click();
     expect(await rowText(page, "slow.csv")).toMatch(/ok\s+1\.4[45]\d* ±.*\s5[78]\.\d+ ±.*\s1(09|10)\.\d+ ±/s);

@@ -34,7 +34,7 @@ notebook(
   section(
     "Bring a shot",
     dropZone(
-      { label: "Choose files…", multiple: true, onFiles: openFiles },
+      { label: "Choose files…", multiple: true, wholePage: true, onFiles: openFiles },
       "Drop a video or a photograph to mark by clicks, or tracks from Tracker, Kinovea, ImageJ, Vernier, AviMéca or WebPlotDigitizer. Nothing leaves this browser.",
       button("Practise on a synthetic strobe", async () => digitise(await openPractice())),
     ),
@@ -49,7 +49,7 @@ notebook(
     </p>`,
     trackList(),
     codeView(
-      import.meta.glob<string>("../calibration/track/{analyse,checks,rows}.ts", {
+      import.meta.glob<string>("../calibration/track/{analyse,gravity,rows}.ts", {
         query: "?raw",
         import: "default",
       }),

@@ -1,4 +1,4 @@
-import { computed, effect } from "@preact/signals-core";
+import { batch, computed, effect } from "@preact/signals-core";
 import { trackHeaders } from "../../calibration/track/read-track.ts";
 import { LENGTH_UNITS } from "../../calibration/track/track.ts";
 import { disclosure, type Content } from "../../workbench/shell/cells.ts";
@@ -110,7 +110,9 @@ export function corrections(): Content {
     ),
     columnMenus,
     buttons(
-      button("Use these settings for every track", applyToAll, { disabled: () => items.value.length < 2 }),
+      button("Use these settings for every track", () => batch(applyToAll), {
+        disabled: () => items.value.length < 2,
+      }),
     ),
   ];
 }

@@ -61,7 +61,7 @@ function fill(rows: Element): void {
   while (rows.children.length > count.value) rows.lastElementChild?.remove();
   while (rows.children.length < count.value) rows.append(segmentRow(rows.children.length));
   segments.value.slice(0, count.value).forEach(({ kind, first, last }, index) => {
-    const [menu, start, span] = rows.children[index]?.children as unknown as [
+    const [menu, start, span] = rows.children[index]!.children as unknown as [
       HTMLSelectElement,
       HTMLInputElement,
       HTMLElement,

@@ -26,7 +26,7 @@ const SPEED = { symbol: "m/s", size: 1 };
 const SPIN = { symbol: "rad/s", size: 1 };
 const VERDICTS = { ok: "✓ ok", suspect: "? suspect", rejected: "✕ rejected" };
 const TONES = { note: "note", doubt: "warning", fault: "problem" } as const;
-const BASES = { given: "you said", file: "from the file", assumed: "assumed", unknown: "not known" };
+const BASES = { given: " (you said)", file: " (from the file)", assumed: " (assumed)", unknown: "" };
 const MOST_BOUNCES = 4;
 
 /** A file that cannot be read does not stop the others. One that is here already is not counted twice. */
@@ -58,18 +58,34 @@ async function remove({ entry }: Item): Promise<void> {
   entries.value = entries.value.filter(({ file }) => file !== entry.file);
 }
 
+async function removeAll(): Promise<void> {
+  const warning = html`<p>
+    Clicks and corrections cannot be brought back. Rows already added to the fit stay there.
+  </p>`;
+  if (await confirmed("Remove every track?", warning, "Remove")) entries.value = [];
+}
+
+function choose({ entry, track }: Item): void {
+  choice.value = { file: entry.file, track };
+  document.querySelector(".track-detail h3")?.scrollIntoView({ block: "center" });
+}
+
+function verdictCell({ entry, analysis, problem }: Item): Content {
+  if (analysis || entry.clicks)
+    return html`<span class="number">${analysis ? VERDICTS[analysis.verdict] : "… unfinished"}</span>`;
+  return html`<span>✕ unreadable<small class="reason">${problem}</small></span>`;
+}
+
 function table(): Content {
   if (items.value.length === 0)
     return html`<p class="small">No tracks yet. Drop a file or digitise a picture above.</p>`;
   const rows = items.value.map((item) => {
     const { entry, track, analysis } = item;
-    const open = button(nameOf(item), () => (choice.value = { file: entry.file, track }), { look: "quiet" });
+    const open = button(nameOf(item), () => choose(item), { look: "quiet" });
     open.setAttribute("aria-current", String(item === chosen.value));
     return [
       open,
-      html`<span class="number"
-        >${analysis ? VERDICTS[analysis.verdict] : entry.clicks ? "… unfinished" : "✕ unreadable"}</span
-      >`,
+      verdictCell(item),
       shown(analysis?.speed, SPEED),
       shown(analysis?.elevation, DEGREES),
       shown(analysis?.spin, SPIN),
@@ -78,7 +94,10 @@ function table(): Content {
         : null,
     ];
   });
-  return dataTable("Tracks", ["Track", "Verdict", "Speed", "Elevation", "Spin", "File"], rows);
+  return [
+    dataTable("Tracks", ["Track", "Verdict", "Speed", "Elevation", "Spin", "File"], rows),
+    entries.value.length > 1 ? button("Remove every track", removeAll, { look: "quiet" }) : null,
+  ];
 }
 
 function warningCell({ severity, message, cures }: TrackWarning): Content {
@@ -91,7 +110,7 @@ function measures(analysis: TrackAnalysis): Content {
     .slice(0, MOST_BOUNCES)
     .map(({ restitution }, index) => [`Restitution ${index + 1}`, shown(restitution, PURE_NUMBER)]);
   const guesses = analysis.guesses.map(
-    ({ topic, value, basis }) => html`<li>${capitalised(topic)}: ${value} (${BASES[basis]})</li>`,
+    ({ topic, value, basis }) => html`<li>${capitalised(topic)}: ${value}${BASES[basis]}</li>`,
   );
   return [
     readouts({
@@ -122,5 +141,5 @@ export function trackList(): Content {
     ${cutsEditor()} ${live(findings)} ${flatten(corrections())}
   </div>`;
   effect(() => void (detail.hidden = chosen.value === undefined));
-  return [live(table), figureCell(() => (overview().length > 1 ? tracksFigure(overview()) : null)), detail];
+  return [live(table), detail, figureCell(() => (overview().length > 1 ? tracksFigure(overview()) : null))];
 }

@@ -59,7 +59,7 @@ function panelOf(analysis: TrackAnalysis, title: string | undefined, tallest: nu
       const { options } = equalScales(view, width, snugHeight(view, width, 190, tallest));
       return {
         ...options,
-        x: { ...options.x, ...xAxis(`Along (${unit})`) },
+        x: { ...options.x, ...xAxis(`Along (${unit})`, { tickSpacing: 90 }) },
         y: { ...options.y, ...yAxis(`Up (${unit})`, { grid: false }) },
         marks: [
           analysis.curves.map((curve) => curveMark(curve.map(shown), FITTED, 1)),

@@ -36,6 +36,8 @@ const rulerMillimetres = {
 
 function prompt(): string {
   if (clicks.value === undefined) return "";
+  if (media.value === undefined)
+    return `Your clicks are kept, but not ${clicks.value.media.name} itself. Open it again to carry on.`;
   const done = endsAt(clicks.value, { tool: tool.value, frame: frame.value }).length;
   if (tool.value === "ruler")
     return done === 1 ? "Click the ruler’s other end." : "Click one end of a known length, such as a ruler.";
@@ -45,7 +47,7 @@ function prompt(): string {
       : "Click the top of a plumb line. Skip this if the camera was level.";
   const place = `${isVideo.value ? "Frame" : "Flash"} ${frame.value + 1}`;
   return [
-    `${place}: click the marked end of the wink’s rim.`,
+    `${place}: click the marked end of the wink’s rim, or either end if it has no mark.`,
     `${place}: click its other end.`,
     `${place} is marked. Go on, or click to mark it again.`,
   ][done] as string;
@@ -60,12 +62,6 @@ function remarks(): Content {
       "note",
       `The engine drew this shot at ${truth}. Mark the ruler from 0 to 200 mm, then each wink, orange end first. See how close you get.`,
       "Synthetic",
-    );
-  }
-  if (media.value === undefined) {
-    return callout(
-      "note",
-      `Your clicks are kept, but the browser does not keep ${about.name} itself. Open it again to carry on.`,
     );
   }
   return ruler.length === 2 && rulerLength === undefined

@@ -19,7 +19,8 @@ const INKS = {
   ground: "#101211",
 };
 const MARK_RADIUS = 5;
-const LOUPE = { size: 120, margin: 8, magnification: 5 };
+/** On a phone it takes no more than `widthShare` of the stage, or it would hide the next wink to mark. */
+const LOUPE = { largest: 120, widthShare: 0.2, margin: 8, magnification: 5 };
 
 /** The first end is a circle and the second a square. A dark edge keeps both visible on any picture. */
 function drawPair(
@@ -69,8 +70,9 @@ function drawScene(context: CanvasRenderingContext2D, view: StageView): void {
 
 /** A magnified view of `focus`, in whichever top corner is further from it. */
 function drawLoupe(context: CanvasRenderingContext2D, view: StageView, focus: Position): void {
-  const { size, margin, magnification } = LOUPE;
+  const { largest, widthShare, margin, magnification } = LOUPE;
   const width = context.canvas.clientWidth;
+  const size = Math.min(largest, widthShare * width);
   const left = view.transform.applyX(focus.x) > width / 2 ? margin : width - size - margin;
   const [x, y] = [left + size / 2, margin + size / 2];
   const [anchorX, anchorY] = view.transform.invert([x, y]);

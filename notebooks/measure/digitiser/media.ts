@@ -93,6 +93,9 @@ async function openVideo(file: File): Promise<Media> {
   // With an unknown codec, a browser may load the sound alone.
   if (video.videoWidth === 0 || frameTimes.length < 2) throw undecodable;
   const clock = clockOf(frameTimes);
+  // A clip trimmed between two frames starts late. Chromium closes that gap and other browsers may not,
+  // so a seek aims at the part of the frame on which both readings agree.
+  const gap = frameTimes[0]! < clock.step ? frameTimes[0]! : 0;
   return {
     about: {
       name: file.name,
@@ -109,7 +112,7 @@ async function openVideo(file: File): Promise<Media> {
       const end = frameTimes[frame + 1] ?? 2 * start - (frameTimes[frame - 1] ?? 0);
       const seeked = nextEvent(video, "seeked", undecodable);
       // The middle of the frame, so that rounding cannot land on its neighbour.
-      video.currentTime = (start + end) / 2;
+      video.currentTime = (start + end - gap) / 2;
       return seeked;
     },
   };
