@@ -76,7 +76,7 @@ export function flightsFigure({ engine, rows }: FlightData, page?: number, pageS
         `Distance and height are at equal scales, ${shared ? "the same in every panel" : "which differ from panel to panel"}. Bars are one sd.`,
     legend: legendOf(engine, shots),
     panels: shots.map((shot) => panelOf(engine, shot, interval, shared)),
-    minPanelWidth: all.length > 4 ? 205 : 290,
+    minPanelWidth: all.length > 4 ? 205 : 245,
     note: noteOn(shots.length, all.length, page && page * pageSize),
     table: () => ({
       columns: ["Id", "Time (s)", "Distance (mm)", "Height (mm)", "Rotation (°)"],

@@ -66,10 +66,18 @@ test("each constant has its old value, its new one, its interval and its label",
 test("every drawing is in a figure with a numbered caption, and no id is used twice", () => {
   const { all, words } = reportOf();
   const captions = words("figure > figcaption");
-  expect(captions).toHaveLength(all("svg").length);
+  expect(captions).toHaveLength(all(".plot:not(.phone) > svg").length);
+  expect(all("figure svg")).toHaveLength(all("svg").length);
   captions.forEach((caption, index) => expect(caption).toMatch(new RegExp(`^Figure ${index + 1}\\. \\w`)));
   const ids = all("[id]").map((element) => element.getAttribute("id"));
   expect(new Set(ids).size).toBe(ids.length);
+});
+
+test("every figure has a drawing that fits a phone without shrinking", () => {
+  for (const figure of reportOf().all("figure")) {
+    const widths = [...figure.querySelectorAll("svg")].map((svg) => Number(svg.getAttribute("width")));
+    expect(Math.min(...widths)).toBeLessThan(390);
+  }
 });
 
 test("it needs no script and no other file, and the same input gives the same bytes", () => {

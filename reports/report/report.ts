@@ -33,9 +33,8 @@ const SECTIONS: readonly Section[] = [
   REPRODUCE,
 ];
 
-/** In pixels: the text of an A4 page, which is narrower than Letter's. */
-const PAGE_WIDTH = 660;
-const HALF_WIDTH = 318;
+/** In pixels. On paper a figure shrinks by a sixth, which brings its text to the captions' size and lets two share a page. */
+const WIDTHS = { page: 780, half: 378, phone: 358 };
 const MOST_FILES = 4;
 
 /** One HTML file that needs no network and no script. It holds no date, so the same input gives the same bytes. */
@@ -108,19 +107,24 @@ function verdict({ result }: ReportInput): Html {
 
 function contextOf(input: ReportInput): SectionContext {
   let count = 0;
-  const drawn = (figure: Figure, width: number): Content =>
+  const plot = (figure: Figure, size: keyof typeof WIDTHS): Html =>
+    html`<div class="plot ${size}">
+      ${{ markup: serialiseSvg(figure.draw({ document: input.document, width: WIDTHS[size] })) }}
+    </div>`;
+  // With no script to redraw it, a wide figure comes with a second drawing that a phone shows in its place.
+  const drawn = (figure: Figure, ...sizes: (keyof typeof WIDTHS)[]): Content =>
     html`<figure id="figure-${figure.name}">
-      <div class="plot">${{ markup: serialiseSvg(figure.draw({ document: input.document, width })) }}</div>
+      ${sizes.map((size) => plot(figure, size))}
       <figcaption><strong>Figure ${++count}. ${figure.title}.</strong> ${figure.caption}</figcaption>
     </figure>`;
   return {
     ...input,
-    figure: (figure) => drawn(figure, PAGE_WIDTH),
+    figure: (figure) => drawn(figure, "page", "phone"),
     pairs: (figures) =>
       range(0, figures.length, 2).map(
         (first) =>
           html`<div class="pair">
-            ${figures.slice(first, first + 2).map((figure) => drawn(figure, HALF_WIDTH))}
+            ${figures.slice(first, first + 2).map((figure) => drawn(figure, "half"))}
           </div>`,
       ),
   };

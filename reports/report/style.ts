@@ -10,8 +10,8 @@ export const STYLE = `
   }
 }
 * { box-sizing: border-box; }
-html { color: var(--ink); background: var(--paper, #fff); font: 16px/1.5 "Source Serif 4", Charter, Georgia, P052, serif; }
-body { max-width: 692px; margin: 3rem auto; padding: 0 16px; overflow-wrap: break-word; }
+html { color: var(--ink); background: var(--paper, #fff); font: 17px/1.5 "Source Serif 4", Charter, Georgia, P052, serif; }
+body { max-width: 812px; margin: 3rem auto; padding: 0 16px; overflow-wrap: break-word; }
 h1 { margin: 0; font-size: 2.1rem; line-height: 1.15; letter-spacing: -0.01em; }
 h2 { margin: 2.2rem 0 0.6rem; font-size: 1.3rem; line-height: 1.25; break-after: avoid; }
 h2 span { margin-right: 0.3em; color: var(--soft); font-weight: 400; }
@@ -37,8 +37,9 @@ nav li { margin: 0 0 0.15rem; }
 figure { margin: 1rem 0 1.4rem; break-inside: avoid; }
 figcaption { margin-top: 0.3rem; color: var(--soft); }
 figcaption strong { color: var(--ink); }
-.pair { display: flex; flex-wrap: wrap; column-gap: 24px; break-inside: avoid; }
-.pair figure { flex: 0 1 318px; margin-bottom: 0.6rem; }
+.plot.phone { display: none; }
+.pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); column-gap: 24px; break-inside: avoid; }
+.pair figure { margin-bottom: 0.6rem; }
 .scroll { margin: 1rem 0; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 caption { padding-bottom: 0.3rem; font-weight: 600; text-align: left; break-after: avoid; }
@@ -59,10 +60,14 @@ code.key { white-space: nowrap; }
 code, pre { font: 0.76rem/1.45 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; overflow-wrap: anywhere; }
 pre { margin: 0.6rem 0; padding: 0.6rem 0.8rem; background: var(--panel); white-space: pre-wrap; }
 @media screen and (max-width: 560px) {
+  html { font-size: 16px; }
   body { margin-top: 1.5rem; }
+  .plot.page { display: none; }
+  .plot.phone, .pair { display: block; }
   h1 { font-size: 1.6rem; }
   dl > div { display: block; }
   #model table { min-width: 560px; }
+  #rows td, #envelope td { white-space: nowrap; }
 }
 @page {
   margin: 17mm 17mm 19mm;

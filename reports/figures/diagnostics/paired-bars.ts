@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import type { Panel } from "../../drawing/compose.ts";
 import { baseline, xAxis } from "../../drawing/marks.ts";
-import { wrapText } from "../../drawing/svg.ts";
+import { textWidth, wrapText } from "../../drawing/svg.ts";
 import { COLOURS } from "../../theme.ts";
 
 /** A bar with its words beside it, or on a phone above it. */
@@ -16,7 +16,7 @@ export const REFERENCE = { colour: COLOURS.muted, fill: 0.22 };
 const LINE = 15;
 const THICKNESS = 11;
 const GAP = 8;
-/** From this width the words stand beside the bars, and take this share of it. */
+/** From this width the words stand beside the bars, and take at most this share of it. */
 const WIDE = 560;
 const WORDS_SHARE = 0.68;
 
@@ -69,10 +69,11 @@ function layOut(
   bars: readonly LabelledBar[],
   width: number,
 ): { placed: object[]; depth: number; indent: number } {
-  const indent = width >= WIDE ? Math.round(WORDS_SHARE * width) : 0;
+  const longest = Math.max(...bars.map(({ words }) => textWidth(words)));
+  const indent = width >= WIDE ? Math.min(Math.round(WORDS_SHARE * width), longest + GAP) : 0;
   let depth = 0;
   const placed = bars.map(({ words, length }) => {
-    const lines = wrapText(words, (indent || width) - 8);
+    const lines = wrapText(words, (indent || width) - GAP);
     const top = depth;
     const from = indent > 0 ? top : top + lines.length * LINE + 2;
     depth = Math.max(top + lines.length * LINE, from + THICKNESS + 4) + GAP;
