@@ -28,7 +28,8 @@ export function judgeParlour(state: ParlourState, side: number, hand: Hand): num
     return sum + (owner === side ? standing : -standing / (worths.length - 1));
   }, 0);
   if (state.ending === null) return lead + Number(state.isExtraShot);
-  return lead + (leadersOf(sideScores(state)).includes(side) ? WIN : -WIN);
+  // A loss costs nothing more, or a player who cannot catch up would dawdle until the stalemate.
+  return lead + (leadersOf(sideScores(state)).includes(side) ? WIN : 0);
 }
 
 function raceWorth({ table }: ParlourState, counter: Piece, isCovered: boolean, hand: Hand): number {

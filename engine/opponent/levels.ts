@@ -13,9 +13,9 @@ function scaled({ force, angle, aim }: Hand, factor: number): Hand {
   return { force: force * factor, angle: angle * factor, aim: aim * factor };
 }
 
-/** All reconstructed. The club player has the hand that the board gives a person. */
+/** All reconstructed. The hand that the board gives a person lies between the club player's and the champion's. */
 export const SKILLS: Readonly<Record<Level, Skill>> = {
-  novice: { hand: scaled(DEFAULT_HAND, 2), trials: 4, shortlist: 2 },
-  club: { hand: DEFAULT_HAND, trials: 18, shortlist: 4 },
-  champion: { hand: scaled(DEFAULT_HAND, 0.5), trials: 160, shortlist: 14 },
+  novice: { hand: scaled(DEFAULT_HAND, 2.5), trials: 4, shortlist: 2 },
+  club: { hand: scaled(DEFAULT_HAND, 1.5), trials: 18, shortlist: 4 },
+  champion: { hand: scaled(DEFAULT_HAND, 0.5), trials: 240, shortlist: 16 },
 };

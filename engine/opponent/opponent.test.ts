@@ -81,6 +81,24 @@ describe("what the computer knows", () => {
     expect(chooseMove(pass(lastFreeTurn()), PRIOR_CONSTANTS)).toEqual({ kind: "nominate", nominated: 3 });
   });
 
+  test("in variation 1, it pots its last counter even when that ends a game it has lost", () => {
+    const start = arranged(
+      { ...potted("green", 5), ...potted("blue", 1), "blue 1": [90, 0] },
+      { rules: "1890", variation: 1 },
+    );
+    const ringed = shoot(start, {
+      "blue 2": [42, 0],
+      "blue 3": [-42, 0],
+      "blue 4": [0, 42],
+      "blue 5": [0, -42],
+      "green 1": [-30, 30],
+    });
+    expect(resultOf(champion(ringed).after)).toMatchObject({
+      ending: "most-in",
+      gamePoints: { blue: 2, green: 5 },
+    });
+  });
+
   test("in variation 3, it sends away an opponent's last counter from the ring", () => {
     const start = arranged({ ...potted("blue", 5), "blue 1": [100, 0] }, { rules: "1890", variation: 3 });
     const { plan, place } = champion(shoot(start, { "blue 1": [48, 0] }));

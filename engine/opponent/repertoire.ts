@@ -17,6 +17,8 @@ import {
 /** Metres. How far a wink hops to get off the one beneath it. */
 const STEP_OFF = 0.04;
 const BEST_PARTS = 3;
+/** A part of the figure is harder to hit than somewhere near the pot. */
+const PART_ODDS = 0.7;
 
 /** Every shot that the computer knows how to play with these winks. */
 export function repertoire(state: State, situation: Situation, winks: readonly number[]): Candidate[] {
@@ -63,7 +65,9 @@ function parlourShots(state: ParlourState, situation: Situation, piece: Piece): 
   return [
     ...potShots(situation, piece),
     ...approaches(situation, piece, "approach"),
-    ...parts.slice(0, BEST_PARTS).flatMap(({ label }) => placing(situation, piece, label, "approach")),
+    ...parts
+      .slice(0, BEST_PARTS)
+      .flatMap(({ label }) => placing(situation, piece, label, "approach", PART_ODDS)),
   ];
 }
 
