@@ -193,3 +193,11 @@ export function isUnitsRow(row: GridRow | undefined, columns: readonly Column[])
   const cells = row.cells.filter((cell, index) => squash(cell) !== "" && columns[index]?.role === "value");
   return cells.length > 0 && cells.every((cell) => !/^\d/.test(cell)) && cells.some(isUnit);
 }
+
+/** A quantity may have two columns, such as load_N and load_g. Each takes the next sd column, or else the last. */
+export function sdColumnOf(column: Column, index: number, columns: readonly Column[]): number {
+  if (column.role !== "value") return -1;
+  const matches = (other: Column): boolean => other.role === "sd" && other.field === column.field;
+  const next = columns.findIndex((other, at) => at > index && matches(other));
+  return next >= 0 ? next : columns.findLastIndex(matches);
+}

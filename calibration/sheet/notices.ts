@@ -1,5 +1,5 @@
 import { listLines, listSome, quote } from "../text/problems.ts";
-import { columnName, columnsOf } from "./columns.ts";
+import { columnName, columnsOf, sdColumnOf } from "./columns.ts";
 import { describeDefaultSd, QUANTITIES } from "./quantities.ts";
 import type { Remark } from "./row-cells.ts";
 import type { Row, Warning } from "./row.ts";
@@ -55,10 +55,9 @@ export function defaultSdNotices(file: string, rows: readonly Row[]): Warning[] 
 export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: SheetTable): Warning[] {
   const hasCells = (index: number): boolean =>
     grid.rows.some(({ cells }, row) => row >= firstDataRow && cells[index]);
+  const usedSds = new Set(columns.map((column, index) => sdColumnOf(column, index, columns)));
   const ignored = columns.flatMap((column, index) => {
-    const isOrphanSd =
-      column.role === "sd" &&
-      !columns.some((other) => other.role === "value" && other.field === column.field);
+    const isOrphanSd = column.role === "sd" && !usedSds.has(index);
     const isRepeat =
       column.role === "text" &&
       columns.findIndex((other) => other.role === "text" && other.field === column.field) < index;
@@ -69,7 +68,7 @@ export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: 
         ? column.suggestion && `did you mean ${column.suggestion}?`
         : isRepeat
           ? `a second ${column.field} column`
-          : "an sd without its quantity";
+          : "an sd without a quantity of its own";
     return [quote(column.header) + (hint ? ` (${hint})` : "")];
   });
   const settings = grid.rows.slice(0, headerRow).filter(({ cells }) => {

@@ -271,3 +271,9 @@ describe("a workbook", () => {
     await expect(readSheetFile(whole.slice(0, 500), "mat.xlsx")).rejects.toThrow(/damaged/);
   });
 });
+
+it("a second sd column for one quantity is named as ignored", () => {
+  const { rows, notices } = readSheet("range_mm,range_sd,Range sd (cm)\n100,2,9\n", "mat.csv");
+  expect(rows[0].measured.range.sd).toBeCloseTo(0.002, 12);
+  expect(notices.find(({ code }) => code === "unknown-column").message).toContain("Range sd (cm)");
+});

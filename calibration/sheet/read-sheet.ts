@@ -5,7 +5,7 @@ import { isFiller, type GridRow } from "../text/grid.ts";
 import { numberStyleOf } from "../text/number.ts";
 import { CellsError, PROBLEMS_KEPT, quote, type Problem } from "../text/problems.ts";
 import { fileText } from "../text/workbook.ts";
-import { findHeader, type Column } from "./columns.ts";
+import { findHeader, sdColumnOf } from "./columns.ts";
 import { withUniqueIds } from "./ids.ts";
 import { defaultSdNotices, layoutNotices, remarkNotices, type LineRemark } from "./notices.ts";
 import { readRow } from "./read-row.ts";
@@ -70,14 +70,6 @@ function layoutOf({ file, grid, headerRow, firstDataRow, columns }: SheetTable):
     sdColumns: columns.map((column, index) => sdColumnOf(column, index, columns)),
     style: numberStyleOf(numberCells(), grid.delimiter),
   };
-}
-
-/** A quantity may have two columns, such as load_N and load_g. Each takes the next sd column, or else the last. */
-function sdColumnOf(column: Column, index: number, columns: readonly Column[]): number {
-  if (column.role !== "value") return -1;
-  const matches = (other: Column): boolean => other.role === "sd" && other.field === column.field;
-  const next = columns.findIndex((other, at) => at > index && matches(other));
-  return next >= 0 ? next : columns.findLastIndex(matches);
 }
 
 interface Body {

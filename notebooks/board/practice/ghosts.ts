@@ -1,3 +1,4 @@
+import { isAtPot } from "../../../calibration/sheet/at-pot.ts";
 import type { FittedLaunch } from "../../../calibration/fit/result.ts";
 import { constantsOf, type Profile } from "../../../calibration/profile/profile.ts";
 import type { Row } from "../../../calibration/sheet/row.ts";
@@ -67,21 +68,22 @@ function flightOf({ row, launch, constants }: MeasuredShot): Flight {
   return fly(constants, wink, launch, row.landingHeight) ?? fly(constants, wink, launch)!;
 }
 
-/** Metres. A landing height this near the pot's is taken to be a shot at the pot. */
-const POT_TOLERANCE = 3e-3;
-
 /** How to play a measured shot on the active constants: with its own force, or else the one that gives its speed. */
 export function reenactment(
   active: Constants,
   shot: MeasuredShot,
 ): { layout: Layout; stroke: Omit<Stroke, "aim"> } {
   const { row, launch, constants } = shot;
-  const isAtPot = Math.abs(row.landingHeight - active.potHeight) <= POT_TOLERANCE;
   const range = row.measured.range?.value ?? flightOf(shot).range;
   const tiltForOffset =
     (launch.offset - constants.squopOffset) / (constants.potOffset - constants.squopOffset);
   return {
-    layout: drill(active, isAtPot ? "pot" : null, Math.min(range, active.matLength / 2), row.wink),
+    layout: drill(
+      active,
+      isAtPot(active, row) ? "pot" : null,
+      Math.min(range, active.matLength / 2),
+      row.wink,
+    ),
     stroke: {
       force: row.measured.force?.value ?? launch.speed / speedPerForce(active, winkOf(active, row.wink)),
       tilt: row.tilt ?? Math.min(1, Math.max(0, tiltForOffset || 0)),
