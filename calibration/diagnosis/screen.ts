@@ -31,8 +31,8 @@ export interface Screening {
 
 /** The share of clean sheets on which some row may be named. */
 const FALSE_ALARMS = 0.01;
-/** A miscount must explain a shot this many times better than a wobble of the hand, for each test on the sheet. */
-const MISCOUNT_ODDS = 2;
+/** A miscount must explain a shot this many times better than a wobble of the hand, for each shot that could be miscounted. */
+const MISCOUNT_ODDS = 7;
 /** Spares the costly tests an offset whose chance, at the likeliest scatter, is this many times the threshold. */
 const WORTH_A_LOOK = 3;
 /** Gross blunders can bend the first fit enough to hide smaller ones. */
@@ -82,6 +82,7 @@ function confirm(fit: Linearised, scatters: readonly Scatter[], suspects: number
   const scaleDegrees = mapKinds((kind) =>
     rest.noise.widening[kind] > 1 ? agreement[kind].degrees : Infinity,
   );
+  const counted = fit.blocks.filter(({ entry }) => entry.row.measured.rotation !== undefined).length;
   let cases: ScatterCase[] | undefined;
   const confirmed = suspects.filter((index) => {
     const block = fit.blocks[index]!;
@@ -90,7 +91,7 @@ function confirm(fit: Linearised, scatters: readonly Scatter[], suspects: number
     const stray = surpriseOf(block, rest.noise, posterior, true).chiSquare;
     if (chiSquareTail(stray, 1) >= WORTH_A_LOOK * threshold) return false;
     cases ??= new ScatterLikelihood(rest, scatters).cases();
-    return offsetChance(block, cases) < threshold || miscountOdds(block, cases) > MISCOUNT_ODDS * tests;
+    return offsetChance(block, cases) < threshold || miscountOdds(block, cases) > MISCOUNT_ODDS * counted;
   });
   return confirmed.length === suspects.length ? confirmed : confirm(rest, scatters, confirmed, tests);
 }
