@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
+import { fixturePath } from "../workbench/dev/known-answers.ts";
 import { settled } from "../workbench/dev/notebook-driver.ts";
 import { startDevSite, startStaticSite } from "../workbench/dev/sites.ts";
 import { NOTEBOOKS } from "../workbench/shell/notebooks.ts";
@@ -14,8 +15,10 @@ function nextControl(selector) {
     const name = control.ariaLabel ?? control.labels?.[0]?.textContent ?? control.textContent;
     // A sheet's cells are one control many times over.
     const key = control.closest(".sheet-grid")
-      ? "cell"
+      ? `cell ${control.type}`
       : [control.closest("section")?.id, control.type, name].join();
+    // Removing a track would hide the controls that are still to be tried.
+    if (name.startsWith("Remove ") && control.closest("[aria-label=Tracks]")) continue;
     if (tried.has(key) || control.disabled || !control.checkVisibility({ visibilityProperty: true }))
       continue;
     tried.add(key);
@@ -28,6 +31,12 @@ function nextControl(selector) {
   }
   return null;
 }
+
+/** Ways to bring out the controls that a page hides at first. */
+const REVEAL = {
+  measure: [(page) => page.setInputFiles("input[type=file]", fixturePath("rim-track-240fps.csv"))],
+  board: [(page) => page.goto(`${page.url().split("#")[0]}#practice`)],
+};
 
 const KEYS = {
   range: ["End", "Home", "PageUp", "PageUp", "PageUp"],
@@ -60,10 +69,17 @@ describe.skipIf(!hasChromium()).each([
     await settled(page);
     const url = page.url();
     let moved = 0;
-    for (let control; (control = await page.evaluate(nextControl, CONTROLS)); moved++) {
-      expect(control).toMatchObject({ name: expect.stringMatching(/\S/), focused: true });
-      for (const key of KEYS[control.type] ?? ["Enter"]) await page.keyboard.press(key);
-      if (await page.locator("dialog[open]").count()) await page.keyboard.press("Escape");
+    let control;
+    for (const reveal of [() => {}, ...(REVEAL[name] ?? [])]) {
+      await reveal(page);
+      await expect
+        .poll(async () => (control = await page.evaluate(nextControl, CONTROLS)), { timeout: 30_000 })
+        .not.toBeNull();
+      for (; control; control = await page.evaluate(nextControl, CONTROLS), moved++) {
+        expect(control).toMatchObject({ name: expect.stringMatching(/\S/), focused: true });
+        for (const key of KEYS[control.type] ?? ["Enter"]) await page.keyboard.press(key);
+        if (await page.locator("dialog[open]").count()) await page.keyboard.press("Escape");
+      }
     }
     await settled(page);
     expect(moved).toBeGreaterThan(3);

@@ -1,7 +1,7 @@
 import { countOf, formatConstant } from "../calibration/display.ts";
 import { isScatter } from "../calibration/fit/parameters.ts";
 import type { FitResult, Status } from "../calibration/fit/result.ts";
-import type { Row } from "../calibration/sheet/row.ts";
+import type { Row, Warning } from "../calibration/sheet/row.ts";
 import type { FittedName } from "../engine/constants.ts";
 import { capitalised, describeRows, listOf, titleOf } from "./words.ts";
 
@@ -39,6 +39,20 @@ export function verdictOf(result: FitResult): Verdict {
     },
   ];
   return { headline: headline(result, used), findings: findings.filter(({ lines }) => lines.length > 0) };
+}
+
+const SAID_BY_VERDICT = [
+  "at-bound",
+  "combination",
+  "follows-stiffness",
+  "held",
+  "reconstructed-rows",
+  "scatter-from-prior",
+];
+
+/** Scripts get every warning. A reader of the verdict needs only those that it has not said. */
+export function warningsBeyondVerdict({ warnings }: FitResult): Warning[] {
+  return warnings.filter(({ code }) => !SAID_BY_VERDICT.includes(code));
 }
 
 const NOT_CONVERGED: Verdict = {

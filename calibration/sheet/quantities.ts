@@ -73,3 +73,9 @@ export function describeDefaultSd(quantity: Quantity): string {
   const least = formatValue(defaultSd.least, null, unit);
   return defaultSd.share > 0 ? `${least}, or ${Math.round(100 * defaultSd.share)}% if that is more` : least;
 }
+
+/** Rounds an SI value to so many figures of the unit that a sheet shows it in. */
+export function roundForSheet(quantity: Quantity, value: number, figures: number): number {
+  const { size } = QUANTITY_SPECS[quantity].unit;
+  return Number((value / size).toPrecision(figures)) * size;
+}

@@ -13,7 +13,7 @@ import { offsetAt, offsetScatterAt } from "../../engine/launch.ts";
 import { seededRandom, type Random } from "../../engine/random.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { DEGREES, displayUnitOf, formatConstant, formatInterval } from "../display.ts";
-import { QUANTITY_SPECS } from "../sheet/quantities.ts";
+import { QUANTITY_SPECS, roundForSheet } from "../sheet/quantities.ts";
 import type { Quantity, Row, Sheet } from "../sheet/row.ts";
 import { CAREFUL_SDS, dropOf, omit, pressOf, rowOf, shotOf, slideOf, type Experiment } from "./experiment.ts";
 
@@ -83,7 +83,10 @@ export function synthesise(options: SynthOptions): Synthetic {
       CAREFUL_SDS[quantity] * (noise || 1),
       canBeZero ? Infinity : LARGEST_RELATIVE_SD * value,
     );
-    return { value: noise === 0 ? value : random.normal(value, sd), sd };
+    if (noise === 0) return { value, sd };
+    // Figures beyond a hundredth of the sd say nothing, and make the sheet hard to read.
+    const figures = Math.min(3 + Math.ceil(Math.log10(1 + Math.abs(value) / sd)), 15);
+    return { value: roundForSheet(quantity, random.normal(value, sd), figures), sd };
   };
   const groups = {
     S: Array.from({ length: shots }, (_, index) => drawShot(truths, index, options.forces !== false, random)),

@@ -1,5 +1,5 @@
 import { withUniqueIds } from "../sheet/ids.ts";
-import { QUANTITIES, QUANTITY_SPECS } from "../sheet/quantities.ts";
+import { QUANTITIES, QUANTITY_SPECS, roundForSheet } from "../sheet/quantities.ts";
 import type { Quantity, Row } from "../sheet/row.ts";
 import type { Estimate, TrackAnalysis } from "./track.ts";
 
@@ -16,9 +16,8 @@ function readings(estimates: Partial<Record<Quantity, Estimate | null>>): Row["m
     if (!estimate) return [];
     const { size } = QUANTITY_SPECS[quantity].unit;
     const sd = Math.max(estimate.sd, FINEST * Math.abs(estimate.value), FINEST * size);
-    const rounded = (value: number, figures: number): number =>
-      Number((value / size).toPrecision(figures)) * size;
-    return [[quantity, { value: rounded(estimate.value, FIGURES), sd: rounded(sd, 3) }] as const];
+    const value = roundForSheet(quantity, estimate.value, FIGURES);
+    return [[quantity, { value, sd: roundForSheet(quantity, sd, 3) }] as const];
   });
   return Object.fromEntries(entries);
 }

@@ -1,11 +1,10 @@
 import { countOf } from "../../calibration/display.ts";
-import { verdictOf } from "../../reports/verdict.ts";
+import { verdictOf, warningsBeyondVerdict } from "../../reports/verdict.ts";
 import { callout, disclosure, type Content } from "../../workbench/shell/cells.ts";
 import { html } from "../../workbench/shell/html.ts";
 import { fitJob } from "../../workbench/shell/live-fit.ts";
 
 const MOST_WARNINGS_OPEN = 4;
-const SAID_BY_VERDICT = ["reconstructed-rows", "scatter-from-prior"];
 
 export function headline(): Content {
   const result = fitJob.result.value?.result;
@@ -29,7 +28,7 @@ export function findings(): Content {
   const shown = verdictOf(result).findings.filter(
     ({ topic }) => !["determined", "reconstructed", "check"].includes(topic),
   );
-  const notes = result.warnings.filter(({ code }) => !SAID_BY_VERDICT.includes(code));
+  const notes = warningsBeyondVerdict(result);
   const warnings = disclosure(
     `${countOf(notes.length, "note")} on this fit`,
     html`<ul class="small">

@@ -34,7 +34,7 @@ export const intervalsCell = ofFit(({ names, constants, combinations }) => [
   ),
 ]);
 
-export const outliersCell = ofFit(({ outliers, widening }) => {
+export const outliersCell = ofFit(({ outliers, widening, warnings }) => {
   const widened = ROW_KINDS.filter((kind) => widening[kind] > 1).map(
     (kind) =>
       `The ${KIND_PLURALS[kind]} disagree by more than their stated errors allow, so those errors are widened ${widening[kind].toFixed(1)} times.`,
@@ -48,6 +48,9 @@ export const outliersCell = ofFit(({ outliers, widening }) => {
     outliers.length === 0
       ? callout("good", "No row lies further from the rest than chance allows.", "No outliers")
       : callout("warning", [list, more], countOf(outliers.length, "outlier")),
+    ...warnings
+      .filter(({ code }) => code === "influence")
+      .map(({ message }) => callout("warning", message, "How much it matters")),
     ...widened.map((sentence) => callout("warning", sentence, "Errors widened")),
   ];
 });

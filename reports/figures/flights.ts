@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { greatest, max, min } from "d3";
 import { countOf } from "../../calibration/display.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
+import { isAtPot } from "../../calibration/sheet/at-pot.ts";
 import type { Constants } from "../../engine/constants.ts";
 import { flightAtTime, fly, type Flight, type Launch } from "../../engine/flight.ts";
 import { winkOf, type Wink } from "../../engine/wink.ts";
@@ -41,8 +42,6 @@ interface Shot extends Pick<FittedRow, "row" | "outlier"> {
 
 const SHOTS_A_PAGE = 12;
 const FLASHES = 14;
-/** A landing height this near the pot's is taken to be a shot at the pot, in metres. */
-const POT_TOLERANCE = 3e-3;
 /** Panels share one scale unless that would shrink a flight by more than this. */
 const MOST_SHRINKING = 3;
 const MEASURED: Series = {
@@ -100,14 +99,12 @@ function shotOf(constants: Constants, { row, launch, outlier }: FittedRow): Shot
   return launch && flight ? { row, outlier, wink, launch, flight } : null;
 }
 
-function isAtPot(constants: Constants, { row }: Shot): boolean {
-  return Math.abs(row.landingHeight - constants.potHeight) <= POT_TOLERANCE;
-}
-
 function shotExtent(constants: Constants, shot: Shot): Extent {
   const { row, wink, flight } = shot;
   const { range, apex } = row.measured;
-  const potEdge = isAtPot(constants, shot) ? flight.range + constants.potTopDiameter / 2 - wink.radius : 0;
+  const potEdge = isAtPot(constants, shot.row)
+    ? flight.range + constants.potTopDiameter / 2 - wink.radius
+    : 0;
   const farthest = Math.max(flight.range, range?.value ?? 0, potEdge);
   return extentOf(wink, farthest, Math.max(flight.apex, apex?.value ?? 0), Math.min(0, row.landingHeight));
 }
@@ -158,7 +155,7 @@ function panelOf(constants: Constants, shot: Shot, interval: number, shared: Ext
         ...options,
         marks: [
           matMark(wink),
-          isAtPot(constants, shot) ? potMark(constants, wink, flight.range) : ledge,
+          isAtPot(constants, shot.row) ? potMark(constants, wink, flight.range) : ledge,
           Plot.line(pathOf(constants, wink, launch, flight.flightTime), {
             x: "x",
             y: "y",
