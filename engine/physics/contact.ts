@@ -49,6 +49,11 @@ export class Contact {
   private bz = 0;
   private pushT = 0;
   private pushB = 0;
+  /** The relative velocity when `watchWork` was called in this step, if it was. */
+  private watched = false;
+  private startX = 0;
+  private startY = 0;
+  private startZ = 0;
 
   constructor(body: Body, other: Body | null) {
     this.body = body;
@@ -144,8 +149,15 @@ export class Contact {
     this.apply(share * this.push, share * this.pushT, share * this.pushB);
   }
 
+  /** Call before the step's impulses, on a point that is to be sent out about as fast as it came in. */
+  watchWork(): void {
+    this.watched = true;
+    [this.startX, this.startY, this.startZ] = this.relativeVelocity();
+  }
+
   /** Remembers this step's forces. */
   finish(duration: number): void {
+    if (this.watched) this.takeBackWork();
     const rate = 1 / duration;
     this.load = this.push * rate;
     this.gripX = (this.pushT * this.tx + this.pushB * this.bx) * rate;
@@ -162,6 +174,43 @@ export class Contact {
   /** The whole normal impulse for the step, given the closing speed that `push` leaves. */
   protected normalImpulse(closing: number): number {
     return Math.max(0, this.push + (closing - this.allowed) / this.nn);
+  }
+
+  /**
+   * Reversing the closing speed does no work by itself, but with friction it can (Kane's paradox). An
+   * impulse P does the work P·(v₀ + v₁)/2, and taking back the share u of it removes u·P·v₁ − u²·PWP/2.
+   * Take back what cancels the work, or else what removes most.
+   */
+  private takeBackWork(): void {
+    this.watched = false;
+    const { push, pushT, pushB } = this;
+    const x = push * this.nx + pushT * this.tx + pushB * this.bx;
+    const y = push * this.ny + pushT * this.ty + pushB * this.by;
+    const z = push * this.nz + pushT * this.tz + pushB * this.bz;
+    const [endX, endY, endZ] = this.relativeVelocity();
+    const after = x * endX + y * endY + z * endZ;
+    const work = (x * this.startX + y * this.startY + z * this.startZ + after) / 2;
+    if (work <= 0 || after <= 0) return;
+    const response =
+      push * (push * this.nn + 2 * pushT * this.nt + 2 * pushB * this.nb) +
+      pushT * (pushT * this.tt + 2 * pushB * this.tb) +
+      pushB * pushB * this.bb;
+    const share = (after - Math.sqrt(Math.max(0, after * after - 2 * response * work))) / response;
+    this.rebound(-Math.min(1, share));
+  }
+
+  /** `relax` and `measureClosing` spell this out, as they must not allocate. */
+  private relativeVelocity(): [number, number, number] {
+    const { body, other, rx, ry, rz, sx, sy, sz } = this;
+    const x = body.vx + body.wy * rz - body.wz * ry;
+    const y = body.vy + body.wz * rx - body.wx * rz;
+    const z = body.vz + body.wx * ry - body.wy * rx;
+    if (other === null) return [x, y, z];
+    return [
+      x - (other.vx + other.wy * sz - other.wz * sy),
+      y - (other.vy + other.wz * sx - other.wx * sz),
+      z - (other.vz + other.wx * sy - other.wy * sx),
+    ];
   }
 
   private apply(normal: number, alongT: number, alongB: number): void {

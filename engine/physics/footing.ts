@@ -29,6 +29,8 @@ const WOBBLE_ALLOWANCE = 6;
 const HARD_BLOW = 0.5;
 /** Metres that a sliding wink may rise or sink in one long step. */
 const GLIDE_ERROR = 1e-6;
+/** The shortest step of a wink that swings through level lets its far rim fall this many times the slack. */
+const FAR_RIM_SLACKS = 2;
 
 /** A wink's contact with the felt: a blow, resolved in fine steps, or a steady load, in long ones. */
 export class Footing {
@@ -141,6 +143,7 @@ export class Footing {
     if (this.struck) point.beginBlow(duration, bend);
     else if (point.gentle) point.beginBearing(duration, point.gap / duration, bend);
     else point.beginBearing(duration, (2 * (point.gap + this.resolution.slack)) / duration, 0);
+    if (!this.struck && point.gentle && 2 * bend > this.resolution.gentleSpeed) point.watchWork();
     return true;
   }
 
@@ -171,7 +174,11 @@ export class Footing {
     const swingX = body.wy * body.az - body.wz * body.ay;
     const swingY = body.wz * body.ax - body.wx * body.az;
     const swingZ = body.wx * body.ay - body.wy * body.ax;
-    const shortest = this.resolution.phase / this.felt.frequency;
+    const rimSpeed = Math.abs(body.vz) + body.tiltRate() * body.reach;
+    const shortest = Math.min(
+      this.resolution.phase / this.felt.frequency,
+      (FAR_RIM_SLACKS * this.resolution.slack) / rimSpeed,
+    );
     const floor = Math.min(0, this.points[0]!.gap) - this.resolution.slack;
     let time = longest;
     for (; time > shortest; time *= 0.7) {

@@ -1,21 +1,32 @@
+import type { Constants } from "../constants.ts";
 import type { Contact } from "./contact.ts";
 import type { Pair } from "./pair.ts";
 import { TOUCH } from "./resolution.ts";
 import type { Rolling } from "./rolling.ts";
 
 /** What a sweep leaves unsolved, the next step takes up, because it starts from this one's forces. */
-export const USUAL_SWEEPS = 24;
-/** A pile that has just woken has no forces to start from, and would slip if they were left unsolved. */
-export const WAKING_SWEEPS = 200;
+const USUAL_SWEEPS = 24;
+/** A pile with little or no force to start from would sag and spring back, or slip, if it were left unsolved. */
+const COLD_SWEEPS = 200;
+const MOST_SWEEPS = 400;
+/** Those counts serve winks whose masses differ by up to this factor, as real ones do. */
+const USUAL_MASS_RATIO = 2;
+
+/** A light wink under a heavy one passes on only a little of the load in each sweep, so needs more of them. */
+export function mostSweeps({ largeMass, smallMass }: Constants, cold: boolean): number {
+  const ratio = Math.max(largeMass / smallMass, smallMass / largeMass);
+  const sweeps = Math.ceil(USUAL_SWEEPS * Math.max(1, (ratio / USUAL_MASS_RATIO) ** 2));
+  return Math.min(MOST_SWEEPS, Math.max(sweeps, cold ? COLD_SWEEPS : 0));
+}
 
 /** Projected Gauss–Seidel: sweeps the contacts until none changes a velocity by more than `tolerance`. */
 export function relaxAll(
   contacts: readonly Contact[],
   rollers: readonly Rolling[],
   tolerance: number,
-  mostSweeps: number,
+  sweeps: number,
 ): void {
-  for (let sweep = 0; sweep < mostSweeps; sweep++) {
+  for (let sweep = 0; sweep < sweeps; sweep++) {
     let change = 0;
     for (const roller of rollers) change = Math.max(change, roller.relax());
     for (const contact of contacts) change = Math.max(change, contact.relax());

@@ -16,6 +16,10 @@ const STEEPEST_RAMP = 5;
 const BLUNT = 0.25;
 /** m/s. A point that could stop this much short of touching is left out of a step. */
 const OUT_OF_PLAY = 0.05;
+/** A step takes a fast point this share of the way to its strike, until it is within the slack. */
+const APPROACH = 0.9;
+/** The share of the slack by which a fast point has passed TOUCH when it strikes. */
+const STRIKE_DEPTH = 0.05;
 
 export interface Material {
   readonly friction: number;
@@ -49,6 +53,8 @@ export abstract class Pair implements Finder {
   private foundAt = -Infinity;
   /** m/s of the two rims about their centres. */
   private tilting = 0;
+  /** Whether a point is about to strike, so that its place and its normal must be exact. */
+  private arriving = false;
 
   constructor(body: Body, other: Body | null, material: Material, resolution: Resolution) {
     this.body = body;
@@ -64,7 +70,7 @@ export abstract class Pair implements Finder {
   update(): void {
     const travel = this.odometer() - this.foundAt;
     const safe = this.count === 0 ? Math.min(this.distance / 2, this.distance - this.resolution.stride) : 0;
-    if (travel > Math.max(safe, this.staleTravel())) this.refresh();
+    if (this.arriving || travel > Math.max(safe, this.staleTravel())) this.refresh();
     else this.gap = this.count === 0 ? this.distance - travel : Infinity;
     for (let index = 0; index < this.count; index++) this.gap = Math.min(this.gap, this.contacts[index]!.gap);
   }
@@ -77,6 +83,7 @@ export abstract class Pair implements Finder {
     this.spare = old;
     this.count = 0;
     this.distance = Infinity;
+    this.arriving = false;
     this.findContacts();
     this.gap = this.distance;
     this.foundAt = this.odometer();
@@ -143,8 +150,7 @@ export abstract class Pair implements Finder {
     for (let index = 0; index < this.count; index++) {
       const { gap, closing } = this.contacts[index]!;
       if (closing <= 0) continue;
-      const arrival = (Math.max(0, gap) + resolution.slack / 2) / closing;
-      longest = Math.min(longest, closing > resolution.gentleSpeed ? arrival : 2 * arrival);
+      longest = Math.min(longest, this.distanceAllowed(gap, closing) / closing);
     }
     return longest;
   }
@@ -152,7 +158,9 @@ export abstract class Pair implements Finder {
   /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
   addContacts(contacts: Contact[], duration: number): void {
     const { gentleSpeed, slack, step } = this.resolution;
-    const rolling = this.gap < TOUCH && this.tilting * duration > this.staleTravel();
+    // Sliding round the pot's curved wall moves the point of contact, just as tilting does.
+    const sweeping = this.tilting + (this.other === null ? this.body.speed() : 0);
+    const rolling = this.gap < TOUCH && sweeping * duration > this.staleTravel();
     const rocking = this.gap < TOUCH && duration > step / 4 && this.odometer() - this.foundAt > slack / 4;
     if (rolling || rocking) this.centreOnStep(duration);
     for (let index = 0; index < this.count; index++) {
@@ -168,6 +176,7 @@ export abstract class Pair implements Finder {
           -Math.max(ramp * RECOVERY_SPEED, rolling ? closing : 0),
         );
       }
+      if (rolling && contact.allowed < -gentleSpeed) contact.watchWork();
       if (gap < TOUCH || contact.allowed < Math.max(0, closing) + OUT_OF_PLAY) contacts.push(contact);
       else contact.unload();
     }
@@ -175,11 +184,14 @@ export abstract class Pair implements Finder {
 
   /** Carries the gaps through a step, at the mean of the closing speeds before and after its impulses. */
   advance(duration: number): void {
+    const { gentleSpeed } = this.resolution;
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;
       const before = contact.closing;
+      const apart = contact.gap >= TOUCH;
       contact.measureClosing();
       contact.gap -= ((before + contact.closing) * duration) / 2;
+      this.arriving ||= apart && before > gentleSpeed && contact.gap < TOUCH + NEAR * (1 - APPROACH);
     }
   }
 
@@ -202,6 +214,18 @@ export abstract class Pair implements Finder {
       const contact = this.contacts[index]!;
       contact.gap += (contact.closing * duration) / 2;
     }
+  }
+
+  /**
+   * How far a point may close in one step. A fast one homes in on TOUCH, so that it strikes at the same
+   * instant whatever the steps were: micrometres decide which other points share the impact.
+   */
+  private distanceAllowed(gap: number, closing: number): number {
+    const { gentleSpeed, slack } = this.resolution;
+    if (closing <= gentleSpeed) return 2 * Math.max(0, gap) + slack;
+    if (gap < TOUCH) return Math.max(0, gap) + slack / 2;
+    const left = gap - TOUCH;
+    return left > slack ? APPROACH * left : left + STRIKE_DEPTH * slack;
   }
 
   private staleTravel(): number {

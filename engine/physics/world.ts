@@ -3,7 +3,7 @@ import type { Scene, ShotOutcome } from "../scene.ts";
 import type { Contact } from "./contact.ts";
 import { applyDrag, dampTremor } from "./damping.ts";
 import { EventLog } from "./event-log.ts";
-import { relaxAll, strike, USUAL_SWEEPS, WAKING_SWEEPS } from "./impulses.ts";
+import { mostSweeps, relaxAll, strike } from "./impulses.ts";
 import { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
 import { Recording } from "./recording.ts";
@@ -159,7 +159,8 @@ export class World {
       contact.start(contact.load > heaviest ? (carried * heaviest) / contact.load : carried);
     }
     const tolerance = Math.min(this.resolution.tolerance, STEP_ERROR / duration);
-    relaxAll(contacts, this.rollers, tolerance, mat.justWoken ? WAKING_SWEEPS : USUAL_SWEEPS);
+    const cold = mat.justWoken || carried < duration;
+    relaxAll(contacts, this.rollers, tolerance, mostSweeps(mat.constants, cold));
     for (const contact of contacts) contact.finish(duration);
   }
 

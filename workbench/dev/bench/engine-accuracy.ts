@@ -1,6 +1,6 @@
 import type { AimedLaunch } from "../../../engine/physics/release.ts";
 import { playLaunch } from "../../../engine/play.ts";
-import type { Scene, ShotOutcome } from "../../../engine/scene.ts";
+import type { Scene, ShotEvent, ShotOutcome } from "../../../engine/scene.ts";
 import { solidOf } from "../../../engine/shadow.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { depthInFelt } from "../checks/invariants/overlap.ts";
@@ -55,20 +55,30 @@ function totalRest({ scene, launches }: BenchScene, refinement: number): number 
 }
 
 function firstBounceErrors({ scene, launches }: BenchScene): Errors {
-  const errors = launches
-    .map((launch) => Math.abs(bounceSpeed(scene, launch, 1) / bounceSpeed(scene, launch, FINER) - 1))
-    .sort((a, b) => a - b);
+  const errors = launches.map((launch) => firstBounceError(scene, launch)).sort((a, b) => a - b);
   const over = errors.filter((error) => !(error <= ACCURACY_TARGETS.firstBounce)).length;
   return { median: errors[errors.length >> 1]!, worst: errors.at(-1)!, shots: errors.length, over };
 }
 
-/** A hard impact is over at once. A bounce on the felt ends when the wink is next out of it. */
-function bounceSpeed(scene: Scene, launch: AimedLaunch, refinement: number): number {
-  const outcome = playLaunch(BENCH_CONSTANTS, scene, 0, launch, { refinement, record: true });
-  const trajectory = outcome.trajectory!;
-  const impact = outcome.events.find((event) => event.kind === "impact")!;
-  const time = impact.surface === "mat" ? leavingTime(outcome, impact.time) : impact.time;
-  const { x, y, z } = trajectory.motionAt(0, time).velocity;
+/**
+ * A hard impact is over at once. A bounce on the felt lasts until the finer run is next out of it, and both
+ * are read then. Between the two hits of a slap a wink may clear the felt by a micrometre in one run and not
+ * in the other, so timing each by itself would compare one hit with two.
+ */
+function firstBounceError(scene: Scene, launch: AimedLaunch): number {
+  const usual = playLaunch(BENCH_CONSTANTS, scene, 0, launch, { record: true });
+  const finer = playLaunch(BENCH_CONSTANTS, scene, 0, launch, { record: true, refinement: FINER });
+  const { surface, time } = firstImpact(finer);
+  const duration = surface === "mat" ? leavingTime(finer, time) - time : 0;
+  return Math.abs(speedAfterImpact(usual, duration) / speedAfterImpact(finer, duration) - 1);
+}
+
+function firstImpact({ events }: ShotOutcome): Extract<ShotEvent, { kind: "impact" }> {
+  return events.find((event) => event.kind === "impact")!;
+}
+
+function speedAfterImpact(outcome: ShotOutcome, delay: number): number {
+  const { x, y, z } = outcome.trajectory!.motionAt(0, firstImpact(outcome).time + delay).velocity;
   return Math.hypot(x, y, z);
 }
 

@@ -3,7 +3,7 @@ import { axisOf } from "../../../../engine/pose.ts";
 import { potOf } from "../../../../engine/pot.ts";
 import type { PlacedWink, Scene, ShotOutcome, Trajectory, Vector } from "../../../../engine/scene.ts";
 import { solidOf, type Solid } from "../../../../engine/shadow.ts";
-import { faceArea, gyrationRadiusSquared, winkOf } from "../../../../engine/wink.ts";
+import { faceArea, gyrationRadiusSquared, winkOf, type Wink } from "../../../../engine/wink.ts";
 import { depthBetween, depthInFelt, depthInPot } from "./overlap.ts";
 
 /** The most that each measure may be. Lengths are in metres. */
@@ -161,7 +161,7 @@ function* lookTimes(constants: Constants, trajectory: Trajectory, id: number): G
   }
 }
 
-/** The felt holds next to nothing under a wink that is no deeper than this many times its own resting depth. */
+/** Energy is compared only with moments when no wink was deeper than this many times its own resting depth. */
 const UNSTRAINED = 6;
 
 function energyGain(constants: Constants, moved: readonly PlacedWink[], trajectory: Trajectory): number {
@@ -171,6 +171,7 @@ function energyGain(constants: Constants, moved: readonly PlacedWink[], trajecto
   let gain = 0;
   for (const time of [...trajectory.stepTimes, trajectory.duration]) {
     let energy = 0;
+    let stored = 0;
     let strained = false;
     for (const { id, wink } of winks) {
       const pose = trajectory.poseAt(id, time);
@@ -184,12 +185,24 @@ function energyGain(constants: Constants, moved: readonly PlacedWink[], trajecto
       // The engine crowns the edge, so a wink that is nearly upright meets the felt a little early.
       const crown =
         Math.abs(axis.z) < wink.thickness / wink.radius ? wink.thickness ** 2 / (4 * wink.radius) : 0;
-      strained ||= depthInFelt(solidOf(wink, pose)) + crown > UNSTRAINED * restingDepth;
+      const depth = depthInFelt(solidOf(wink, pose));
+      strained ||= depth + crown > UNSTRAINED * restingDepth;
+      stored += springEnergy(constants, wink, depth, Math.hypot(axis.x, axis.y));
     }
     gain = Math.max(gain, energy - least);
-    if (!strained || time === 0) least = Math.min(least, energy);
+    if (!strained || time === 0) least = Math.min(least, strained ? energy : energy + stored);
   }
   return weight > 0 ? gain / weight : 0;
+}
+
+/**
+ * What the felt holds, and may give back: a fifth of its stiffness is under the lowest point of the rim, and
+ * the rest 5r/4 up the slope. On the softest felt it can lift a wink by more than the limit on gain.
+ */
+function springEnergy(constants: Constants, wink: Wink, depth: number, slope: number): number {
+  const inner = depth - (5 / 4) * wink.radius * slope;
+  const meanSquare = (Math.max(0, depth) ** 2 + 4 * Math.max(0, inner) ** 2) / 5;
+  return (constants.feltStiffness * faceArea(wink) * meanSquare) / 2;
 }
 
 function length({ x, y, z }: Vector): number {
