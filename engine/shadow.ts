@@ -21,7 +21,7 @@ export function solidOf(wink: Wink, pose: Pose): Solid {
 }
 
 /** The point of a wink's shadow (its outline from above) that lies furthest along a direction. */
-export function shadowExtreme({ centre, axis, radius, halfThickness }: Solid, toward: Point): Point {
+function shadowExtreme({ centre, axis, radius, halfThickness }: Solid, toward: Point): Point {
   const along = toward.x * axis.x + toward.y * axis.y;
   const across = Math.hypot(toward.x - along * axis.x, toward.y - along * axis.y, along * axis.z);
   const rim = across > 1e-9 * Math.abs(along) ? radius / across : 0;

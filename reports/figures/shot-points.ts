@@ -9,8 +9,8 @@ import { inDegrees, inMillimetres } from "../drawing/marks.ts";
 import type { Observation, Series } from "../drawing/observations.ts";
 import { SERIES } from "../theme.ts";
 
-export const SQUOP_SERIES: Series = { ...SERIES.squop, label: "Squop-style" };
-export const POT_SERIES: Series = { ...SERIES.pot, label: "Pot-style" };
+const SQUOP_SERIES: Series = { ...SERIES.squop, label: "Squop-style" };
+const POT_SERIES: Series = { ...SERIES.pot, label: "Pot-style" };
 const BETWEEN_SERIES: Series = { ...SERIES.extra, label: "Other tilts" };
 export const TILT_SERIES = [POT_SERIES, BETWEEN_SERIES, SQUOP_SERIES];
 

@@ -16,7 +16,7 @@ const NUMBER_THEN_UNIT = /^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([a-zµμ]
 const ABSURD_FACTOR = 10;
 
 /** Takes feltStiffness, felt-stiffness or "Felt stiffness". */
-export function constantName(text: string): FittedName {
+function constantName(text: string): FittedName {
   const name = FITTED_NAMES.find((candidate) => squash(candidate) === squash(text));
   if (name !== undefined) return name;
   throw new InvalidArgumentError(

@@ -17,7 +17,7 @@ const MODELS: Record<RowKind, RowModel> = {
   slide: SLIDE_MODEL,
 };
 
-export function quantitiesOf({ kind, measured }: Row): Quantity[] {
+function quantitiesOf({ kind, measured }: Row): Quantity[] {
   return (KIND_QUANTITIES[kind] as readonly Quantity[]).filter(
     (quantity) => measured[quantity] !== undefined,
   );
