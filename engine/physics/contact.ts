@@ -16,6 +16,8 @@ export class Contact {
   closing = 0;
   /** The closing speed that may remain at the end of the step. */
   allowed = 0;
+  /** Whether it rolls fast, and so is sent out in this step about as fast as it came in. */
+  reversing = false;
   /** The normal impulse so far in this step. */
   push = 0;
   /** The normal force and the friction force of the last step, from which the next one starts. */
@@ -49,8 +51,6 @@ export class Contact {
   private bz = 0;
   private pushT = 0;
   private pushB = 0;
-  /** The relative velocity when `watchWork` was called in this step, if it was. */
-  private watched = false;
   private startX = 0;
   private startY = 0;
   private startZ = 0;
@@ -149,15 +149,23 @@ export class Contact {
     this.apply(share * this.push, share * this.pushT, share * this.pushB);
   }
 
-  /** Call before the step's impulses, on a point that is to be sent out about as fast as it came in. */
-  watchWork(): void {
-    this.watched = true;
+  /** Call before the step's impulses, for `dotStartVelocity`. */
+  markStart(): void {
     [this.startX, this.startY, this.startZ] = this.relativeVelocity();
+  }
+
+  /** This step's impulse dotted with the relative velocity at its start. */
+  dotStartVelocity(): number {
+    return this.dotImpulse(this.startX, this.startY, this.startZ);
+  }
+
+  /** This step's impulse dotted with the relative velocity now. */
+  dotVelocity(): number {
+    return this.dotImpulse(...this.relativeVelocity());
   }
 
   /** Remembers this step's forces. */
   finish(duration: number): void {
-    if (this.watched) this.takeBackWork();
     const rate = 1 / duration;
     this.load = this.push * rate;
     this.gripX = (this.pushT * this.tx + this.pushB * this.bx) * rate;
@@ -176,27 +184,12 @@ export class Contact {
     return Math.max(0, this.push + (closing - this.allowed) / this.nn);
   }
 
-  /**
-   * Reversing the closing speed does no work by itself, but with friction it can (Kane's paradox). An
-   * impulse P does the work P·(v₀ + v₁)/2, and taking back the share u of it removes u·P·v₁ − u²·PWP/2.
-   * Take back what cancels the work, or else what removes most.
-   */
-  private takeBackWork(): void {
-    this.watched = false;
-    const { push, pushT, pushB } = this;
-    const x = push * this.nx + pushT * this.tx + pushB * this.bx;
-    const y = push * this.ny + pushT * this.ty + pushB * this.by;
-    const z = push * this.nz + pushT * this.tz + pushB * this.bz;
-    const [endX, endY, endZ] = this.relativeVelocity();
-    const after = x * endX + y * endY + z * endZ;
-    const work = (x * this.startX + y * this.startY + z * this.startZ + after) / 2;
-    if (work <= 0 || after <= 0) return;
-    const response =
-      push * (push * this.nn + 2 * pushT * this.nt + 2 * pushB * this.nb) +
-      pushT * (pushT * this.tt + 2 * pushB * this.tb) +
-      pushB * pushB * this.bb;
-    const share = (after - Math.sqrt(Math.max(0, after * after - 2 * response * work))) / response;
-    this.rebound(-Math.min(1, share));
+  private dotImpulse(x: number, y: number, z: number): number {
+    return (
+      this.push * (x * this.nx + y * this.ny + z * this.nz) +
+      this.pushT * (x * this.tx + y * this.ty + z * this.tz) +
+      this.pushB * (x * this.bx + y * this.by + z * this.bz)
+    );
   }
 
   /** `relax` and `measureClosing` spell this out, as they must not allocate. */

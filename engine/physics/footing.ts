@@ -143,7 +143,7 @@ export class Footing {
     if (this.struck) point.beginBlow(duration, bend);
     else if (point.gentle) point.beginBearing(duration, point.gap / duration, bend);
     else point.beginBearing(duration, (2 * (point.gap + this.resolution.slack)) / duration, 0);
-    if (!this.struck && point.gentle && 2 * bend > this.resolution.gentleSpeed) point.watchWork();
+    point.reversing = !this.struck && point.gentle && 2 * bend > this.resolution.gentleSpeed;
     return true;
   }
 

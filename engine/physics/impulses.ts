@@ -34,6 +34,38 @@ export function relaxAll(
   }
 }
 
+/**
+ * Reversing one closing speed does no work, but with friction (Kane's paradox) or other points it can. If a
+ * step will reverse any, this marks and returns the contacts that must do no work: the hard ones, which are
+ * the first `hardCount`, and those that reverse on the felt.
+ */
+export function watchWork(contacts: readonly Contact[], hardCount: number): Contact[] | null {
+  if (!contacts.some(isReversing)) return null;
+  const watched = contacts.filter((contact, index) => index < hardCount || contact.reversing);
+  for (const contact of watched) contact.markStart();
+  return watched;
+}
+
+function isReversing(contact: Contact): boolean {
+  return contact.reversing;
+}
+
+/**
+ * Impulses p do the work p·(v₀ + v₁)/2, and taking back the share u of them removes u·p·v₁ − u²·pWp/2.
+ * Takes back what cancels any positive work, or else what removes most.
+ */
+export function cancelWork(watched: readonly Contact[]): void {
+  const dotVelocity = (): number => watched.reduce((sum, contact) => sum + contact.dotVelocity(), 0);
+  const after = dotVelocity();
+  const work = watched.reduce((sum, contact) => sum + contact.dotStartVelocity(), after) / 2;
+  if (work <= 0 || after <= 0) return;
+  for (const contact of watched) contact.rebound(-1);
+  const response = after - dotVelocity();
+  const root = Math.sqrt(Math.max(0, after * after - 2 * response * work));
+  const share = response > 0 ? Math.min(1, (after - root) / response) : 0;
+  for (const contact of watched) contact.rebound(1 - share);
+}
+
 const NO_ROLLERS: readonly Rolling[] = [];
 
 /**

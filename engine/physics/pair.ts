@@ -176,7 +176,7 @@ export abstract class Pair implements Finder {
           -Math.max(ramp * RECOVERY_SPEED, rolling ? closing : 0),
         );
       }
-      if (rolling && contact.allowed < -gentleSpeed) contact.watchWork();
+      contact.reversing = rolling && 2 * contact.allowed < -gentleSpeed;
       if (gap < TOUCH || contact.allowed < Math.max(0, closing) + OUT_OF_PLAY) contacts.push(contact);
       else contact.unload();
     }

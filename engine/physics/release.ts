@@ -1,6 +1,6 @@
 import { GRAVITY } from "../constants.ts";
 import type { Launch } from "../flight.ts";
-import type { Pose } from "../scene.ts";
+import type { Pose, Vector } from "../scene.ts";
 import type { Body } from "./body.ts";
 import type { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
@@ -107,11 +107,16 @@ function easeBack(mat: Mat, piece: Piece): void {
   const motion = mat.awake.reduce((sum, other) => sum + other.body.kineticEnergy(), 0);
   const lifts = EASING_LIFTS.filter((lift) => body.mass * GRAVITY * lift <= motion);
   const energy = body.kineticEnergy();
-  for (const pose of easedPoses(start, level, piece.placed, lifts)) {
-    const overlap = overlapAt(mat, piece, pose);
-    if (overlap < best.overlap) best = { pose, overlap };
-    if (overlap <= TOUCH) break;
-  }
+  const tryUntilFree = (poses: Iterable<Pose>): void => {
+    for (const pose of poses) {
+      if (best.overlap <= TOUCH) return;
+      const overlap = overlapAt(mat, piece, pose);
+      if (overlap < best.overlap) best = { pose, overlap };
+    }
+  };
+  tryUntilFree(easedPoses(start, level, piece.placed, lifts));
+  // Under the pot's flare, a wink that is lifted clear of the felt must be moved aside as well.
+  tryUntilFree(nudgedPoses(best.pose.position, [best.pose]));
   overlapAt(mat, piece, best.pose);
   // At a new attitude the same angular velocity can hold more energy.
   if (body.kineticEnergy() > energy) body.scaleMotion(Math.sqrt(energy / body.kineticEnergy()));
@@ -130,15 +135,18 @@ function* easedPoses(start: Pose, level: Pose, launched: Pose, lifts: readonly n
       }
     }
   }
+  yield* nudgedPoses(start.position, [level, start]);
+  for (let stage = 1; stage <= EASING_STAGES; stage++) yield between(start, launched, stage / EASING_STAGES);
+}
+
+function* nudgedPoses({ x, y, z }: Vector, attitudes: readonly Pose[]): Generator<Pose> {
   for (const nudge of EASING_NUDGES) {
     for (let stage = 0; stage < EASING_STAGES; stage++) {
       const bearing = (2 * Math.PI * stage) / EASING_STAGES;
-      const { x, y, z } = start.position;
       const position = { x: x + nudge * Math.cos(bearing), y: y + nudge * Math.sin(bearing), z };
-      for (const { orientation } of [level, start]) yield { position, orientation };
+      for (const { orientation } of attitudes) yield { position, orientation };
     }
   }
-  for (let stage = 1; stage <= EASING_STAGES; stage++) yield between(start, launched, stage / EASING_STAGES);
 }
 
 /** Moves a wink to a pose, and gives its deepest overlap with anything. */

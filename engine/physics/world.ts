@@ -3,7 +3,7 @@ import type { Scene, ShotOutcome } from "../scene.ts";
 import type { Contact } from "./contact.ts";
 import { applyDrag, dampTremor } from "./damping.ts";
 import { EventLog } from "./event-log.ts";
-import { mostSweeps, relaxAll, strike } from "./impulses.ts";
+import { cancelWork, mostSweeps, relaxAll, strike, watchWork } from "./impulses.ts";
 import { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
 import { Recording } from "./recording.ts";
@@ -133,9 +133,12 @@ export class World {
     const { mat, contacts, rollers } = this;
     contacts.length = rollers.length = 0;
     for (const pair of mat.pairs) pair.addContacts(contacts, duration);
+    const hardCount = contacts.length;
+    for (const piece of mat.awake)
+      if (piece.release === null) piece.footing.addContacts(contacts, duration, piece.alone);
+    const watched = watchWork(contacts, hardCount);
     for (const piece of mat.awake) {
       const { body } = piece;
-      if (piece.release === null) piece.footing.addContacts(contacts, duration, piece.alone);
       if (piece.drag > 0 && piece.footing.bearing === 0) applyDrag(body, piece.drag, duration);
       if (body.support > 0) dampTremor(body, duration, piece.alone);
       body.vz -= GRAVITY * duration;
@@ -143,6 +146,7 @@ export class World {
       body.support = 0;
     }
     if (contacts.length + rollers.length > 0) this.solve(duration);
+    if (watched !== null) cancelWork(watched);
     mat.justWoken = false;
     for (const pair of mat.pairs) pair.advance(duration);
   }

@@ -65,7 +65,7 @@ function firstBounceErrors({ scene, launches }: BenchScene): Errors {
  * are read then. Between the two hits of a slap a wink may clear the felt by a micrometre in one run and not
  * in the other, so timing each by itself would compare one hit with two.
  */
-function firstBounceError(scene: Scene, launch: AimedLaunch): number {
+export function firstBounceError(scene: Scene, launch: AimedLaunch): number {
   const usual = playLaunch(BENCH_CONSTANTS, scene, 0, launch, { record: true });
   const finer = playLaunch(BENCH_CONSTANTS, scene, 0, launch, { record: true, refinement: FINER });
   const { surface, time } = firstImpact(finer);

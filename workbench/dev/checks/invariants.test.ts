@@ -5,7 +5,8 @@ import { PRIOR_CONSTANTS as constants } from "../../../engine/constants.ts";
 import { flatWink } from "../../../engine/place.ts";
 import { playLaunch } from "../../../engine/play.ts";
 import { seededRandom } from "../../../engine/random.ts";
-import { benchEngineAccuracy } from "../bench/engine-accuracy.ts";
+import { benchEngineAccuracy, firstBounceError } from "../bench/engine-accuracy.ts";
+import { benchScenes } from "../bench/engine-scenes.ts";
 import { measureShot, violations } from "./invariants/checker.ts";
 import { crowdedShots } from "./invariants/crowded-shots.ts";
 
@@ -68,6 +69,16 @@ test("steps ten times finer change first bounces by under 3%, and the mean rest 
   const { firstBounce, meanRest } = benchEngineAccuracy(12);
   for (const { worst } of Object.values(firstBounce)) expect(worst).toBeLessThan(0.03);
   expect(meanRest).toBeLessThan(0.02);
+});
+
+test.each([
+  ["anyLaunch", 63],
+  ["pot", 167],
+  ["pot", 262],
+  ["pile", 289],
+])("a first bounce that is nearly a double hit converges too: %s, launch %i", (name, shot) => {
+  const { scene, launches } = benchScenes(shot + 1)[name];
+  expect(firstBounceError(scene, launches[shot])).toBeLessThan(0.03);
 });
 
 test("memory stays flat over 10,000 shots", () => {
