@@ -3,19 +3,10 @@ import { formatConstant, formatValue, roundToSd, withUnit } from "../../../calib
 import type { Advice, FitResult, FittedRow, Reading } from "../../../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
 import { goodnessOfFit, intervalText, quantityTitle } from "../../../reports/quantities.ts";
-import { verdictOf } from "../../../reports/verdict.ts";
+import { verdictOf, warningsBeyondVerdict } from "../../../reports/verdict.ts";
 import { formatTable, wrap } from "../output.ts";
 
 const ADVICE_SHOWN = 3;
-/** Scripts get these as warnings. A reader has just had them under the verdict's headings. */
-const SAID_BY_VERDICT = [
-  "at-bound",
-  "combination",
-  "follows-stiffness",
-  "held",
-  "reconstructed-rows",
-  "scatter-from-prior",
-];
 
 /** Nothing, if there are no lines. */
 export function bulleted(heading: string, lines: readonly string[]): string[] {
@@ -52,9 +43,7 @@ export function fitSections(result: FitResult): string[] {
   const { headline, findings } = verdictOf(result);
   const warnings = bulleted(
     "Warnings",
-    result.warnings
-      .filter(({ code }) => !SAID_BY_VERDICT.includes(code))
-      .map(({ code, message }) => `[${code}] ${message}`),
+    warningsBeyondVerdict(result).map(({ code, message }) => `[${code}] ${message}`),
   );
   // The table, the warnings and the advice say these more fully.
   const explanations = findings
