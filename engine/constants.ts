@@ -5,7 +5,7 @@ export const GRAVITY = 9.80665;
 /** Dry air at 20 °C and sea level, kg/m³. */
 export const AIR_DENSITY = 1.204;
 
-const INCH = 0.0254;
+export const INCH = 0.0254;
 const FOOT = 12 * INCH;
 
 export const FLIGHT_MODELS = ["vacuum", "air"] as const;

@@ -10,9 +10,7 @@ export function listOf(items: readonly string[], most = Infinity): string {
   return CONJUNCTION.format([...items.slice(0, most), countOf(items.length - most, "more", "more")]);
 }
 
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
+export { capitalised } from "../engine/rules/words.ts";
 
 export function titleOf(name: ConstantName): string {
   return CONSTANT_SPECS[name].title;

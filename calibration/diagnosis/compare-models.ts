@@ -2,12 +2,13 @@ import type { FlightModel } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
 import type { Analysis } from "../fit/analyse.ts";
 import { LEAST_DEGREES, overallAgreement } from "../fit/linear/noise.ts";
-import { posteriorOf, ROW_KINDS, varianceOf } from "../fit/linear/normal-equations.ts";
+import { posteriorOf, varianceOf } from "../fit/linear/normal-equations.ts";
 import { normalOf } from "../fit/linear/sums.ts";
 import { priorSdAt, SLOT, valueAt } from "../fit/parameters.ts";
 import { isFixed } from "../fit/options.ts";
 import type { ModelComparison, ModelScore } from "../fit/result.ts";
 import { solve, type Solution } from "../fit/solve.ts";
+import { ROW_KINDS } from "../sheet/row.ts";
 
 /** A flight in air costs many in vacuum, and this many rows of a kind settle the question. */
 const MOST_ROWS = 500;

@@ -4,11 +4,11 @@
  * C the constants' covariance and a the reading's share in each, the error is aᵀD⁻¹r/p and its variance 1/p,
  * where p = aᵀD⁻¹a − (GᵀD⁻¹a)ᵀ·C·(GᵀD⁻¹a). For a row that the fit gave no weight, C widens D and takes nothing from p.
  */
-import { ROW_KINDS, varianceOf, type Noise, type Posterior } from "../fit/linear/normal-equations.ts";
+import { varianceOf, type Noise, type Posterior } from "../fit/linear/normal-equations.ts";
 import type { FittedRow, PredictionError, Reading } from "../fit/result.ts";
 import type { Block } from "../fit/rows/linearise.ts";
 import { addScaled, sandwich, zeros } from "../least-squares/vectors.ts";
-import { KIND_QUANTITIES } from "../sheet/row.ts";
+import { ROW_KINDS, KIND_QUANTITIES } from "../sheet/row.ts";
 
 /** Below this share of its own precision, a reading is foretold by little but the priors. */
 const LEAST_CHECKED = 0.01;

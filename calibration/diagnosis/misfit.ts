@@ -5,7 +5,6 @@ import { agreementOf, LEAST_DEGREES, overallAgreement } from "../fit/linear/nois
 import {
   posteriorOf,
   residualAfter,
-  ROW_KINDS,
   varianceOf,
   type Linearised,
   type Posterior,
@@ -19,7 +18,7 @@ import { wordsFor } from "../fit/words.ts";
 import { aroundOf } from "../fit/solve.ts";
 import { chiSquareTail, scaledChiSquareTail } from "../least-squares/distributions.ts";
 import { addScaled, sandwich, zeros } from "../least-squares/vectors.ts";
-import type { Quantity, RowKind, Warning } from "../sheet/row.ts";
+import { ROW_KINDS, type Quantity, type RowKind, type Warning } from "../sheet/row.ts";
 
 /** The share of clean sheets that each of the two tests may warn of. */
 const FALSE_ALARMS = 0.01;

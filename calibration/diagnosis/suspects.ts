@@ -3,7 +3,6 @@ import { maxIndex } from "d3";
 import {
   AS_STATED,
   mapKinds,
-  ROW_KINDS,
   posteriorOf,
   residualAfter,
   varianceOf,
@@ -15,6 +14,7 @@ import type { Equation } from "../fit/rows/linearise.ts";
 import { minimise, type Problem } from "../fit/solve.ts";
 import { chiSquareQuantile, normalQuantile } from "../least-squares/distributions.ts";
 import { lowerMedian, sandwich } from "../least-squares/vectors.ts";
+import { ROW_KINDS } from "../sheet/row.ts";
 
 const ROUNDS = 6;
 /** A row is a suspect if a sound one would lie so far out this rarely, or on a long sheet, on this share of sheets. */

@@ -2,10 +2,10 @@
 import type { Provenance } from "../../engine/provenance.ts";
 import { countOf } from "../display.ts";
 import { sandwich } from "../least-squares/vectors.ts";
-import type { Row } from "../sheet/row.ts";
+import { ROW_KINDS, type Row } from "../sheet/row.ts";
 import { listSome } from "../text/problems.ts";
 import { fittedLabel, isTrusted, sheetName } from "./labels.ts";
-import { ROW_KINDS, type Linearised, type Posterior } from "./linear/normal-equations.ts";
+import { type Linearised, type Posterior } from "./linear/normal-equations.ts";
 import { normalOf } from "./linear/sums.ts";
 import { SLOT, type Parameter } from "./parameters.ts";
 import { listInWords } from "./words.ts";

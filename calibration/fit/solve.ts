@@ -5,12 +5,13 @@ import type { Jacobian } from "../least-squares/jacobian.ts";
 import { leastSquares } from "../least-squares/least-squares.ts";
 import { dot } from "../least-squares/vectors.ts";
 import { estimateNoise } from "./linear/noise.ts";
-import { ROW_KINDS, varianceOf, withPriors, type Linearised, type Noise } from "./linear/normal-equations.ts";
+import { varianceOf, withPriors, type Linearised, type Noise } from "./linear/normal-equations.ts";
 import { normalOf } from "./linear/sums.ts";
 import { coordinateBounds, PARAMETERS, SCATTERS, type Scatter } from "./parameters.ts";
 import { linearise, neighbourhoodOf, type Block, type Neighbourhood } from "./rows/linearise.ts";
 import type { Entry } from "./rows/row-model.ts";
 import type { TrialTable } from "./rows/trial-table.ts";
+import { ROW_KINDS } from "../sheet/row.ts";
 
 export interface Problem {
   /** The equipment and the flight model. */

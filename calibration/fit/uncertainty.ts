@@ -5,18 +5,13 @@ import type { Analysis } from "./analyse.ts";
 import { correlationBetween } from "./covariance.ts";
 import { heldSd } from "./holding.ts";
 import { agreementOf } from "./linear/noise.ts";
-import {
-  posteriorOf,
-  ROW_KINDS,
-  type Linearised,
-  type Normal,
-  type Posterior,
-} from "./linear/normal-equations.ts";
+import { posteriorOf, type Linearised, type Normal, type Posterior } from "./linear/normal-equations.ts";
 import { normalOf, steadyNormal } from "./linear/sums.ts";
 import { ScatterLikelihood, type ScatterCase } from "./linear/scatter.ts";
 import { coordinateBounds, PARAMETERS, priorSdAt, SLOT, type Parameter } from "./parameters.ts";
 import type { Prepared } from "./prepare.ts";
 import type { Interval } from "./result.ts";
+import { ROW_KINDS } from "../sheet/row.ts";
 
 export interface Uncertainty {
   readonly normal: Normal;

@@ -3,7 +3,7 @@ import type { Problem } from "../text/problems.ts";
 import { columnName } from "./columns.ts";
 import { readValues, type Values } from "./read-values.ts";
 import { RowCells, type Layout, type Remark } from "./row-cells.ts";
-import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "./row.ts";
+import { ROW_KINDS, KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "./row.ts";
 import { readExclude, readKind, readProvenance, readTilt, readWink } from "./words.ts";
 
 export interface RowReading {
@@ -13,8 +13,6 @@ export interface RowReading {
   readonly problems: readonly Problem[];
   readonly remarks: readonly Remark[];
 }
-
-const ROW_KINDS = Object.keys(KIND_QUANTITIES) as readonly RowKind[];
 
 export function readRow(source: GridRow, layout: Layout): RowReading {
   const cells = new RowCells(source, layout);

@@ -1,5 +1,3 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { decodeText } from "../text/decode.ts";
 import { isFiller, type GridRow } from "../text/grid.ts";
 import { numberStyleOf } from "../text/number.ts";
@@ -13,6 +11,7 @@ import type { Layout } from "./row-cells.ts";
 import type { Row, Sheet, Warning } from "./row.ts";
 import { readTable, type SheetTable } from "./table.ts";
 import { isSummaryLabel } from "./words.ts";
+import { sha256Of } from "../text/hash.ts";
 
 /** A sheet from a CSV file's bytes, or from text. Throws a `CellsError` that lists every bad cell. */
 export function readSheet(source: Uint8Array | string, file: string): Sheet {
@@ -45,7 +44,7 @@ function sheetOf(text: string, file: string, bytes: Uint8Array | null): Sheet {
   if (repeats.length > 0) remarks.set("repeated-id", repeats);
   return {
     file,
-    sha256: bytesToHex(sha256(bytes ?? utf8ToBytes(text))),
+    sha256: sha256Of(bytes ?? text),
     rows: unique,
     notices: [
       ...layoutNotices(table),

@@ -9,6 +9,7 @@ export const KIND_QUANTITIES = {
 } as const;
 
 export type RowKind = keyof typeof KIND_QUANTITIES;
+export const ROW_KINDS = Object.keys(KIND_QUANTITIES) as readonly RowKind[];
 export type Quantity = (typeof KIND_QUANTITIES)[RowKind][number];
 
 /** In SI units, with angles in radians. */

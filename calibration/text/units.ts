@@ -1,7 +1,6 @@
-import { GRAVITY } from "../../engine/constants.ts";
+import { INCH, GRAVITY } from "../../engine/constants.ts";
 import { plainCharacters } from "./number.ts";
 
-const INCH = 0.0254;
 const POUND = 0.45359237;
 const TURN = 2 * Math.PI;
 

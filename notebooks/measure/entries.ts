@@ -2,6 +2,7 @@ import { z } from "zod";
 import { LENGTH_UNITS, type ReadSettings, type TrackSettings } from "../../calibration/track/track.ts";
 import { WINK_SIZES } from "../../engine/wink.ts";
 import { savedSignal } from "../../workbench/shell/storage.ts";
+import { unusedName } from "../../workbench/shell/unused-name.ts";
 
 /** What is said of a whole file. */
 const fileSettings = z
@@ -81,10 +82,8 @@ export const entries = savedSignal("tracks", "your tracks and clicks", z.array(e
 
 /** Never replaces another: a name that is taken gets a number. Gives the name. */
 export function addEntry(added: Entry): string {
-  let { file } = added;
-  for (let number = 2; entries.value.some((other) => other.file === file); number++) {
-    file = added.file.replace(/(\.\w+)?$/, `-${number}$1`);
-  }
+  const taken = entries.value.map(({ file }) => file);
+  const file = unusedName(added.file, taken, (number) => added.file.replace(/(\.\w+)?$/, `-${number}$1`));
   entries.value = [...entries.value, { ...added, file }];
   return file;
 }

@@ -4,6 +4,7 @@ import { serialiseProfile } from "../../calibration/profile/parse.ts";
 import { priorProfile, type Profile } from "../../calibration/profile/profile.ts";
 import { PROFILE_SCHEMA } from "../../calibration/profile/schema.ts";
 import { savedSignal } from "./storage.ts";
+import { unusedName } from "./unused-name.ts";
 
 /** Profiles kept in this browser, beside the active one. Their names are unique. */
 export const savedProfiles = savedSignal("profiles", "your saved profiles", z.array(PROFILE_SCHEMA), []);
@@ -23,8 +24,7 @@ export function sameContents(first: Profile, second: Profile): boolean {
 /** Never replaces another: a name that is taken gets a number. Gives the copy as it was saved. */
 export function saveProfile(profile: Profile): Profile {
   const taken = otherProfiles.value.map(({ name }) => name);
-  let { name } = profile;
-  for (let number = 2; taken.includes(name); number++) name = `${profile.name.slice(0, 240)} ${number}`;
+  const name = unusedName(profile.name, taken, (number) => `${profile.name.slice(0, 240)} ${number}`);
   const copy = { ...profile, name };
   savedProfiles.value = [...savedProfiles.value, copy];
   return copy;

@@ -1,10 +1,9 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
 import { sheetText } from "../../calibration/sheet/read-sheet.ts";
 import { readTable } from "../../calibration/sheet/table.ts";
 import { checkFileSize } from "../../calibration/text/limits.ts";
 import { notify } from "./notify.ts";
 import type { SheetText } from "./work.ts";
+import { sha256Of } from "../../calibration/text/hash.ts";
 
 export const SHEET_TYPES = ".csv,.tsv,.txt,.xlsx";
 
@@ -15,5 +14,5 @@ export async function uploadedSheet(upload: File): Promise<SheetText> {
   const { text, notices } = await sheetText(bytes, upload.name);
   readTable(text, upload.name);
   for (const { message } of notices) notify(message);
-  return { file: upload.name, text, sha256: bytesToHex(sha256(bytes)) };
+  return { file: upload.name, text, sha256: sha256Of(bytes) };
 }

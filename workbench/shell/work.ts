@@ -7,6 +7,7 @@ import felt from "../../data/felt-reconstructed.csv?raw";
 import shots from "../../data/tucker-1979-reconstructed.csv?raw";
 import { FITTED_NAMES, FLIGHT_MODELS } from "../../engine/constants.ts";
 import { savedSignal } from "./storage.ts";
+import { unusedName } from "./unused-name.ts";
 
 const sheetTextSchema = z.object({
   file: z.string(),
@@ -85,9 +86,7 @@ export function editSheet(file: string, text: string): void {
 }
 
 /** "pasted.csv", or "pasted-2.csv" if that is taken. */
-export function unusedFileName(stem: string, taken = sheetTexts.value.map(({ file }) => file)): string {
-  for (let number = 1; ; number++) {
-    const name = number === 1 ? `${stem}.csv` : `${stem}-${number}.csv`;
-    if (!taken.includes(name)) return name;
-  }
+export function unusedFileName(stem: string): string {
+  const taken = sheetTexts.value.map(({ file }) => file);
+  return unusedName(`${stem}.csv`, taken, (number) => `${stem}-${number}.csv`);
 }

@@ -1,7 +1,7 @@
 /** Near the best fit the rows are linear in the constants, and all the statistics come from these sums. */
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { addScaled, dot, multiply, zeros } from "../../least-squares/vectors.ts";
-import { KIND_QUANTITIES, type RowKind } from "../../sheet/row.ts";
+import { ROW_KINDS, type RowKind } from "../../sheet/row.ts";
 import { PARAMETERS, type Scatter } from "../parameters.ts";
 import type { Block, Equation } from "../rows/linearise.ts";
 
@@ -9,8 +9,6 @@ import type { Block, Equation } from "../rows/linearise.ts";
 export interface Noise extends Readonly<Record<Scatter, number>> {
   readonly widening: Readonly<Record<RowKind, number>>;
 }
-
-export const ROW_KINDS = Object.keys(KIND_QUANTITIES) as readonly RowKind[];
 
 export function mapKinds<T>(valueOf: (kind: RowKind) => T): Record<RowKind, T> {
   return Object.fromEntries(ROW_KINDS.map((kind) => [kind, valueOf(kind)])) as Record<RowKind, T>;

@@ -3,14 +3,13 @@
  * errors, so the rows are read once: whatever a widening factor merely scales is summed by kind, and the shots'
  * offsets, whose weights depend on the scatter, are packed into one flat array.
  */
-import type { RowKind } from "../../sheet/row.ts";
+import { ROW_KINDS, type RowKind } from "../../sheet/row.ts";
 import type { Block } from "../rows/linearise.ts";
 import {
   addEquation,
   addNormal,
   emptyNormal,
   mapKinds,
-  ROW_KINDS,
   type Linearised,
   type Noise,
   type Normal,

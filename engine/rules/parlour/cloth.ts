@@ -1,4 +1,4 @@
-import type { Constants } from "../../constants.ts";
+import { INCH, type Constants } from "../../constants.ts";
 import type { Point } from "../../shadow.ts";
 import type { Customs } from "../landing.ts";
 import { alongEdge, lyingAt, polar, setDown } from "../placing.ts";
@@ -7,7 +7,6 @@ import { distance, labelOf, radiusOf, tableOf, WINKS_A_COLOUR, type Piece, type 
 import { capitalised } from "../words.ts";
 import { seatCount, upTo, type FigureName, type ParlourSetup } from "./state.ts";
 
-const INCH = 0.0254;
 const LINE_TO_POT = 8 * INCH;
 const RING_RADIUS = 2 * INCH;
 const RETURN_INSET = INCH;

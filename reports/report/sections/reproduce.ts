@@ -1,9 +1,8 @@
-import { sha256 } from "@noble/hashes/sha2.js";
-import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { countOf } from "../../../calibration/display.ts";
 import { serialiseProfile } from "../../../calibration/profile/parse.ts";
 import { html, table, unbroken, type Content } from "../html.ts";
 import type { ReportInput, Section } from "../section.ts";
+import { sha256Of } from "../../../calibration/text/hash.ts";
 
 const DEFAULT_SEED = 1;
 
@@ -67,7 +66,7 @@ export const REPRODUCE: Section = {
       [
         input.profileFile ?? profile.name,
         "the old profile",
-        html`<code>${bytesToHex(sha256(utf8ToBytes(serialiseProfile(profile))))}</code>`,
+        html`<code>${sha256Of(serialiseProfile(profile))}</code>`,
       ],
     ];
     return [
