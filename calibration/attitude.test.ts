@@ -4,8 +4,8 @@ import { solveLanding } from "../engine/solver.ts";
 import { EXAMPLE_ENGINE, exampleResult, GYRATION } from "../workbench/dev/example-result.ts";
 import { airExcess, calibrationOf, flatLandings, leanAfter, offsetBand } from "./attitude.ts";
 import { priorProfile } from "./profile/profile.ts";
+import { DEGREE } from "../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 const POT = { size: "large", tilt: 1, angle: 60 * DEGREE } as const;
 
 describe("flat landings", () => {

@@ -1,12 +1,12 @@
 /** How a wink is turned when it lands, and how well that is known. */
 import { FITTED_SPECS, type Constants, type FittedName } from "../engine/constants.ts";
-import { fly, type Launch } from "../engine/flight.ts";
-import { offsetAt, offsetScatterAt, rotationAt, spinRatio } from "../engine/launch.ts";
+import { fly, type Launch } from "../engine/laws/flight.ts";
+import { offsetAt, offsetScatterAt, rotationAt, spinRatio } from "../engine/laws/launch.ts";
 import type { Provenance } from "../engine/provenance.ts";
 import { solveLanding, type Style } from "../engine/solver.ts";
 import { winkOf } from "../engine/wink.ts";
 import type { Interval } from "./fit/result.ts";
-import { normalQuantile } from "./least-squares/distributions.ts";
+import { normalQuantile } from "./inference/distributions.ts";
 import { constantsOf, type Covariance, type Profile } from "./profile/profile.ts";
 
 /** Constants with their uncertainty, from a fit or from a profile. */

@@ -54,8 +54,3 @@ export function formatInterval(
 export function formatConstant(name: ConstantName, value: number, sd: number | null): string {
   return formatValue(value, sd, displayUnitOf(name));
 }
-
-/** "1 shot", "10,000 shots". */
-export function countOf(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en-GB")} ${count === 1 ? noun : plural}`;
-}

@@ -1,8 +1,8 @@
 import type { Constants } from "./constants.ts";
 import { checkEquipment } from "./equipment.ts";
-import type { Launch } from "./flight.ts";
+import type { Launch } from "./laws/flight.ts";
 import { InputError } from "./input-error.ts";
-import { FASTEST_LAUNCH } from "./launch.ts";
+import { FASTEST_LAUNCH } from "./laws/launch.ts";
 import type { Scene, Stroke } from "./scene.ts";
 import { WINK_SIZES } from "./wink.ts";
 

@@ -1,12 +1,10 @@
 import type { Provenance } from "./provenance.ts";
+import { FOOT, INCH } from "./units.ts";
 
 /** Standard gravity, m/s². */
 export const GRAVITY = 9.80665;
 /** Dry air at 20 °C and sea level, kg/m³. */
 export const AIR_DENSITY = 1.204;
-
-export const INCH = 0.0254;
-const FOOT = 12 * INCH;
 
 export const FLIGHT_MODELS = ["vacuum", "air"] as const;
 export type FlightModel = (typeof FLIGHT_MODELS)[number];

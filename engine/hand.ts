@@ -1,7 +1,8 @@
 import type { Constants } from "./constants.ts";
-import { offsetScatterAt } from "./launch.ts";
+import { offsetScatterAt } from "./laws/launch.ts";
 import type { Random } from "./random.ts";
 import type { Stroke } from "./scene.ts";
+import { DEGREE } from "./units.ts";
 
 /** How far a player's strokes stray from what was meant, as standard deviations. */
 export interface Hand {
@@ -10,8 +11,6 @@ export interface Hand {
   readonly angle: number;
   readonly aim: number;
 }
-
-const DEGREE = Math.PI / 180;
 
 /** Reconstructed: no one's hand was measured. */
 export const DEFAULT_HAND: Hand = { force: 0.04, angle: 1.5 * DEGREE, aim: 1.5 * DEGREE };

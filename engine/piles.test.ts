@@ -1,14 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { GRAVITY, PRIOR_CONSTANTS as constants } from "./constants.ts";
-import { speedPerForce } from "./launch.ts";
+import { speedPerForce } from "./laws/launch.ts";
 import { World } from "./physics/world.ts";
 import { dropWink, flatWink, settle } from "./place.ts";
 import { playLaunch, playShot } from "./play.ts";
 import { leanOf, tumbled } from "./pose.ts";
 import { isPotted, pilesOf, squopsOf } from "./squops.ts";
 import { winkOf } from "./wink.ts";
+import { DEGREE } from "./units.ts";
 
-const DEGREE = Math.PI / 180;
 const [RADIUS, THICKNESS] = [0.011, 0.0015];
 const EMPTY = { winks: [], pot: false, edges: false };
 

@@ -6,8 +6,8 @@ import { axisOf, leanOf } from "./pose.ts";
 import { seededRandom } from "./random.ts";
 import { solvePot } from "./solver.ts";
 import { isPotted } from "./squops.ts";
+import { DEGREE } from "./units.ts";
 
-const DEGREE = Math.PI / 180;
 const stroke = { force: 9, tilt: 1, angle: 60 * DEGREE, aim: 0, dig: 0 };
 const mat = (x, y = 0, pot = false) => ({ winks: [flatWink(constants, 0, "large", x, y)], pot, edges: true });
 const kinds = ({ events }) => events.map(({ kind }) => kind);

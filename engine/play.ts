@@ -1,7 +1,7 @@
 import { checkLaunch, checkScene, checkStroke, indexOfWink } from "./checks.ts";
 import type { Constants } from "./constants.ts";
-import { fly, type Flight, type Launch } from "./flight.ts";
-import { launchOf, speedPerForce } from "./launch.ts";
+import { fly, type Flight, type Launch } from "./laws/flight.ts";
+import { launchOf, speedPerForce } from "./laws/launch.ts";
 import type { Piece } from "./physics/piece.ts";
 import { release, supportsOf, type AimedLaunch } from "./physics/release.ts";
 import { World, type PlayOptions } from "./physics/world.ts";

@@ -1,8 +1,8 @@
 import { checkAngle, checkFinite, checkTilt } from "./checks.ts";
 import { GRAVITY, type Constants } from "./constants.ts";
-import { flightAtDistance, flightAtTime, fly, type Flight, type Launch } from "./flight.ts";
+import { flightAtDistance, flightAtTime, fly, type Flight, type Launch } from "./laws/flight.ts";
 import { InputError } from "./input-error.ts";
-import { FASTEST_LAUNCH, launchOf, speedPerForce } from "./launch.ts";
+import { FASTEST_LAUNCH, launchOf, speedPerForce } from "./laws/launch.ts";
 import { potOf } from "./pot.ts";
 import { winkOf, type Wink, type WinkSize } from "./wink.ts";
 

@@ -7,7 +7,7 @@ import { forcesFigure } from "../reports/figures/attitude/forces.ts";
 import { attitudeMapFigure } from "../reports/figures/attitude/map.ts";
 import { flown, strobeFigure } from "../reports/figures/attitude/strobe.ts";
 import { degrees, describeAttitude, unmeasuredNote } from "../reports/figures/attitude/words.ts";
-import { rotationAt, spinRatio } from "../engine/launch.ts";
+import { rotationAt, spinRatio } from "../engine/laws/launch.ts";
 import { callout, live, readouts, section, type Content } from "../workbench/shell/cells.ts";
 import { codeView } from "../workbench/shell/code-view.ts";
 import { figureCell } from "../workbench/shell/figure-cell.ts";

@@ -1,6 +1,6 @@
 import { PRIOR_CONSTANTS } from "../engine/constants.ts";
-import { flightAtTime, fly } from "../engine/flight.ts";
-import { spinRatio } from "../engine/launch.ts";
+import { flightAtTime, fly } from "../engine/laws/flight.ts";
+import { spinRatio } from "../engine/laws/launch.ts";
 import { winkOf } from "../engine/wink.ts";
 
 /** The shot in the practice photograph. It is invented, and the same whatever the profile. */

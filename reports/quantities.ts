@@ -1,9 +1,9 @@
-import { countOf, displayUnitOf, formatInterval, type DisplayUnit } from "../calibration/display.ts";
+import { displayUnitOf, formatInterval, type DisplayUnit } from "../calibration/display.ts";
+import { countOf, capitalised } from "../engine/words.ts";
 import type { FitResult, FittedConstant } from "../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../calibration/sheet/quantities.ts";
 import type { Quantity } from "../calibration/sheet/row.ts";
 import type { FittedName } from "../engine/constants.ts";
-import { capitalised } from "./words.ts";
 
 /** "Flight time", from the column `flight_time`. */
 export function quantityTitle(quantity: Quantity): string {

@@ -1,9 +1,10 @@
-import { countOf, formatConstant } from "../calibration/display.ts";
+import { formatConstant } from "../calibration/display.ts";
+import { countOf, capitalised, listOf } from "../engine/words.ts";
 import { isScatter } from "../calibration/fit/parameters.ts";
 import type { FitResult, Status } from "../calibration/fit/result.ts";
 import type { Row, Warning } from "../calibration/sheet/row.ts";
 import type { FittedName } from "../engine/constants.ts";
-import { capitalised, describeRows, listOf, titleOf } from "./words.ts";
+import { describeRows, titleOf } from "./words.ts";
 
 export interface Finding {
   readonly topic: Status | "not-converged" | "reconstructed" | "check" | "next";

@@ -1,16 +1,6 @@
-import { countOf } from "../calibration/display.ts";
+import { countOf, listOf } from "../engine/words.ts";
 import type { Row, RowKind } from "../calibration/sheet/row.ts";
 import { CONSTANT_SPECS, type ConstantName } from "../engine/constants.ts";
-
-const CONJUNCTION = new Intl.ListFormat("en-GB");
-
-/** "a, b and c"; past `most` items, "a, b and 40 more". */
-export function listOf(items: readonly string[], most = Infinity): string {
-  if (items.length <= most) return CONJUNCTION.format(items);
-  return CONJUNCTION.format([...items.slice(0, most), countOf(items.length - most, "more", "more")]);
-}
-
-export { capitalised } from "../engine/rules/words.ts";
 
 export function titleOf(name: ConstantName): string {
   return CONSTANT_SPECS[name].title;

@@ -9,7 +9,7 @@ import {
 } from "../../workbench/dev/fitting.ts";
 import { priorProfile } from "../profile/profile.ts";
 import { updateProfile } from "../profile/update.ts";
-import { lowerMedian } from "../least-squares/vectors.ts";
+import { lowerMedian } from "../inference/vectors.ts";
 
 const bundled = bundledSheets().flatMap(({ rows }) => rows);
 

@@ -1,6 +1,6 @@
 /** What to measure next. An sd does not depend on how the rows come out, so it can be worked out before they exist. */
 import { FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
-import { lowerMedian } from "../least-squares/vectors.ts";
+import { lowerMedian } from "../inference/vectors.ts";
 import { displayUnitOf, roundToSd, withUnit } from "../display.ts";
 import type { Analysis } from "../fit/analyse.ts";
 import { freeAfterHolding } from "../fit/holding.ts";

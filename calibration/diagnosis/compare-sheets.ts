@@ -4,8 +4,8 @@ import { displayUnitOf, formatValue, type DisplayUnit } from "../display.ts";
 import { fitSheets } from "../fit/fit.ts";
 import { isScatter } from "../fit/parameters.ts";
 import type { FitOptions, FitResult, Interval, SheetComparison, SheetDifference } from "../fit/result.ts";
-import { listInWords } from "../fit/words.ts";
-import { normalQuantile, Z_95 } from "../least-squares/distributions.ts";
+import { listOf } from "../../engine/words.ts";
+import { normalQuantile, Z_95 } from "../inference/distributions.ts";
 import { RETURN_PER_STIFFNESS } from "../profile/compare.ts";
 import { priorProfile, type Profile } from "../profile/profile.ts";
 import type { Sheet } from "../sheet/row.ts";
@@ -58,7 +58,7 @@ export function compareSheets({ first, second, profile, options }: ComparisonReq
       ? "The two sheets determine no constant in common, so they cannot be compared. Make the same kinds of measurement on both."
       : titles.length === 0
         ? "The two sheets agree within their noise on every constant that both determine."
-        : `The two sheets differ by more than their noise in ${listInWords(titles)}.`;
+        : `The two sheets differ by more than their noise in ${listOf(titles)}.`;
   return { first: one, second: other, differences, differs: titles.length > 0, message };
 }
 

@@ -7,7 +7,7 @@
 import { varianceOf, type Noise, type Posterior } from "../fit/linear/normal-equations.ts";
 import type { FittedRow, PredictionError, Reading } from "../fit/result.ts";
 import type { Block } from "../fit/rows/linearise.ts";
-import { addScaled, sandwich, zeros } from "../least-squares/vectors.ts";
+import { addScaled, sandwich, zeros } from "../inference/vectors.ts";
 import { ROW_KINDS, KIND_QUANTITIES } from "../sheet/row.ts";
 
 /** Below this share of its own precision, a reading is foretold by little but the priors. */

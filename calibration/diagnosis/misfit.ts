@@ -1,5 +1,5 @@
 /** Is the model right? Judged without the outliers, which have a warning of their own. */
-import { offsetAt } from "../../engine/launch.ts";
+import { offsetAt } from "../../engine/laws/launch.ts";
 import type { Analysis } from "../fit/analyse.ts";
 import { agreementOf, LEAST_DEGREES, overallAgreement } from "../fit/linear/noise.ts";
 import {
@@ -16,8 +16,8 @@ import type { World } from "../fit/rows/row-model.ts";
 import { launchAt } from "../fit/rows/shot-model.ts";
 import { wordsFor } from "../fit/words.ts";
 import { aroundOf } from "../fit/solve.ts";
-import { chiSquareTail, scaledChiSquareTail } from "../least-squares/distributions.ts";
-import { addScaled, sandwich, zeros } from "../least-squares/vectors.ts";
+import { chiSquareTail, scaledChiSquareTail } from "../inference/distributions.ts";
+import { addScaled, sandwich, zeros } from "../inference/vectors.ts";
 import { ROW_KINDS, type Quantity, type RowKind, type Warning } from "../sheet/row.ts";
 
 /** The share of clean sheets that each of the two tests may warn of. */

@@ -10,12 +10,12 @@ import { withRow, type Entry } from "../fit/rows/row-model.ts";
 import { unitSlipsOf } from "../fit/rows/slips.ts";
 import { wordsFor } from "../fit/words.ts";
 import { aroundOf } from "../fit/solve.ts";
-import { chiSquareTail } from "../least-squares/distributions.ts";
+import { chiSquareTail } from "../inference/distributions.ts";
 import { defaultSdOf, QUANTITY_SPECS } from "../sheet/quantities.ts";
 import type { Quantity, Row } from "../sheet/row.ts";
 import { leaveOneOut } from "./leave-one-out.ts";
 import { surpriseOf } from "./screen.ts";
-import { lowerMedian } from "../least-squares/vectors.ts";
+import { lowerMedian } from "../inference/vectors.ts";
 
 interface Mend {
   readonly cause: Outlier["cause"];

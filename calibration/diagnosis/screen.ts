@@ -18,8 +18,8 @@ import { ScatterLikelihood, type ScatterCase } from "../fit/linear/scatter.ts";
 import type { Scatter } from "../fit/parameters.ts";
 import type { Block } from "../fit/rows/linearise.ts";
 import { solve, type Problem, type Solution } from "../fit/solve.ts";
-import { chiSquareTail, normalTail, scaledChiSquareTail } from "../least-squares/distributions.ts";
-import { sandwich } from "../least-squares/vectors.ts";
+import { chiSquareTail, normalTail, scaledChiSquareTail } from "../inference/distributions.ts";
+import { sandwich } from "../inference/vectors.ts";
 import { suspectsOf } from "./suspects.ts";
 
 export interface Screening {

@@ -12,8 +12,8 @@ import {
 import { normalOf } from "../fit/linear/sums.ts";
 import type { Equation } from "../fit/rows/linearise.ts";
 import { minimise, type Problem } from "../fit/solve.ts";
-import { chiSquareQuantile, normalQuantile } from "../least-squares/distributions.ts";
-import { lowerMedian, sandwich } from "../least-squares/vectors.ts";
+import { chiSquareQuantile, normalQuantile } from "../inference/distributions.ts";
+import { lowerMedian, sandwich } from "../inference/vectors.ts";
 import { ROW_KINDS } from "../sheet/row.ts";
 
 const ROUNDS = 6;

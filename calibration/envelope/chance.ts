@@ -1,6 +1,6 @@
 import { roundToSd } from "../display.ts";
 import type { Interval } from "../fit/result.ts";
-import { Z_95 } from "../least-squares/distributions.ts";
+import { Z_95 } from "../inference/distributions.ts";
 import type { Ending, Trial } from "./trial.ts";
 
 /** A share of sampled shots, with its sampling error. It says nothing of errors in the model. */

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { DEFAULT_HAND } from "../../engine/hand.ts";
-import { normalTail } from "../least-squares/distributions.ts";
+import { normalTail } from "../inference/distributions.ts";
 import { priorProfile } from "../profile/profile.ts";
 import { curvesStudy, potCurves, squopCurves } from "./curves.ts";
 import { runStudy } from "./study.ts";
+import { DEGREE } from "../../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 const sampling = { profile: priorProfile(), hand: DEFAULT_HAND, seed: 1, samples: 80 };
 
 test("potting grows harder with distance, and has no shot where the angle cannot come down on the mouth", () => {

@@ -3,7 +3,7 @@ import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
 import { DETERMINED_BELOW } from "../fit/holding.ts";
 import { priorSdAt } from "../fit/parameters.ts";
-import { clamp, dot } from "../least-squares/vectors.ts";
+import { clamp, dot } from "../inference/vectors.ts";
 import type { Profile } from "../profile/profile.ts";
 import { isLogarithmic, type Doubt } from "./draw.ts";
 

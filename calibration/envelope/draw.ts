@@ -1,7 +1,7 @@
 /** Drawing a set of constants. It is apart from `doubt.ts` so that a worker starts without loading the fit. */
 import { FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
 import type { Random } from "../../engine/random.ts";
-import { clamp, multiply } from "../least-squares/vectors.ts";
+import { clamp, multiply } from "../inference/vectors.ts";
 
 /**
  * A normal distribution of errors, one for each name. A constant with a log-normal prior has its error in its

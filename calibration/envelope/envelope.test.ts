@@ -14,8 +14,8 @@ import { aimAt } from "./shot.ts";
 import { spreadOf } from "./spread.ts";
 import { runStudy } from "./study.ts";
 import { playBatch } from "./trial.ts";
+import { DEGREE } from "../../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 const STEADY = { force: 0, angle: 0, aim: 0 };
 const OPEN = { size: "large", tilt: 1, angle: 45 * DEGREE, force: 6, target: null } as const;
 /** v²/g, where v² = F²η/(mKA). */

@@ -1,6 +1,6 @@
 import { range } from "d3";
 import type { Constants } from "../../engine/constants.ts";
-import { flightAtDistance, type Launch } from "../../engine/flight.ts";
+import { flightAtDistance, type Launch } from "../../engine/laws/flight.ts";
 import type { Wink } from "../../engine/wink.ts";
 import { distancesOf, type Distances } from "./spread.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { GRAVITY, PRIOR_CONSTANTS } from "../../engine/constants.ts";
-import { flightAtDistance } from "../../engine/flight.ts";
+import { flightAtDistance } from "../../engine/laws/flight.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { reachOf } from "./reach.ts";
 

@@ -1,8 +1,8 @@
 /** Where one force can send a wink, over all angles. It is found from the engine's flights, so it holds in air too. */
 import { range } from "d3";
 import type { Constants } from "../../engine/constants.ts";
-import { apexOf, flightAtDistance, fly, type Launch } from "../../engine/flight.ts";
-import { launchOf } from "../../engine/launch.ts";
+import { apexOf, flightAtDistance, fly, type Launch } from "../../engine/laws/flight.ts";
+import { launchOf } from "../../engine/laws/launch.ts";
 import type { Point } from "../../engine/shadow.ts";
 import { winkOf, type WinkSize } from "../../engine/wink.ts";
 import { checkForce } from "./shot.ts";

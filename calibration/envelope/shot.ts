@@ -1,7 +1,7 @@
 /** The shot that a player means: what it is aimed at, and the force that this calls for. */
 import type { Constants } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { FASTEST_LAUNCH, speedPerForce } from "../../engine/launch.ts";
+import { FASTEST_LAUNCH, speedPerForce } from "../../engine/laws/launch.ts";
 import { outerRadiusAt, potOf } from "../../engine/pot.ts";
 import { solveLanding, solvePot, type Style } from "../../engine/solver.ts";
 import { winkOf, type WinkSize } from "../../engine/wink.ts";

@@ -3,7 +3,7 @@
  * same code runs in the worker pool and in a single thread, and gives the same answer in both.
  */
 import { range } from "d3";
-import { clamp } from "../least-squares/vectors.ts";
+import { clamp } from "../inference/vectors.ts";
 import { playBatch, type Batch, type Experiment, type Trial } from "./trial.ts";
 
 export interface Round<Result> {

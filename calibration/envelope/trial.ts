@@ -1,8 +1,8 @@
 /** Shots played on the full engine. Each has a random stream of its own, named by its number. */
 import type { Constants } from "../../engine/constants.ts";
-import { fly, type Launch } from "../../engine/flight.ts";
+import { fly, type Launch } from "../../engine/laws/flight.ts";
 import { strayStroke, type Hand } from "../../engine/hand.ts";
-import { launchOf, speedPerForce } from "../../engine/launch.ts";
+import { launchOf, speedPerForce } from "../../engine/laws/launch.ts";
 import { flatWink } from "../../engine/place.ts";
 import { playShot } from "../../engine/play.ts";
 import { seededRandom } from "../../engine/random.ts";

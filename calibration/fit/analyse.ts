@@ -2,7 +2,7 @@
 import { FITTED_SPECS, type Constants } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { screenRows, type Screening } from "../diagnosis/screen.ts";
-import { zeros } from "../least-squares/vectors.ts";
+import { zeros } from "../inference/vectors.ts";
 import { freeAfterHolding, isWorthHolding, keepsRatio } from "./holding.ts";
 import { estimateNoise } from "./linear/noise.ts";
 import { AS_STATED } from "./linear/normal-equations.ts";

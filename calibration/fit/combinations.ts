@@ -1,7 +1,7 @@
-import { offsetAt } from "../../engine/launch.ts";
+import { offsetAt } from "../../engine/laws/launch.ts";
 import type { Constants } from "../../engine/constants.ts";
 import { formatValue, MILLIMETRES } from "../display.ts";
-import { sandwich, zeros } from "../least-squares/vectors.ts";
+import { sandwich, zeros } from "../inference/vectors.ts";
 import { RETURN_PER_STIFFNESS } from "../profile/compare.ts";
 import type { Analysis } from "./analyse.ts";
 import { evidenceFrom } from "./evidence.ts";

@@ -1,5 +1,5 @@
 import type { FittedName } from "../../engine/constants.ts";
-import { clamp } from "../least-squares/vectors.ts";
+import { clamp } from "../inference/vectors.ts";
 import type { Covariance } from "../profile/profile.ts";
 import { isScatter, SLOT, type Parameter } from "./parameters.ts";
 import type { FittedConstant } from "./result.ts";

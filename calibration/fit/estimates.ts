@@ -1,8 +1,8 @@
 /** Each constant's value, interval, status and label, with the reason in words. */
 import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
-import { Z_95 } from "../least-squares/distributions.ts";
-import { clamp } from "../least-squares/vectors.ts";
+import { Z_95 } from "../inference/distributions.ts";
+import { clamp } from "../inference/vectors.ts";
 import type { Analysis } from "./analyse.ts";
 import { evidenceOf } from "./evidence.ts";
 import { CURES, UNTOUCHED } from "./explanations.ts";

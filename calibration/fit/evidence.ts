@@ -1,14 +1,12 @@
 /** Which rows a constant rests on. They give it its label and its source. */
 import type { Provenance } from "../../engine/provenance.ts";
-import { countOf } from "../display.ts";
-import { sandwich } from "../least-squares/vectors.ts";
+import { countOf, listSome, listOf } from "../../engine/words.ts";
+import { sandwich } from "../inference/vectors.ts";
 import { ROW_KINDS, type Row } from "../sheet/row.ts";
-import { listSome } from "../text/problems.ts";
 import { fittedLabel, isTrusted, sheetName } from "./labels.ts";
 import { type Linearised, type Posterior } from "./linear/normal-equations.ts";
 import { normalOf } from "./linear/sums.ts";
 import { SLOT, type Parameter } from "./parameters.ts";
-import { listInWords } from "./words.ts";
 
 export interface Evidence {
   readonly provenance: Provenance;
@@ -47,5 +45,5 @@ export function evidenceFrom(rows: readonly Row[], indirect: readonly Provenance
   });
   const files = [...new Set(rows.map(({ file }) => file))].map(sheetName);
   const caveat = isTrusted(provenance) ? "" : `, resting on ${provenance} rows`;
-  return { provenance, words: `${listInWords(counts)} in ${listSome(files, 20)}${caveat}` };
+  return { provenance, words: `${listOf(counts)} in ${listSome(files, 20)}${caveat}` };
 }

@@ -1,6 +1,6 @@
 /** Which constants today's rows can determine, and which earlier results to hold because they cannot. */
 import type { FittedName } from "../../engine/constants.ts";
-import { sandwich } from "../least-squares/vectors.ts";
+import { sandwich } from "../inference/vectors.ts";
 import { cites, isTrusted } from "./labels.ts";
 import {
   posteriorOf,

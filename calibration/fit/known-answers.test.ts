@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { speedPerForce } from "../../engine/launch.ts";
+import { speedPerForce } from "../../engine/laws/launch.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { bundledSheets, fixtureSheet, relativeError, warningsWith } from "../../workbench/dev/fitting.ts";
 import { TRUTHS } from "../../workbench/dev/known-answers.ts";

@@ -4,7 +4,7 @@
  * then one for each sheet whose ruler has a stated error.
  */
 import { FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
-import { clamp } from "../least-squares/vectors.ts";
+import { clamp } from "../inference/vectors.ts";
 
 /** Stiffness comes first because it is the first to be held. */
 export const PARAMETERS = [

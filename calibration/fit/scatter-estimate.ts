@@ -1,4 +1,4 @@
-import { Z_95 } from "../least-squares/distributions.ts";
+import { Z_95 } from "../inference/distributions.ts";
 import { DETERMINED_BELOW } from "./holding.ts";
 import type { Linearised } from "./linear/normal-equations.ts";
 import { SCATTER_PRIOR_SD, ScatterLikelihood, scatterPriorCentre } from "./linear/scatter.ts";

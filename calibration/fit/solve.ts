@@ -1,9 +1,9 @@
 /** The nonlinear fit: least squares for the constants, taking turns with estimating how large the errors are. */
 import type { Constants } from "../../engine/constants.ts";
-import { chiSquareQuantile } from "../least-squares/distributions.ts";
-import type { Jacobian } from "../least-squares/jacobian.ts";
-import { leastSquares } from "../least-squares/least-squares.ts";
-import { dot } from "../least-squares/vectors.ts";
+import { chiSquareQuantile } from "../inference/distributions.ts";
+import type { Jacobian } from "../inference/jacobian.ts";
+import { leastSquares } from "../inference/least-squares.ts";
+import { dot } from "../inference/vectors.ts";
 import { estimateNoise } from "./linear/noise.ts";
 import { varianceOf, withPriors, type Linearised, type Noise } from "./linear/normal-equations.ts";
 import { normalOf } from "./linear/sums.ts";

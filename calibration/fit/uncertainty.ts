@@ -1,6 +1,6 @@
 /** Covariances and 95% intervals, in the fit's coordinates. */
-import { studentQuantile, normalTail, Z_95 } from "../least-squares/distributions.ts";
-import { dot, sandwich } from "../least-squares/vectors.ts";
+import { studentQuantile, normalTail, Z_95 } from "../inference/distributions.ts";
+import { dot, sandwich } from "../inference/vectors.ts";
 import type { Analysis } from "./analyse.ts";
 import { correlationBetween } from "./covariance.ts";
 import { heldSd } from "./holding.ts";

@@ -2,14 +2,12 @@ import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
 import { fixedOffsetWarnings } from "../diagnosis/fixed-offsets.ts";
 import { influenceWarnings } from "../diagnosis/influence.ts";
 import { misfitWarnings } from "../diagnosis/misfit.ts";
-import { countOf } from "../display.ts";
+import { countOf, listSome, listOf } from "../../engine/words.ts";
 import { ROW_KINDS, type Warning } from "../sheet/row.ts";
-import { listSome } from "../text/problems.ts";
 import type { Analysis } from "./analyse.ts";
 import { isScatter } from "./parameters.ts";
 import { isFixed } from "./options.ts";
 import type { FitResult, FittedConstant, FittedRow } from "./result.ts";
-import { listInWords } from "./words.ts";
 
 type Findings = Omit<FitResult, "warnings">;
 
@@ -67,7 +65,7 @@ function aboutConstants({ prepared }: Analysis, { names, constants, combinations
   const explained = (code: string) => (name: FittedName) =>
     general(code, `${FITTED_SPECS[name].title}: ${lowerFirst(constants[name].explanation)}`);
   const titles = (list: FittedName[]): string =>
-    listInWords(list.map((name) => FITTED_SPECS[name].title.toLowerCase()));
+    listOf(list.map((name) => FITTED_SPECS[name].title.toLowerCase()));
   const held = where(
     ({ status, origin }, name) =>
       status === "fixed" && origin === "profile" && !isFixed(prepared.options, name),

@@ -4,7 +4,7 @@
  */
 import { FITTED_NAMES } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { offsetScatterAt } from "../../engine/launch.ts";
+import { offsetScatterAt } from "../../engine/laws/launch.ts";
 import { seededRandom, type Random } from "../../engine/random.ts";
 import { deviation, quantileSorted } from "d3";
 import { analyse, type Analysis } from "../fit/analyse.ts";
@@ -17,7 +17,7 @@ import { predictionsOf, withRow, type Entry, type World } from "../fit/rows/row-
 import { OFFSET } from "../fit/rows/shot-model.ts";
 import { aroundOf, minimise } from "../fit/solve.ts";
 import { uncertaintyOf } from "../fit/uncertainty.ts";
-import { clamp } from "../least-squares/vectors.ts";
+import { clamp } from "../inference/vectors.ts";
 import type { Quantity } from "../sheet/row.ts";
 
 export interface BootstrapBatch extends FitRequest {

@@ -9,8 +9,8 @@ import type { FitRequest } from "../fit/prepare.ts";
 import type { Contour } from "../fit/result.ts";
 import { minimise } from "../fit/solve.ts";
 import { stretchOf, uncertaintyOf } from "../fit/uncertainty.ts";
-import { chiSquareQuantile } from "../least-squares/distributions.ts";
-import { clamp } from "../least-squares/vectors.ts";
+import { chiSquareQuantile } from "../inference/distributions.ts";
+import { clamp } from "../inference/vectors.ts";
 
 type Pair<T> = readonly [x: T, y: T];
 

@@ -17,8 +17,8 @@ import type { FitRequest } from "../fit/prepare.ts";
 import type { IntervalEnd, ProfileInterval } from "../fit/result.ts";
 import { minimise } from "../fit/solve.ts";
 import { stretchOf, uncertaintyOf } from "../fit/uncertainty.ts";
-import { Z_95 } from "../least-squares/distributions.ts";
-import { clamp } from "../least-squares/vectors.ts";
+import { Z_95 } from "../inference/distributions.ts";
+import { clamp } from "../inference/vectors.ts";
 
 /** One constant, in a coordinate along which χ² is roughly a parabola. */
 interface Axis {

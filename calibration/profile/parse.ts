@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import { checkEquipment } from "../../engine/equipment.ts";
 import { InputError, messageOf } from "../../engine/input-error.ts";
-import { countOf } from "../display.ts";
+import { countOf } from "../../engine/words.ts";
 import { decodeText } from "../text/decode.ts";
 import { megabytes } from "../text/limits.ts";
 import { quote } from "../text/problems.ts";

@@ -1,4 +1,5 @@
-import { listLines, listSome, quote } from "../text/problems.ts";
+import { listLines, quote } from "../text/problems.ts";
+import { listSome } from "../../engine/words.ts";
 import { columnName, columnsOf, sdColumnOf } from "./columns.ts";
 import { describeDefaultSd, QUANTITIES } from "./quantities.ts";
 import type { Remark } from "./row-cells.ts";

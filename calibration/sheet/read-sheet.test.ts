@@ -6,8 +6,8 @@ import { distinguishSheets } from "./ids.ts";
 import { readSheet, readSheetFile } from "./read-sheet.ts";
 import { addColumn, readTable, setCell, setExclude } from "./table.ts";
 import { writeSheet } from "./write-sheet.ts";
+import { DEGREE } from "../../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 const read = (source) => readSheet(source, "mat.csv");
 const first = (source) => read(source).rows[0];
 const notices = (source) =>

@@ -18,7 +18,16 @@ export interface Measurement {
   readonly sd: number;
   /** The sheet gave no sd, so the default for the quantity applies. */
   readonly defaultSd?: true;
+  /**
+   * Errors that every row of the same `batch` shares, by name, such as "scale": how far this reading moves, with its
+   * sign, when that error is one sd out. Errors of different names are independent. `sd` leaves them out.
+   */
+  readonly shared?: Readonly<Record<string, number>>;
 }
+
+/** What was guessed, or went unchecked, in making a row. No constant is `calibrated` on one. */
+export const DOUBTS = ["guessed-tilt", "assumed-unit", "wink-size", "unchecked-scale"] as const;
+export type RowDoubt = (typeof DOUBTS)[number];
 
 export interface Row {
   /** Unique among the rows of one fit. */
@@ -32,6 +41,11 @@ export interface Row {
   /** Exact, and measured from the centre's height at launch. */
   readonly landingHeight: number;
   readonly measured: Readonly<Partial<Record<Quantity, Measurement>>>;
+  /** Names the rows that were measured together, such as those of one clip, and so share errors. */
+  readonly batch?: string;
+  readonly doubts?: readonly RowDoubt[];
+  /** Whether a filmed shot went into the pot, where that could be seen. */
+  readonly potted?: boolean;
   readonly provenance: Provenance;
   readonly source?: string;
   readonly note?: string;

@@ -1,8 +1,8 @@
 /** Rows as the engine says they would come out, before any measuring error. Synthetic sheets and advice both use them. */
 import type { Constants } from "../../engine/constants.ts";
 import { reboundHeight, sinkDepth, slideDistance, slipAngle } from "../../engine/felt-trials.ts";
-import { fly } from "../../engine/flight.ts";
-import { offsetAt, speedPerForce, spinRatio } from "../../engine/launch.ts";
+import { fly } from "../../engine/laws/flight.ts";
+import { offsetAt, speedPerForce, spinRatio } from "../../engine/laws/launch.ts";
 import { winkOf, type WinkSize } from "../../engine/wink.ts";
 import { DEGREES } from "../display.ts";
 import type { Quantity, Row, RowKind } from "../sheet/row.ts";

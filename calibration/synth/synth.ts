@@ -9,7 +9,7 @@ import {
   type FlightModel,
 } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { offsetAt, offsetScatterAt } from "../../engine/launch.ts";
+import { offsetAt, offsetScatterAt } from "../../engine/laws/launch.ts";
 import { seededRandom, type Random } from "../../engine/random.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { DEGREES, displayUnitOf, formatConstant, formatInterval } from "../display.ts";

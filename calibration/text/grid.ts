@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { countOf } from "../display.ts";
+import { countOf } from "../../engine/words.ts";
 import { unguard, writeCsv } from "./csv-out.ts";
 import { checkCount, checkFileSize, LIMITS } from "./limits.ts";
 import { CellsError, quote } from "./problems.ts";

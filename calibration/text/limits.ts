@@ -1,5 +1,5 @@
 import { InputError } from "../../engine/input-error.ts";
-import { countOf } from "../display.ts";
+import { countOf } from "../../engine/words.ts";
 
 const MEGABYTE = 2 ** 20;
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../engine/input-error.ts";
-import { countOf } from "../display.ts";
+import { countOf, listSome } from "../../engine/words.ts";
 
 export interface Problem {
   /** Counted from 1, as an editor does. */
@@ -22,12 +22,6 @@ const QUOTED_LENGTH = 60;
 export function quote(text: string): string {
   const short = text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH)}…` : text;
   return `"${short.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, "\ufffd")}"`;
-}
-
-/** "a, b, c and 7 more". */
-export function listSome(items: readonly (string | number)[], shown = 8): string {
-  const rest = items.length - shown;
-  return items.slice(0, shown).join(", ") + (rest > 0 ? ` and ${rest.toLocaleString("en-GB")} more` : "");
 }
 
 export function listLines(lines: readonly number[]): string {

@@ -1,4 +1,5 @@
-import { INCH, GRAVITY } from "../../engine/constants.ts";
+import { GRAVITY } from "../../engine/constants.ts";
+import { INCH } from "../../engine/units.ts";
 import { plainCharacters } from "./number.ts";
 
 const POUND = 0.45359237;

@@ -3,7 +3,8 @@ import { writeCsv, type CsvCell } from "./csv-out.ts";
 import { decodeText, isZip } from "./decode.ts";
 import type { GridRow } from "./grid.ts";
 import { checkFileSize } from "./limits.ts";
-import { listSome, quote } from "./problems.ts";
+import { quote } from "./problems.ts";
+import { listSome } from "../../engine/words.ts";
 
 interface Tab {
   readonly name: string;

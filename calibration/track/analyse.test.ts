@@ -5,8 +5,8 @@ import { film, flightMotion } from "../../workbench/dev/synthetic-track.ts";
 import { analyseTrack } from "./analyse.ts";
 import { trackRows } from "./rows.ts";
 import { moveCut } from "./segments.ts";
+import { DEGREE } from "../../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 const LAUNCH = { speed: 1.6, elevation: 55 * DEGREE, spin: 95 };
 const AIR_TIME = (2 * LAUNCH.speed * Math.sin(LAUNCH.elevation)) / GRAVITY;
 const SEEDS = [1, 2, 3, 4, 5];

@@ -1,5 +1,5 @@
 import { PRIOR_CONSTANTS, type Constants } from "../../engine/constants.ts";
-import { offsetAt, rotationAt, spinRatio } from "../../engine/launch.ts";
+import { offsetAt, rotationAt, spinRatio } from "../../engine/laws/launch.ts";
 import { winkOf, type Wink } from "../../engine/wink.ts";
 import { measureFlight, type MeasuredFlight } from "./flight.ts";
 import { NO_MEASURES } from "./measures.ts";

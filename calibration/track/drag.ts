@@ -1,5 +1,5 @@
 import type { Constants } from "../../engine/constants.ts";
-import { flightAtTime } from "../../engine/flight.ts";
+import { flightAtTime } from "../../engine/laws/flight.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { fitArc, startOf, type Arc, type Start } from "./arc.ts";
 import type { Path } from "./path.ts";

@@ -1,6 +1,6 @@
 import { range } from "d3";
 import { FITTED_SPECS, type Constants } from "../../engine/constants.ts";
-import { spinRatio } from "../../engine/launch.ts";
+import { spinRatio } from "../../engine/laws/launch.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { fitArc, positionAt, type Arc } from "./arc.ts";
 import { impactsAfter } from "./bounces.ts";

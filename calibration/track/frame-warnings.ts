@@ -1,4 +1,4 @@
-import { countOf } from "../display.ts";
+import { countOf } from "../../engine/words.ts";
 import { droppedFrames, insertedFrames } from "./bad-frames.ts";
 import type { Path } from "./path.ts";
 import { warning, type Sample, type TrackSettings, type TrackWarning } from "./track.ts";

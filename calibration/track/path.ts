@@ -1,5 +1,5 @@
 import { extent, median } from "d3";
-import { listSome } from "../text/problems.ts";
+import { listSome } from "../../engine/words.ts";
 import { fitPolynomial, type Polynomial } from "./polynomial.ts";
 import type { Position, Sample } from "./track.ts";
 

@@ -6,8 +6,8 @@ import { sharedFolder } from "../../workbench/dev/shared-data.ts";
 import { decodeText } from "../text/decode.ts";
 import { analyseTrack } from "./analyse.ts";
 import { readTracks, trackHeaders } from "./read-track.ts";
+import { DEGREE } from "../../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 const folder = sharedFolder("tracks");
 
 const read = (text, settings) => readTracks(text, "clip.txt", settings).tracks;

@@ -1,5 +1,5 @@
 import { InputError } from "../../engine/input-error.ts";
-import { countOf } from "../display.ts";
+import { countOf } from "../../engine/words.ts";
 import type { GridRow } from "../text/grid.ts";
 import { checkCount } from "../text/limits.ts";
 import { listLines } from "../text/problems.ts";

@@ -1,4 +1,4 @@
-import { countOf } from "../display.ts";
+import { countOf } from "../../engine/words.ts";
 import { slippedClock } from "./clock-slip.ts";
 import { FEWEST_FLIGHT_POINTS } from "./flight-finder.ts";
 import { listPlaces, soundSamples, type Path } from "./path.ts";

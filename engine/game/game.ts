@@ -10,7 +10,8 @@ import type { ShotName } from "../rules/shot-names.ts";
 import { isSquopped, labelOf } from "../rules/table.ts";
 import type { TournamentState } from "../rules/tournament/state.ts";
 import { playTournament, startTournament, tournamentChoices } from "../rules/tournament/tournament.ts";
-import { capitalised, colourOf, listed } from "../rules/words.ts";
+import { colourOf } from "../rules/colours.ts";
+import { listOf, capitalised } from "../words.ts";
 import type { Stroke } from "../scene.ts";
 import { setupOf, type Setup, type SetupOptions } from "./setup.ts";
 
@@ -120,7 +121,7 @@ export function whyNotOffered(
   if (play.kind === "pass") return choices.canPass ? null : `There is no passing here. ${choices.reason}`;
   if (play.kind === "nominate") {
     if (choices.nominations.includes(play.nominated)) return null;
-    const open = listed(choices.nominations.map(colourOf));
+    const open = listOf(choices.nominations.map(colourOf));
     return open === "" ? "No colour is to be nominated now." : `Only ${open} can be nominated.`;
   }
   if (choices.winks.includes(play.wink)) return null;

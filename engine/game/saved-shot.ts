@@ -1,7 +1,7 @@
 import type { Constants } from "../constants.ts";
 import { idsOf } from "../rules/landing.ts";
 import { labelOf, pieceOf } from "../rules/table.ts";
-import { capitalised } from "../rules/words.ts";
+import { capitalised } from "../words.ts";
 import type { Pose } from "../scene.ts";
 import type { Point } from "../shadow.ts";
 import type { Game, Shot } from "./game.ts";

@@ -3,7 +3,7 @@ import { InputError } from "../input-error.ts";
 import { FIGURES, type ParlourSetup } from "../rules/parlour/state.ts";
 import { PLAYERS } from "../rules/rule-set.ts";
 import { FORMATS, TIMED_MINUTES, type TournamentSetup } from "../rules/tournament/state.ts";
-import { COLOURS } from "../rules/words.ts";
+import { COLOURS } from "../rules/colours.ts";
 
 export type Setup = TournamentSetup | ParlourSetup;
 

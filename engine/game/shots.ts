@@ -1,9 +1,9 @@
 import { checkAngle, checkFinite, checkStroke } from "../checks.ts";
 import { CONSTANT_NAMES, EQUIPMENT_SPECS, type ConstantName, type Constants } from "../constants.ts";
-import { fly } from "../flight.ts";
+import { fly } from "../laws/flight.ts";
 import { strayStroke, type Hand } from "../hand.ts";
 import { InputError, isInputError } from "../input-error.ts";
-import { launchOf, speedPerForce } from "../launch.ts";
+import { launchOf, speedPerForce } from "../laws/launch.ts";
 import { playShot } from "../play.ts";
 import { potOf } from "../pot.ts";
 import { seededRandom } from "../random.ts";

@@ -10,7 +10,7 @@ import { baselinesOf } from "../rules/tournament/mat.ts";
 import { gamePointsOf, tiddliesOf, tournamentResult } from "../rules/tournament/scoring.ts";
 import { FINAL_ROUNDS, sideOf } from "../rules/tournament/state.ts";
 import { isClockRunning } from "../rules/tournament/tournament.ts";
-import { colourOf, type Colour } from "../rules/words.ts";
+import { colourOf, type Colour } from "../rules/colours.ts";
 import type { Scene } from "../scene.ts";
 import { choicesOf, isTournament, rewound, withMoves, type Game, type State } from "./game.ts";
 

@@ -1,6 +1,6 @@
 import { GRAVITY, type Constants } from "../constants.ts";
 import type { Hand } from "../hand.ts";
-import { speedPerForce } from "../launch.ts";
+import { speedPerForce } from "../laws/launch.ts";
 import { FLAT } from "../pose.ts";
 import { potOf } from "../pot.ts";
 import type { ShotEffect } from "../rules/effect.ts";
@@ -20,6 +20,7 @@ import { solveLanding, solvePot } from "../solver.ts";
 import { winkOf } from "../wink.ts";
 import { potChance, squopChance } from "./chances.ts";
 import { flightToStopAt } from "./touch.ts";
+import { DEGREE } from "../units.ts";
 
 export type Plan = "pot" | "bring in" | "approach" | "squop" | "free" | "boondock" | "send away";
 
@@ -39,7 +40,6 @@ export interface Situation {
   readonly isFriendly: (piece: Piece) => boolean;
 }
 
-const DEGREE = Math.PI / 180;
 const POT_CENTRE = { x: 0, y: 0 };
 /** Each further way of playing the same shot is listed as slightly less likely, so the first is tried first. */
 const SECOND_THOUGHT = 0.97;

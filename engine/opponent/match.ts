@@ -4,7 +4,7 @@ import { playerName } from "../rules/parlour/progressive.ts";
 import { parlourSideOf, seatCount, sideCount } from "../rules/parlour/state.ts";
 import type { Level } from "../rules/rule-set.ts";
 import { sideOf } from "../rules/tournament/state.ts";
-import { colourOf } from "../rules/words.ts";
+import { colourOf } from "../rules/colours.ts";
 import type { GameSummary } from "./selfplay.ts";
 
 /** A series of games in which one side plays at `level` and the rest at `against`. */

@@ -4,7 +4,7 @@ import { constantsFor, objectionTo, takeShot, type ShotOptions } from "../game/s
 import { seatOf, turnOf, type Turn } from "../game/view.ts";
 import { strayStroke } from "../hand.ts";
 import { InputError } from "../input-error.ts";
-import { FASTEST_LAUNCH, speedPerForce } from "../launch.ts";
+import { FASTEST_LAUNCH, speedPerForce } from "../laws/launch.ts";
 import { playShot } from "../play.ts";
 import { seededRandom } from "../random.ts";
 import { effectOf, type ShotEffect } from "../rules/effect.ts";

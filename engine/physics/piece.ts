@@ -1,5 +1,5 @@
 import type { Constants } from "../constants.ts";
-import { dragPerMetre } from "../flight.ts";
+import { dragPerMetre } from "../laws/flight.ts";
 import type { PlacedWink, Vector } from "../scene.ts";
 import { winkOf } from "../wink.ts";
 import { Body } from "./body.ts";

@@ -1,5 +1,5 @@
 import { GRAVITY } from "../constants.ts";
-import type { Launch } from "../flight.ts";
+import type { Launch } from "../laws/flight.ts";
 import type { Pose, Vector } from "../scene.ts";
 import type { Body } from "./body.ts";
 import type { Mat } from "./mat.ts";

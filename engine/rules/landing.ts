@@ -4,7 +4,7 @@ import type { Announce, RuleId } from "./citations.ts";
 import type { ShotEffect } from "./effect.ts";
 import { isLeaning, layFlat, restackPot } from "./placing.ts";
 import { isInPile, labelOf, pieceOf, winksBelow, withPieces, type Piece, type Table } from "./table.ts";
-import { capitalised } from "./words.ts";
+import { capitalised } from "../words.ts";
 
 /** How a game deals with the places where winks end up. */
 export interface Customs {

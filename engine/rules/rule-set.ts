@@ -4,7 +4,7 @@ import type { ShotEffect } from "./effect.ts";
 import { land, newSquops, type Customs, type Landing } from "./landing.ts";
 import { nameShot, type ShotName, type Viewpoint } from "./shot-names.ts";
 import { labelOf, type Table } from "./table.ts";
-import { capitalised, listed } from "./words.ts";
+import { listOf, capitalised } from "../words.ts";
 
 export const LEVELS = ["novice", "club", "champion"] as const;
 export type Level = (typeof LEVELS)[number];
@@ -86,7 +86,7 @@ export function landAndName(
   const rulings: Parameters<Announce>[] = [];
   const landing = land(table, wink, effect, customs, (...ruling) => rulings.push(ruling));
   const names = nameShot(landing, viewpoint);
-  const text = `${capitalised(labelOf(wink))}: ${names.length > 0 ? listed(names) : "off the mat"}.`;
+  const text = `${capitalised(labelOf(wink))}: ${names.length > 0 ? listOf(names) : "off the mat"}.`;
   minutes.shot(names, text, { pots: landing.potted.length, squops: newSquops(landing).length });
   for (const ruling of rulings) minutes.ruling(...ruling);
   return landing;

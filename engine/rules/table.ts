@@ -3,7 +3,7 @@ import type { PlacedWink, Scene } from "../scene.ts";
 import type { Point } from "../shadow.ts";
 import { squopsOf, type Squop } from "../squops.ts";
 import { winkOf } from "../wink.ts";
-import { colourOf } from "./words.ts";
+import { colourOf } from "./colours.ts";
 
 export const WINKS_A_COLOUR = 6;
 

@@ -1,5 +1,5 @@
 import type { Constants } from "../../engine/constants.ts";
-import { flightAtTime, type Launch } from "../../engine/flight.ts";
+import { flightAtTime, type Launch } from "../../engine/laws/flight.ts";
 import { tumbled } from "../../engine/pose.ts";
 import { polar } from "../../engine/rules/placing.ts";
 import type { PlacedWink, Pose, Scene, ShotOutcome } from "../../engine/scene.ts";

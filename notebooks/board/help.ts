@@ -2,7 +2,7 @@ import { dataTable, disclosure } from "../../workbench/shell/cells.ts";
 import { codeView } from "../../workbench/shell/code-view.ts";
 import { html } from "../../workbench/shell/html.ts";
 import { SHOT_NAMES } from "../../engine/rules/shot-names.ts";
-import { capitalised } from "../../engine/rules/words.ts";
+import { capitalised } from "../../engine/words.ts";
 import { KEYS_HELP } from "./stage/keys.ts";
 
 const DIALS = {

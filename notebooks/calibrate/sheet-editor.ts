@@ -1,5 +1,5 @@
 import { computed, effect, signal } from "@preact/signals-core";
-import { countOf } from "../../calibration/display.ts";
+import { countOf } from "../../engine/words.ts";
 import { QUANTITIES, QUANTITY_SPECS } from "../../calibration/sheet/quantities.ts";
 import { addColumn, readTable, setCell } from "../../calibration/sheet/table.ts";
 import { writeCsv } from "../../calibration/text/csv-out.ts";

@@ -1,4 +1,4 @@
-import { countOf } from "../../calibration/display.ts";
+import { countOf } from "../../engine/words.ts";
 import { verdictOf, warningsBeyondVerdict } from "../../reports/verdict.ts";
 import { callout, disclosure, type Content } from "../../workbench/shell/cells.ts";
 import { html } from "../../workbench/shell/html.ts";

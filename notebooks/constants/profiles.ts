@@ -1,9 +1,8 @@
 import { signal } from "@preact/signals-core";
-import { countOf } from "../../calibration/display.ts";
+import { countOf, listOf } from "../../engine/words.ts";
 import { parseProfile, serialiseProfile } from "../../calibration/profile/parse.ts";
 import type { Profile } from "../../calibration/profile/profile.ts";
 import { checkFileSize } from "../../calibration/text/limits.ts";
-import { listOf } from "../../reports/words.ts";
 import { profile, profileState, writeProfile } from "../../workbench/shell/active-profile.ts";
 import { dataTable, live, type Content } from "../../workbench/shell/cells.ts";
 import { confirmed } from "../../workbench/shell/dialog.ts";

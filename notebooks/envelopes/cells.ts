@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals-core";
-import { countOf } from "../../calibration/display.ts";
+import { countOf } from "../../engine/words.ts";
 import { formatChance } from "../../calibration/envelope/chance.ts";
 import type { Shot } from "../../calibration/envelope/shot.ts";
 import type { Spread } from "../../calibration/envelope/spread.ts";

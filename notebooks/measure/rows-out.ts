@@ -1,5 +1,5 @@
 import { computed } from "@preact/signals-core";
-import { countOf } from "../../calibration/display.ts";
+import { countOf } from "../../engine/words.ts";
 import type { Row } from "../../calibration/sheet/row.ts";
 import { withUniqueIds } from "../../calibration/sheet/ids.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";

@@ -10,7 +10,7 @@ import { checkFileSize } from "../../calibration/text/limits.ts";
 import { trackText } from "../../calibration/track/read-track.ts";
 import type { Estimate, TrackAnalysis, TrackWarning } from "../../calibration/track/track.ts";
 import { tracksFigure } from "../../reports/figures/tracks.ts";
-import { capitalised } from "../../reports/words.ts";
+import { capitalised } from "../../engine/words.ts";
 import { callout, dataTable, flatten, live, readouts, type Content } from "../../workbench/shell/cells.ts";
 import { confirmed } from "../../workbench/shell/dialog.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";

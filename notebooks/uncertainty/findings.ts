@@ -1,4 +1,5 @@
-import { countOf, formatConstant } from "../../calibration/display.ts";
+import { formatConstant } from "../../calibration/display.ts";
+import { countOf } from "../../engine/words.ts";
 import type { FitResult } from "../../calibration/fit/result.ts";
 import { goodnessOfFit, intervalText } from "../../reports/quantities.ts";
 import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../reports/words.ts";

@@ -1,7 +1,7 @@
 /** Rows of a sheet as points with error bars, drawn alike in every figure. */
 import * as Plot from "@observablehq/plot";
 import { group, max } from "d3";
-import { countOf } from "../../calibration/display.ts";
+import { countOf } from "../../engine/words.ts";
 import type { FittedRow } from "../../calibration/fit/result.ts";
 import type { Cell, FigureTable } from "../figure.ts";
 import { COLOURS, HALO, type SeriesStyle } from "../theme.ts";

@@ -1,7 +1,7 @@
 /** A flight seen from the side, in mm, with heights from the wink's centre at launch. */
 import * as Plot from "@observablehq/plot";
 import type { Constants } from "../../engine/constants.ts";
-import { flightAtTime, type FlightState, type Launch } from "../../engine/flight.ts";
+import { flightAtTime, type FlightState, type Launch } from "../../engine/laws/flight.ts";
 import { potOf, potOutline } from "../../engine/pot.ts";
 import type { Wink } from "../../engine/wink.ts";
 import { COLOURS } from "../theme.ts";

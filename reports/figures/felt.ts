@@ -34,6 +34,7 @@ import {
 import type { Figure } from "../figure.ts";
 import { COLOURS, DASHES } from "../theme.ts";
 import { titleOf } from "../words.ts";
+import { MILLIMETRE } from "../../engine/units.ts";
 
 export type FeltData = Pick<FitResult, "engine" | "constants" | "rows">;
 
@@ -57,7 +58,6 @@ interface Trial {
 
 const ROWS: Series = { label: "Rows, with one sd", colour: COLOURS.ink, shape: "circle", dash: DASHES.solid };
 const CURVE = { colour: COLOURS.accent, dash: DASHES.solid };
-const MILLIMETRE = 1e-3;
 
 const scaled = ({ value, sd }: Measurement, factor: number): Measurement => ({
   value: value * factor,

@@ -1,10 +1,10 @@
 import * as Plot from "@observablehq/plot";
 import { greatest, max, min } from "d3";
-import { countOf } from "../../calibration/display.ts";
+import { countOf } from "../../engine/words.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
 import { isAtPot } from "../../calibration/sheet/at-pot.ts";
 import type { Constants } from "../../engine/constants.ts";
-import { flightAtTime, fly, type Flight, type Launch } from "../../engine/flight.ts";
+import { flightAtTime, fly, type Flight, type Launch } from "../../engine/laws/flight.ts";
 import { winkOf, type Wink } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
 import type { LegendItem } from "../drawing/legend.ts";

@@ -14,8 +14,8 @@ import { dropFigure, pressFigure, slideFigure } from "./felt.ts";
 import { flightPageCount, flightsFigure } from "./flights.ts";
 import { residualsFigure } from "./residuals.ts";
 import { rotationLawFigure } from "./rotation-law.ts";
+import { DEGREE } from "../../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 /** Degrees turned per mm of x/cos α by a large wink, pot-style. */
 const POT_SLOPE = 2.3e-3 / GYRATION / DEGREE / 1000;
 const POT = { size: "large", tilt: 1, angle: 60 * DEGREE, force: 8 } as const;

@@ -3,7 +3,7 @@ import { group, max } from "d3";
 import type { FitResult, FittedRow, Reading } from "../../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../../calibration/sheet/quantities.ts";
 import { KIND_QUANTITIES, type Quantity } from "../../calibration/sheet/row.ts";
-import { fly } from "../../engine/flight.ts";
+import { fly } from "../../engine/laws/flight.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
 import { baseline, inMillimetres, jitter, thinned, xAxis, yAxis } from "../drawing/marks.ts";

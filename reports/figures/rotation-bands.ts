@@ -2,7 +2,7 @@ import type * as Plot from "@observablehq/plot";
 import { offsetBand, spinPath, type Calibration } from "../../calibration/attitude.ts";
 import { MILLIMETRES } from "../../calibration/display.ts";
 import type { Interval } from "../../calibration/fit/result.ts";
-import { spinRatio } from "../../engine/launch.ts";
+import { spinRatio } from "../../engine/laws/launch.ts";
 import type { Style } from "../../engine/solver.ts";
 import { winkOf } from "../../engine/wink.ts";
 import type { LegendItem } from "../drawing/legend.ts";

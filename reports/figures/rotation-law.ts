@@ -1,7 +1,8 @@
 import * as Plot from "@observablehq/plot";
 import { median } from "d3";
 import { type Calibration } from "../../calibration/attitude.ts";
-import { countOf, DEGREES } from "../../calibration/display.ts";
+import { DEGREES } from "../../calibration/display.ts";
+import { countOf, capitalised } from "../../engine/words.ts";
 import type { FitResult } from "../../calibration/fit/result.ts";
 import type { FlightModel } from "../../engine/constants.ts";
 import type { Style } from "../../engine/solver.ts";
@@ -24,7 +25,6 @@ import {
 } from "../drawing/observations.ts";
 import type { Figure } from "../figure.ts";
 import { COLOURS, DASHES, HALO } from "../theme.ts";
-import { capitalised } from "../words.ts";
 import { bandLegend, rotationBands, rotationMarks, type RotationBands } from "./rotation-bands.ts";
 import { rotationTicks, seriesAt, shotPoints, shotsOf, TILT_SERIES, type ShotPoint } from "./shot-points.ts";
 

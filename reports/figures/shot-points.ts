@@ -2,8 +2,8 @@
 import type { FittedRow } from "../../calibration/fit/result.ts";
 import type { Measurement } from "../../calibration/sheet/row.ts";
 import type { Constants } from "../../engine/constants.ts";
-import { fly } from "../../engine/flight.ts";
-import { rotationAt } from "../../engine/launch.ts";
+import { fly } from "../../engine/laws/flight.ts";
+import { rotationAt } from "../../engine/laws/launch.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { inDegrees, inMillimetres } from "../drawing/marks.ts";
 import type { Observation, Series } from "../drawing/observations.ts";

@@ -3,7 +3,7 @@ import { InputError } from "../../engine/input-error.ts";
 import type { Figure } from "../figure.ts";
 import { serialiseSvg } from "../markup.ts";
 import { verdictOf } from "../verdict.ts";
-import { listOf } from "../words.ts";
+import { listOf } from "../../engine/words.ts";
 import { html, type Content, type Html } from "./html.ts";
 import type { ReportInput, Section, SectionContext } from "./section.ts";
 import { CONSTANTS } from "./sections/constants.ts";

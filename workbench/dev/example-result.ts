@@ -9,8 +9,8 @@ import {
   type FittedName,
 } from "../../engine/constants.ts";
 import { TRUTHS } from "./known-answers.ts";
+import { DEGREE } from "../../engine/units.ts";
 
-const DEGREE = Math.PI / 180;
 /** k² of a large wink, in m². */
 export const GYRATION = 0.011 ** 2 / 4 + 0.0015 ** 2 / 12;
 export const EXAMPLE_ENGINE = { ...PRIOR_CONSTANTS, ...TRUTHS, squopScatter: 0.03e-3, potScatter: 0.1e-3 };

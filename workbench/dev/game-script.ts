@@ -9,7 +9,7 @@ import { restackPot } from "../../engine/rules/placing.ts";
 import type { ShotName } from "../../engine/rules/shot-names.ts";
 import { labelOf, withPieces, WINKS_A_COLOUR, type Piece } from "../../engine/rules/table.ts";
 import type { TournamentState } from "../../engine/rules/tournament/state.ts";
-import { COLOURS, type Colour } from "../../engine/rules/words.ts";
+import { COLOURS, type Colour } from "../../engine/rules/colours.ts";
 import type { Pose } from "../../engine/scene.ts";
 
 // Games made of stated outcomes, so that the rules are tested without any physics.

@@ -1,6 +1,6 @@
 import type { Track, TrackPoint } from "../../calibration/track/track.ts";
 import { PRIOR_CONSTANTS, type Constants } from "../../engine/constants.ts";
-import { flightAtTime, fly, type Launch } from "../../engine/flight.ts";
+import { flightAtTime, fly, type Launch } from "../../engine/laws/flight.ts";
 import { flatWink } from "../../engine/place.ts";
 import { playLaunch } from "../../engine/play.ts";
 import { axisOf } from "../../engine/pose.ts";

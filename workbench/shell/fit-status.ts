@@ -1,5 +1,5 @@
 import { verdictOf } from "../../reports/verdict.ts";
-import { listOf } from "../../reports/words.ts";
+import { listOf } from "../../engine/words.ts";
 import { callout, live, type Content } from "./cells.ts";
 import { html } from "./html.ts";
 import { progressBar } from "./job.ts";

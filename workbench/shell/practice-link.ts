@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../engine/input-error.ts";
 import { WINK_SIZES, type WinkSize } from "../../engine/wink.ts";
+import { DEGREE, MILLIMETRE } from "../../engine/units.ts";
 
 /** A shot to set up on the practice board, in SI units. The link itself is in mm and degrees. */
 export interface PracticeShot {
@@ -15,9 +16,6 @@ export interface PracticeShot {
 }
 
 export const PRACTICE_HASH = "#practice";
-
-const MILLIMETRE = 1e-3;
-const DEGREE = Math.PI / 180;
 
 function numberFrom(low: number, high: number, unit = ""): z.ZodType<number, string> {
   const error = `a number from ${low} to ${high}${unit}`;

@@ -1,5 +1,5 @@
-import { chiSquareTail } from "../../least-squares/distributions.ts";
-import { dot, sandwich } from "../../least-squares/vectors.ts";
+import { chiSquareTail } from "../../inference/distributions.ts";
+import { dot, sandwich } from "../../inference/vectors.ts";
 import type { RowKind } from "../../sheet/row.ts";
 import { PARAMETERS, type Scatter } from "../parameters.ts";
 import {

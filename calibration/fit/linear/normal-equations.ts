@@ -1,6 +1,6 @@
 /** Near the best fit the rows are linear in the constants, and all the statistics come from these sums. */
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
-import { addScaled, dot, multiply, zeros } from "../../least-squares/vectors.ts";
+import { addScaled, dot, multiply, zeros } from "../../inference/vectors.ts";
 import { ROW_KINDS, type RowKind } from "../../sheet/row.ts";
 import { PARAMETERS, type Scatter } from "../parameters.ts";
 import type { Block, Equation } from "../rows/linearise.ts";

@@ -4,7 +4,7 @@
  * Intervals then average over every scatter that the shots allow, as Student's t does for a plain mean.
  */
 import { FITTED_SPECS } from "../../../engine/constants.ts";
-import { clamp } from "../../least-squares/vectors.ts";
+import { clamp } from "../../inference/vectors.ts";
 import { LEAST_SCATTER, priorSdAt, SLOT, valueAt, type Scatter } from "../parameters.ts";
 import {
   copyNormal,

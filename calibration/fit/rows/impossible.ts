@@ -1,11 +1,11 @@
 /** A shot that cannot come down at its landing height, whatever the constants, is a mistake in the sheet. */
 import { GRAVITY, type Constants } from "../../../engine/constants.ts";
-import { apexOf } from "../../../engine/flight.ts";
+import { apexOf } from "../../../engine/laws/flight.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { formatValue, MILLIMETRES } from "../../display.ts";
-import { chiSquareTail, normalQuantile } from "../../least-squares/distributions.ts";
-import { zeros } from "../../least-squares/vectors.ts";
+import { chiSquareTail, normalQuantile } from "../../inference/distributions.ts";
+import { zeros } from "../../inference/vectors.ts";
 import { QUANTITY_SPECS } from "../../sheet/quantities.ts";
 import type { Quantity, Row } from "../../sheet/row.ts";
 import { CellsError, quote, type Problem } from "../../text/problems.ts";

@@ -7,8 +7,8 @@
  * it gives one more equation: "this shot's offset, less the style's", whose error includes the scatter.
  */
 import type { Constants } from "../../../engine/constants.ts";
-import { offsetAt, offsetScatterAt } from "../../../engine/launch.ts";
-import { addScaled, dot, zeros } from "../../least-squares/vectors.ts";
+import { offsetAt, offsetScatterAt } from "../../../engine/laws/launch.ts";
+import { addScaled, dot, zeros } from "../../inference/vectors.ts";
 import type { Quantity, RowKind } from "../../sheet/row.ts";
 import { constantsAt, coordinateBounds, LEAST_SCATTER, PARAMETERS, priorSdAt, SLOT } from "../parameters.ts";
 import { worldOf, type Entry, type Unknown, type World } from "./row-model.ts";

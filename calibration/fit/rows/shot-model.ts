@@ -4,8 +4,8 @@
  * and the flight time is smooth in it even for a shot that only grazes the rim, which is not so of speed and elevation.
  */
 import { GRAVITY } from "../../../engine/constants.ts";
-import { apexOf, fly, type Flight } from "../../../engine/flight.ts";
-import { FASTEST_LAUNCH, offsetAt, speedPerForce, spinRatio } from "../../../engine/launch.ts";
+import { apexOf, fly, type Flight } from "../../../engine/laws/flight.ts";
+import { FASTEST_LAUNCH, offsetAt, speedPerForce, spinRatio } from "../../../engine/laws/launch.ts";
 import type { Quantity, Row } from "../../sheet/row.ts";
 import type { Parameter } from "../parameters.ts";
 import type { FittedLaunch } from "../result.ts";

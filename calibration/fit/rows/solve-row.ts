@@ -2,7 +2,7 @@
  * One row's own unknowns, at fixed constants. This runs for every row at every step of the outer fit, on at most three
  * unknowns, so it is a bare damped Gauss–Newton loop on reused arrays: a general solver's set-up would cost more than the work.
  */
-import { clamp } from "../../least-squares/vectors.ts";
+import { clamp } from "../../inference/vectors.ts";
 import { KIND_QUANTITIES } from "../../sheet/row.ts";
 import type { Unknown } from "./row-model.ts";
 

@@ -1,7 +1,7 @@
 import { FITTED_SPECS, type Constants } from "../../../engine/constants.ts";
 import { reboundHeight, slideDistance } from "../../../engine/felt-trials.ts";
 import { winkOf, type WinkSize } from "../../../engine/wink.ts";
-import { clamp } from "../../least-squares/vectors.ts";
+import { clamp } from "../../inference/vectors.ts";
 
 /** `span` is the heights or speeds that are simulated; beyond it the trend of the last cell goes on. */
 const TRIALS = {

@@ -1,4 +1,4 @@
-import { dot, zeros } from "../../least-squares/vectors.ts";
+import { dot, zeros } from "../../inference/vectors.ts";
 
 /** A column that keeps less than this share of its length is a blend of those before it. */
 const DEPENDENT = 1e-5;

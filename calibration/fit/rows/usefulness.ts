@@ -1,9 +1,10 @@
 /** What a row can say, judged by which quantities it has and not by their values. */
 import { PRIOR_CONSTANTS, type FlightModel } from "../../../engine/constants.ts";
-import { zeros } from "../../least-squares/vectors.ts";
+import { zeros } from "../../inference/vectors.ts";
 import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../sheet/row.ts";
 import { PARAMETERS, SLOT, type Parameter } from "../parameters.ts";
-import { listInWords, wordsFor } from "../words.ts";
+import { wordsFor } from "../words.ts";
+import { listOf } from "../../../engine/words.ts";
 import { DROP_MODEL, PRESS_MODEL, SLIDE_MODEL } from "./felt-models.ts";
 import { linearise, neighbourhoodOf } from "./linearise.ts";
 import { predictionsOf, withRow, type Entry, type RowModel, type Ruler } from "./row-model.ts";
@@ -47,7 +48,7 @@ export function whatToAdd(row: Row): string {
   );
   if (enough.length > 0) return `Add its ${enough.map(wordsFor).join(" or ")}.`;
   const missing = (["elevation", "range", "rotation"] as const).filter((one) => !quantities.includes(one));
-  return `Add its ${listInWords([...(row.tilt === undefined ? ["tilt"] : []), ...missing])}.`;
+  return `Add its ${listOf([...(row.tilt === undefined ? ["tilt"] : []), ...missing])}.`;
 }
 
 function feltInforms({ kind, measured }: Row): Parameter[] | null {

@@ -1,6 +1,7 @@
 import { least } from "d3";
 import { InputError } from "../../../engine/input-error.ts";
-import { listSome, quote } from "../../text/problems.ts";
+import { quote } from "../../text/problems.ts";
+import { listSome } from "../../../engine/words.ts";
 import { squash } from "../../text/units.ts";
 import { stepsOf } from "../clock.ts";
 import type { ReadSettings } from "../track.ts";

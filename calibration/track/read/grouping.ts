@@ -1,6 +1,6 @@
 import { group, median, quantile } from "d3";
 import { InputError } from "../../../engine/input-error.ts";
-import { countOf } from "../../display.ts";
+import { countOf } from "../../../engine/words.ts";
 import { checkCount } from "../../text/limits.ts";
 import { quote } from "../../text/problems.ts";
 import { distance, extentOf } from "../path.ts";

@@ -1,10 +1,11 @@
-import { INCH, type Constants } from "../../constants.ts";
+import { type Constants } from "../../constants.ts";
+import { INCH } from "../../units.ts";
 import type { Point } from "../../shadow.ts";
 import type { Customs } from "../landing.ts";
 import { alongEdge, lyingAt, polar, setDown } from "../placing.ts";
 import type { FigurePart, Markings } from "../rule-set.ts";
 import { distance, labelOf, radiusOf, tableOf, WINKS_A_COLOUR, type Piece, type Table } from "../table.ts";
-import { capitalised } from "../words.ts";
+import { capitalised } from "../../words.ts";
 import { seatCount, upTo, type FigureName, type ParlourSetup } from "./state.ts";
 
 const LINE_TO_POT = 8 * INCH;

@@ -12,7 +12,8 @@ import {
   type Result,
 } from "../rule-set.ts";
 import { isPlayable, labelOf, pieceOf, pottedCount, WINKS_A_COLOUR, type Piece } from "../table.ts";
-import { capitalised, colourOf, counted, listed } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { countOf, listOf, capitalised } from "../../words.ts";
 import { PARLOUR_CUSTOMS, startingCloth } from "./cloth.ts";
 import { nextTable, playerName, progressiveResult, recordTable, startProgress } from "./progressive.ts";
 import { judgeRing } from "./ring.ts";
@@ -56,7 +57,7 @@ export function parlourChoices(state: ParlourState): Choices {
   const colour = capitalised(colourOf(state.seat));
   const shot = `${colour} has shot ${Math.floor(state.turnNumber / seatCount(state.setup)) + 1} of ${state.setup.shots}`;
   const turn = state.isExtraShot ? `${colour} plays again, for potting` : `${colour} is next`;
-  const ring = open.length > 0 ? ` It may play ${listed(open.map(labelOf))} from the ring.` : "";
+  const ring = open.length > 0 ? ` It may play ${listOf(open.map(labelOf))} from the ring.` : "";
   return {
     reason: `${state.setup.variation === 4 ? shot : turn}${which}.${ring}`,
     rule: state.isExtraShot ? "parlour-again" : rule,
@@ -125,7 +126,7 @@ function passTurn(state: State, announce: Announce): void {
   const seats = seatCount(state.setup);
   for (;;) {
     if (state.setup.variation === 4 && state.turnNumber + 1 === state.setup.shots * seats) {
-      announce("parlour-fixed-shots", `Everyone has had ${counted(state.setup.shots, "shot")}.`);
+      announce("parlour-fixed-shots", `Everyone has had ${countOf(state.setup.shots, "shot")}.`);
       return finishTable(state, "figure", announce);
     }
     if (state.setup.variation !== 4 && state.turnNumber - state.lastPotTurn >= STALEMATE_ROUNDS * seats) {
@@ -190,5 +191,5 @@ function finishTable(state: State, ending: keyof typeof ENDING_RULES, announce: 
   const seated = upTo(seatCount(state.setup)).map(
     (seat) => `${playerName(playerAt(state, seat))} is ${colourOf(seat)}`,
   );
-  announce("progressive", `Sitting ${next.sitting + 1}, table ${next.table + 1}: ${listed(seated)}.`);
+  announce("progressive", `Sitting ${next.sitting + 1}, table ${next.table + 1}: ${listOf(seated)}.`);
 }

@@ -1,5 +1,5 @@
 import type { Result } from "../rule-set.ts";
-import { counted } from "../words.ts";
+import { countOf } from "../../words.ts";
 import { leadersOf, verdict } from "./scoring.ts";
 import {
   parlourSeatsOf,
@@ -59,7 +59,7 @@ export function progressiveResult({ seating, wins }: Progress): Result {
     gamePoints: Object.fromEntries(wins.map((won, player) => [playerName(player), won])),
     ...verdict(
       leaders.map((team) => team.map(playerName)),
-      `${counted(most, "game")} won`,
+      `${countOf(most, "game")} won`,
     ),
   };
 }

@@ -3,7 +3,8 @@ import { idsOf, type Landing } from "../landing.ts";
 import { layFlat, setDown } from "../placing.ts";
 import type { Draft } from "../rule-set.ts";
 import { labelOf, pieceOf, winksOnTopOf, withPieces, type Piece } from "../table.ts";
-import { capitalised, colourOf } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { capitalised } from "../../words.ts";
 import { isInRing, startingPlace } from "./cloth.ts";
 import type { ParlourState } from "./state.ts";
 

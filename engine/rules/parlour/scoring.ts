@@ -1,6 +1,7 @@
 import type { Ending, Result } from "../rule-set.ts";
 import { pottedCount } from "../table.ts";
-import { capitalised, colourOf, counted, listed } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { countOf, listOf, capitalised } from "../../words.ts";
 import { figureScore } from "./cloth.ts";
 import { parlourSeatsOf, seatCount, sideCount, upTo, type ParlourState } from "./state.ts";
 
@@ -31,7 +32,7 @@ export function tableResult(state: ParlourState, ending: Ending): Result {
   const leaders = leadersOf(scores);
   const best = scores[leaders[0]!]!;
   const tally =
-    state.setup.variation === 4 ? counted(best, "point") : `${counted(best, "counter")} in the pot`;
+    state.setup.variation === 4 ? countOf(best, "point") : `${countOf(best, "counter")} in the pot`;
   return {
     ending,
     gamePoints: Object.fromEntries(
@@ -51,9 +52,9 @@ export function verdict(
 ): Pick<Result, "winner" | "summary"> {
   const [team = [], ...others] = leaders;
   if (others.length > 0) {
-    const teams = listed(leaders.map((names) => names.join(" with ")));
+    const teams = listOf(leaders.map((names) => names.join(" with ")));
     return { winner: "tie", summary: `${capitalised(teams)} tie, with ${tally} each.` };
   }
-  const winner = listed(team);
+  const winner = listOf(team);
   return { winner, summary: `${capitalised(winner)} ${team.length === 1 ? "wins" : "win"}, with ${tally}.` };
 }

@@ -4,7 +4,7 @@ import type { Customs } from "../landing.ts";
 import { alongEdge, lyingAt, setDown } from "../placing.ts";
 import type { Line } from "../rule-set.ts";
 import { labelOf, tableOf, WINKS_A_COLOUR, type Piece, type Table } from "../table.ts";
-import { capitalised } from "../words.ts";
+import { capitalised } from "../../words.ts";
 import { SEATS } from "./state.ts";
 
 /** Clockwise from the top left, seen from above. */

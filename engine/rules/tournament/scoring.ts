@@ -1,6 +1,7 @@
 import type { Ending, Result } from "../rule-set.ts";
 import { isSquopped, pottedCount, type Table } from "../table.ts";
-import { capitalised, colourOf } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { capitalised } from "../../words.ts";
 import { SEATS, seatsOf, sideName, type TournamentState } from "./state.ts";
 
 const POTTED_TIDDLIES = 3;

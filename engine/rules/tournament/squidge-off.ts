@@ -3,7 +3,8 @@ import type { ShotEffect } from "../effect.ts";
 import { idsOf, land } from "../landing.ts";
 import type { Draft, Minutes } from "../rule-set.ts";
 import { distance, labelOf, pieceOf, radiusOf, type Table } from "../table.ts";
-import { capitalised, colourOf, listed } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { listOf, capitalised } from "../../words.ts";
 import { startingTable, TOURNAMENT_CUSTOMS } from "./mat.ts";
 import type { SquidgeOff, TournamentState } from "./state.ts";
 
@@ -41,7 +42,7 @@ function decide(
   { ruling }: Minutes,
 ): void {
   const first = nearest[0]!;
-  const colours = capitalised(listed(nearest.map(colourOf)));
+  const colours = capitalised(listOf(nearest.map(colourOf)));
   draft.table = startingTable(draft.table.equipment);
   draft.seat = draft.starter = first;
   draft.squidgeOff = null;

@@ -1,6 +1,7 @@
 import type { Ending, Player } from "../rule-set.ts";
 import { playableOf, type Table } from "../table.ts";
-import { colourOf, listed } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { listOf } from "../../words.ts";
 
 export const FORMATS = ["singles", "pairs", "two-against-one"] as const;
 export type Format = (typeof FORMATS)[number];
@@ -76,7 +77,7 @@ export function seatsOf(side: number): number[] {
 }
 
 export function sideName(side: number): string {
-  return listed(seatsOf(side).map(colourOf));
+  return listOf(seatsOf(side).map(colourOf));
 }
 
 export function canPlay(table: Table, seat: number): boolean {

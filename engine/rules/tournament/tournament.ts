@@ -5,7 +5,8 @@ import { idsOf, newlyCovered, newSquops, type Landing } from "../landing.ts";
 import { releaseAll } from "../placing.ts";
 import { landAndName, type Action, type Choices, type Draft, type Minutes } from "../rule-set.ts";
 import { labelOf, pieceOf, playableOf, pottedCount, WINKS_A_COLOUR } from "../table.ts";
-import { capitalised, colourOf, counted, listed } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { countOf, listOf, capitalised } from "../../words.ts";
 import { startingTable, TOURNAMENT_CUSTOMS } from "./mat.ts";
 import { playSquidgeOff } from "./squidge-off.ts";
 import {
@@ -138,12 +139,12 @@ function announceSquops(landing: Landing, announce: Announce): void {
   for (const id of fresh) {
     announce(
       "squop",
-      `${capitalised(labelOf(id))} squops ${listed(newlyCovered(landing, id).map(labelOf))}.`,
+      `${capitalised(labelOf(id))} squops ${listOf(newlyCovered(landing, id).map(labelOf))}.`,
     );
   }
   for (const pile of pilesOf(landing.after.squops)) {
     if (pile.length > 2 && fresh.some((id) => pile.includes(id))) {
-      announce("pile", `${capitalised(listed(pile.map(labelOf)))} make one pile.`);
+      announce("pile", `${capitalised(listOf(pile.map(labelOf)))} make one pile.`);
     }
   }
 }
@@ -159,10 +160,10 @@ function awardExtraShots(
   state.shotsLeft += own.length - 1;
   if (potted.length > 0) state.lastPotTurn = state.turnNumber;
   if (own.length > 0 && pottedCount(state.table, state.seat) < WINKS_A_COLOUR) {
-    const earned = counted(own.length, "extra shot");
+    const earned = countOf(own.length, "extra shot");
     announce(
       "extra-shot",
-      `${capitalised(colourOf(state.seat))} earns ${earned}, for potting ${listed(own.map(labelOf))}.`,
+      `${capitalised(colourOf(state.seat))} earns ${earned}, for potting ${listOf(own.map(labelOf))}.`,
     );
   }
   for (const id of others) {
@@ -177,7 +178,7 @@ function judgePotOut(state: State, announce: Announce): void {
   if (out.length > 0) {
     const lapse = state.pottedOut.length === 0 ? " The time limit no longer applies." : "";
     const verb = out.length === 1 ? "has" : "have";
-    announce("pot-out", `${capitalised(listed(out.map(colourOf)))} ${verb} potted out.${lapse}`);
+    announce("pot-out", `${capitalised(listOf(out.map(colourOf)))} ${verb} potted out.${lapse}`);
     state.pottedOut = [...state.pottedOut, out];
   }
   if (state.pottedOut.length > 0 && state.table.squops.length > 0) {

@@ -2,7 +2,8 @@ import type { Announce } from "../citations.ts";
 import { moveAside } from "../placing.ts";
 import { STALEMATE_ROUNDS, type Draft, type Ending } from "../rule-set.ts";
 import { isInPile, labelOf, winksOnTopOf } from "../table.ts";
-import { capitalised, colourOf, counted, listed } from "../words.ts";
+import { colourOf } from "../colours.ts";
+import { countOf, listOf, capitalised } from "../../words.ts";
 import { tiddliesOf, tournamentResult } from "./scoring.ts";
 import {
   canPlay,
@@ -55,7 +56,7 @@ export function finish(state: State, ending: Ending, announce: Announce): void {
     return;
   }
   const tiddlies = SEATS.map((seat) => `${colourOf(seat)} ${tiddliesOf(state.table, seat)}`);
-  announce("game-points", `Tiddlies: ${listed(tiddlies)}. ${summary}`);
+  announce("game-points", `Tiddlies: ${listOf(tiddlies)}. ${summary}`);
 }
 
 function nextSeat(state: State): number {
@@ -100,8 +101,8 @@ function noticeSquopUp(state: State, announce: Announce): void {
   state.squopUp = { side, turns: loose + 1, used: 0 };
   announce(
     "squop-up",
-    `${capitalised(sideName(side))} are squopped up. With ${counted(loose, "wink")} in play outside piles, ` +
-      `${sideName(1 - side)} have ${counted(loose + 1, "free turn")}, and must free a wink by the end of the last.`,
+    `${capitalised(sideName(side))} are squopped up. With ${countOf(loose, "wink")} in play outside piles, ` +
+      `${sideName(1 - side)} have ${countOf(loose + 1, "free turn")}, and must free a wink by the end of the last.`,
   );
 }
 
@@ -138,6 +139,6 @@ function releaseOne(state: State, side: number, announce: Announce): void {
   const verb = covers.length === 1 ? "is" : "are";
   announce(
     "moved-aside",
-    `${capitalised(listed(covers.map(labelOf)))} ${verb} moved aside to release ${labelOf(id)}.`,
+    `${capitalised(listOf(covers.map(labelOf)))} ${verb} moved aside to release ${labelOf(id)}.`,
   );
 }

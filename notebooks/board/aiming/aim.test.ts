@@ -6,8 +6,7 @@ import { isPotted, squopsOf } from "../../../engine/squops.ts";
 import { rehearse } from "../../../workbench/pool/tasks/board.ts";
 import { drill, PLAYED, positionOf, TARGET, withWink } from "../practice/layout.ts";
 import { Aim } from "./aim.ts";
-
-const DEGREE = Math.PI / 180;
+import { DEGREE } from "../../../engine/units.ts";
 
 function aiming(layout, constants = PRIOR_CONSTANTS) {
   const position = signal(positionOf(constants, layout));

@@ -1,5 +1,5 @@
 import { batch, computed, signal, type ReadonlySignal } from "@preact/signals-core";
-import { FASTEST_LAUNCH, speedPerForce } from "../../../engine/launch.ts";
+import { FASTEST_LAUNCH, speedPerForce } from "../../../engine/laws/launch.ts";
 import type { PlacedWink, Stroke } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { winkOf } from "../../../engine/wink.ts";

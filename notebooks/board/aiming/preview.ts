@@ -1,7 +1,7 @@
 import { leanAfter } from "../../../calibration/attitude.ts";
 import { DEGREES, MILLIMETRES } from "../../../calibration/display.ts";
-import { fly } from "../../../engine/flight.ts";
-import { launchOf } from "../../../engine/launch.ts";
+import { fly } from "../../../engine/laws/flight.ts";
+import { launchOf } from "../../../engine/laws/launch.ts";
 import { leanOf } from "../../../engine/pose.ts";
 import { outerRadiusAt, potOf } from "../../../engine/pot.ts";
 import { distance, labelOf } from "../../../engine/rules/table.ts";

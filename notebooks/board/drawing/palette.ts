@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals-core";
 import { WINKS_A_COLOUR } from "../../../engine/rules/table.ts";
-import { colourOf, type Colour } from "../../../engine/rules/words.ts";
+import { colourOf, type Colour } from "../../../engine/rules/colours.ts";
 
 interface Paint {
   readonly face: string;

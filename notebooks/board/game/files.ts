@@ -1,4 +1,4 @@
-import { countOf } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import { LARGEST_SAVED_GAME, loadGame, saveGame } from "../../../engine/game/saved-game.ts";
 import { resultOf } from "../../../engine/game/view.ts";
 import { InputError, messageOf } from "../../../engine/input-error.ts";

@@ -11,7 +11,7 @@ import type { Game } from "../../../engine/game/game.ts";
 import { POT_SCORE } from "../../../engine/rules/parlour/cloth.ts";
 import { labelOf } from "../../../engine/rules/table.ts";
 import { pointsInWords } from "../../../engine/rules/tournament/scoring.ts";
-import { capitalised, listed } from "../../../engine/rules/words.ts";
+import { listOf, capitalised } from "../../../engine/words.ts";
 import type { Content } from "../../../workbench/shell/cells.ts";
 import { html } from "../../../workbench/shell/html.ts";
 import { chip } from "../stage/chip.ts";
@@ -77,7 +77,7 @@ export function scoreCard(game: Game): Content {
   ];
 }
 
-const namesOf = (seats: readonly SeatScore[]): string => listed(seats.map(({ name }) => name));
+const namesOf = (seats: readonly SeatScore[]): string => listOf(seats.map(({ name }) => name));
 
 /** Only where there are partners. */
 function sideTotals(seats: readonly SeatScore[]): Content {

@@ -1,6 +1,7 @@
 import { computed } from "@preact/signals-core";
 import { resultOf, standingsOf, type Turn } from "../../../engine/game/view.ts";
-import { capitalised, colourOf } from "../../../engine/rules/words.ts";
+import { colourOf } from "../../../engine/rules/colours.ts";
+import { capitalised } from "../../../engine/words.ts";
 import { live, type Content } from "../../../workbench/shell/cells.ts";
 import { html } from "../../../workbench/shell/html.ts";
 import { button } from "../../../workbench/shell/inputs.ts";

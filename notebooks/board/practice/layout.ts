@@ -6,7 +6,7 @@ import { potOf } from "../../../engine/pot.ts";
 import { polar } from "../../../engine/rules/placing.ts";
 import { distance, WINKS_A_COLOUR } from "../../../engine/rules/table.ts";
 import { SEATS } from "../../../engine/rules/tournament/state.ts";
-import { colourOf } from "../../../engine/rules/words.ts";
+import { colourOf } from "../../../engine/rules/colours.ts";
 import type { Scene } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { isPotted, squopsOf } from "../../../engine/squops.ts";

@@ -1,5 +1,5 @@
 import { distance, labelOf } from "../../../engine/rules/table.ts";
-import { listed } from "../../../engine/rules/words.ts";
+import { listOf } from "../../../engine/words.ts";
 import type { PlacedWink, ShotOutcome } from "../../../engine/scene.ts";
 import { inMillimetres } from "../aiming/preview.ts";
 import { unpottedIn, winkIn, type Position } from "../position.ts";
@@ -34,7 +34,7 @@ function fateOfPlayed(before: Position, after: Position, id: number, events: Sho
   const rest = winkIn(after, id);
   const covered = after.squops.filter(({ upper }) => upper === id).map(({ lower }) => labelOf(lower));
   const ending = rest
-    ? `stopped at ${inMillimetres(distance(start, rest.position))}${covered.length > 0 ? ` on ${listed(covered)}` : ""}`
+    ? `stopped at ${inMillimetres(distance(start, rest.position))}${covered.length > 0 ? ` on ${listOf(covered)}` : ""}`
     : "left the mat";
   if (own.some(({ kind }) => kind === "leave-pot")) return `bounced out of the pot, and ${ending}`;
   if (impact === undefined) return ending;

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { ticks } from "d3";
 import type { Calibration } from "../../../calibration/attitude.ts";
 import type { Constants } from "../../../engine/constants.ts";
-import { flightAtDistance, type FlightState } from "../../../engine/flight.ts";
+import { flightAtDistance, type FlightState } from "../../../engine/laws/flight.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { GUIDE, inDegrees, inMillimetres } from "../../drawing/marks.ts";
 import { noteOf } from "../../drawing/observations.ts";

@@ -8,7 +8,7 @@ import {
   type Calibration,
 } from "../../../calibration/attitude.ts";
 import { DEGREES } from "../../../calibration/display.ts";
-import { spinRatio } from "../../../engine/launch.ts";
+import { spinRatio } from "../../../engine/laws/launch.ts";
 import type { Style } from "../../../engine/solver.ts";
 import { winkOf, type WinkSize } from "../../../engine/wink.ts";
 import { composeFigure } from "../../drawing/compose.ts";

@@ -1,7 +1,13 @@
 import * as Plot from "@observablehq/plot";
 import type { Calibration } from "../../../calibration/attitude.ts";
-import { flightAtTime, fly, type Flight, type FlightState, type Launch } from "../../../engine/flight.ts";
-import { launchOf } from "../../../engine/launch.ts";
+import {
+  flightAtTime,
+  fly,
+  type Flight,
+  type FlightState,
+  type Launch,
+} from "../../../engine/laws/flight.ts";
+import { launchOf } from "../../../engine/laws/launch.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import type { Style } from "../../../engine/solver.ts";
 import { winkOf, type Wink } from "../../../engine/wink.ts";
@@ -19,7 +25,7 @@ import {
 } from "../../drawing/side-view.ts";
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES } from "../../theme.ts";
-import { capitalised } from "../../words.ts";
+import { capitalised } from "../../../engine/words.ts";
 import { describeStyle, unmeasuredNote } from "./words.ts";
 
 export interface ChosenShot extends Style {

@@ -1,6 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { bin, max, quantile } from "d3";
-import { countOf, displayUnitOf } from "../../../calibration/display.ts";
+import { displayUnitOf } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import type {
   BootstrapResult,
   FitResult,

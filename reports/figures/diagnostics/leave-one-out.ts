@@ -1,4 +1,5 @@
-import { countOf, roundToSd, withUnit } from "../../../calibration/display.ts";
+import { roundToSd, withUnit } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import type { FitResult, PredictionError } from "../../../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
 import { composeFigure } from "../../drawing/compose.ts";

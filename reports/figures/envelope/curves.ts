@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { max } from "d3";
-import { countOf } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import type { CurvePoint, Curves } from "../../../calibration/envelope/curves.ts";
 import { nearestDistance } from "../../../calibration/envelope/shot.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";

@@ -15,9 +15,9 @@ import { reachFigure } from "./reach.ts";
 import { sideFigure } from "./side.ts";
 import { sourcesFigure } from "./sources.ts";
 import { describeBasis, describeReach } from "./words.ts";
+import { DEGREE } from "../../../engine/units.ts";
 
 const { document } = parseHTML("<!doctype html><html></html>");
-const DEGREE = Math.PI / 180;
 const STEADY = { force: 0, angle: 0, aim: 0 };
 const sampling = { profile: priorProfile(), hand: DEFAULT_HAND, seed: 1, samples: 12 };
 const open = (angle, force) => ({ size: "large", tilt: 1, angle: angle * DEGREE, force, target: null });

@@ -1,7 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { DEGREES } from "../../../calibration/display.ts";
 import type { Reach } from "../../../calibration/envelope/reach.ts";
-import { fly } from "../../../engine/flight.ts";
+import { fly } from "../../../engine/laws/flight.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { inMillimetres } from "../../drawing/marks.ts";

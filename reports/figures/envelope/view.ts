@@ -1,4 +1,4 @@
-import { countOf } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import type { Shot } from "../../../calibration/envelope/shot.ts";
 import type { Spread } from "../../../calibration/envelope/spread.ts";
 import type { Profile } from "../../../calibration/profile/profile.ts";

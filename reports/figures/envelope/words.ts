@@ -1,5 +1,5 @@
 /** What is said of an envelope, alike in the notebook, the report and the terminal. */
-import { countOf } from "../../../calibration/display.ts";
+import { countOf, listOf } from "../../../engine/words.ts";
 import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import type { CurvesQuestion } from "../../../calibration/envelope/curves.ts";
@@ -11,10 +11,10 @@ import type { Distances, Spread } from "../../../calibration/envelope/spread.ts"
 import { constantsOf, type Profile } from "../../../calibration/profile/profile.ts";
 import type { ConstantName, FittedName } from "../../../engine/constants.ts";
 import type { Hand } from "../../../engine/hand.ts";
-import { offsetScatterAt } from "../../../engine/launch.ts";
+import { offsetScatterAt } from "../../../engine/laws/launch.ts";
 import type { Style } from "../../../engine/solver.ts";
 import { inDegrees, inMillimetres } from "../../drawing/marks.ts";
-import { listOf, titleOf } from "../../words.ts";
+import { titleOf } from "../../words.ts";
 
 /** Without trailing zeros or binary dust. */
 export const brief = (value: number, figures = 3): string => String(Number(value.toPrecision(figures)));

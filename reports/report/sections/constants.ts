@@ -4,7 +4,8 @@ import type { Profile } from "../../../calibration/profile/profile.ts";
 import type { FittedName } from "../../../engine/constants.ts";
 import { PROVENANCE_MEANINGS, PROVENANCES, type Provenance } from "../../../engine/provenance.ts";
 import { intervalText } from "../../quantities.ts";
-import { capitalised, titleOf } from "../../words.ts";
+import { titleOf } from "../../words.ts";
+import { capitalised } from "../../../engine/words.ts";
 import { aside, html, table, unbroken, type Content } from "../html.ts";
 import type { Section } from "../section.ts";
 

@@ -1,5 +1,6 @@
 /** The sections that say how far to trust the fit. */
-import { countOf, displayUnitOf, formatInterval } from "../../../calibration/display.ts";
+import { displayUnitOf, formatInterval } from "../../../calibration/display.ts";
+import { countOf, capitalised, listOf } from "../../../engine/words.ts";
 import type { FitResult, ModelComparison } from "../../../calibration/fit/result.ts";
 import { FLIGHT_MODELS } from "../../../engine/constants.ts";
 import { adviceFigure } from "../../figures/diagnostics/advice.ts";
@@ -9,7 +10,7 @@ import { leaveOneOutFigure } from "../../figures/diagnostics/leave-one-out.ts";
 import { profilesFigure } from "../../figures/diagnostics/profiles.ts";
 import { residualsFigure } from "../../figures/residuals.ts";
 import { goodnessOfFit, intervalText } from "../../quantities.ts";
-import { capitalised, KIND_PLURALS, listOf, ROW_KINDS, titleOf } from "../../words.ts";
+import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../words.ts";
 import { html, paragraphs, table, type Content } from "../html.ts";
 import type { Section, SectionContext } from "../section.ts";
 

@@ -1,4 +1,4 @@
-import { countOf } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import { serialiseProfile } from "../../../calibration/profile/parse.ts";
 import { html, table, unbroken, type Content } from "../html.ts";
 import type { ReportInput, Section } from "../section.ts";

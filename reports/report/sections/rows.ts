@@ -1,11 +1,12 @@
 import { group } from "d3";
-import { countOf, MILLIMETRES } from "../../../calibration/display.ts";
+import { MILLIMETRES } from "../../../calibration/display.ts";
+import { countOf, capitalised, listOf } from "../../../engine/words.ts";
 import type { FittedRow } from "../../../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
 import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../../calibration/sheet/row.ts";
 import { writeSheet } from "../../../calibration/sheet/write-sheet.ts";
 import { labelled, quantityTitle } from "../../quantities.ts";
-import { capitalised, KIND_PLURALS, listOf, ROW_KINDS } from "../../words.ts";
+import { KIND_PLURALS, ROW_KINDS } from "../../words.ts";
 import { html, table, unbroken, type Content } from "../html.ts";
 import type { Section } from "../section.ts";
 import { labelOf } from "./constants.ts";

@@ -1,4 +1,4 @@
-import { countOf } from "../../../calibration/display.ts";
+import { countOf, capitalised } from "../../../engine/words.ts";
 import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import type { Curves } from "../../../calibration/envelope/curves.ts";
@@ -21,7 +21,6 @@ import {
   millimetres,
   sourcesTable,
 } from "../../../reports/figures/envelope/words.ts";
-import { capitalised } from "../../../reports/words.ts";
 import { practiceLink } from "../../shell/practice-link.ts";
 import { formatTable, wrap } from "../output.ts";
 

@@ -5,7 +5,7 @@ import type { GameSummary } from "../../../engine/opponent/selfplay.ts";
 import type { ParlourSetup } from "../../../engine/rules/parlour/state.ts";
 import type { Level } from "../../../engine/rules/rule-set.ts";
 import { pointsInWords } from "../../../engine/rules/tournament/scoring.ts";
-import { capitalised, counted } from "../../../engine/rules/words.ts";
+import { countOf, capitalised } from "../../../engine/words.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { nodePool } from "../../pool/node.ts";
 import type { CommonOptions } from "../options.ts";
@@ -92,5 +92,5 @@ function verdictOn({ options, level, against }: Match, points: readonly number[]
   const figure = points.length > 1 ? `${mean.toFixed(2)} ± ${standardError.toFixed(2)}` : mean.toFixed(2);
   const unit = options.rules === "1890" ? "points" : "of the 7 points";
   const error = points.length > 1 ? " (± one standard error)" : "";
-  return `${capitalised(level)} averaged ${figure} ${unit} against ${against}, over ${counted(points.length, "game")}${error}.`;
+  return `${capitalised(level)} averaged ${figure} ${unit} against ${against}, over ${countOf(points.length, "game")}${error}.`;
 }

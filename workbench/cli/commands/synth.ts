@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from "commander";
 import { existsSync, statSync } from "node:fs";
-import { countOf, formatConstant } from "../../../calibration/display.ts";
+import { formatConstant } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { FITTED_NAMES, type FittedName, type FlightModel } from "../../../engine/constants.ts";
 import { InputError } from "../../../engine/input-error.ts";

@@ -1,11 +1,11 @@
 import {
-  countOf,
   DEGREES,
   formatValue,
   MILLIMETRES,
   PURE_NUMBER,
   type DisplayUnit,
 } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
 import { ACCELERATION } from "../../../calibration/track/gravity.ts";
 import type {

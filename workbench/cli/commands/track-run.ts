@@ -1,4 +1,4 @@
-import { countOf } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { writeSheet } from "../../../calibration/sheet/write-sheet.ts";
 import { analyseFile } from "../../../calibration/track/analyse-file.ts";

@@ -1,11 +1,6 @@
 import { extent, polygonContains } from "d3";
-import {
-  countOf,
-  displayUnitOf,
-  formatConstant,
-  formatInterval,
-  formatValue,
-} from "../../../calibration/display.ts";
+import { displayUnitOf, formatConstant, formatInterval, formatValue } from "../../../calibration/display.ts";
+import { countOf } from "../../../engine/words.ts";
 import { RETURN_PER_STIFFNESS } from "../../../calibration/profile/compare.ts";
 import type {
   BootstrapResult,

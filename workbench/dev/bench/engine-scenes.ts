@@ -4,9 +4,9 @@ import { dropWink, flatWink } from "../../../engine/place.ts";
 import { seededRandom, type Random } from "../../../engine/random.ts";
 import type { Scene } from "../../../engine/scene.ts";
 import { solveLanding } from "../../../engine/solver.ts";
+import { DEGREE } from "../../../engine/units.ts";
 
 export const BENCH_CONSTANTS = PRIOR_CONSTANTS;
-const DEGREE = Math.PI / 180;
 
 /** Wink 0, a large one, is played from the same scene with each launch in turn. */
 export interface BenchScene {

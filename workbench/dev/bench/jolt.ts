@@ -1,6 +1,6 @@
 import loadJolt from "jolt-physics";
 import { GRAVITY, type Constants } from "../../../engine/constants.ts";
-import { flightAtTime, type Launch } from "../../../engine/flight.ts";
+import { flightAtTime, type Launch } from "../../../engine/laws/flight.ts";
 import type { AimedLaunch } from "../../../engine/physics/release.ts";
 import { STILL_DISTANCE, STILL_TIME } from "../../../engine/physics/stillness.ts";
 import { tumbled } from "../../../engine/pose.ts";

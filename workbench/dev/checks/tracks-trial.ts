@@ -1,8 +1,8 @@
 import { analyseTrack } from "../../../calibration/track/analyse.ts";
 import type { TrackAnalysis } from "../../../calibration/track/track.ts";
 import { GRAVITY, PRIOR_CONSTANTS } from "../../../engine/constants.ts";
-import type { Launch } from "../../../engine/flight.ts";
-import { spinRatio } from "../../../engine/launch.ts";
+import type { Launch } from "../../../engine/laws/flight.ts";
+import { spinRatio } from "../../../engine/laws/launch.ts";
 import { seededRandom } from "../../../engine/random.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { film, shotMotion } from "../synthetic-track.ts";

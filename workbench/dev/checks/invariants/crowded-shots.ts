@@ -8,7 +8,7 @@ import {
 } from "../../../../engine/constants.ts";
 import { checkEquipment } from "../../../../engine/equipment.ts";
 import { isInputError } from "../../../../engine/input-error.ts";
-import { speedPerForce } from "../../../../engine/launch.ts";
+import { speedPerForce } from "../../../../engine/laws/launch.ts";
 import { dropWink } from "../../../../engine/place.ts";
 import { playShot } from "../../../../engine/play.ts";
 import { seededRandom, type Random } from "../../../../engine/random.ts";

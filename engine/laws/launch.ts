@@ -1,7 +1,7 @@
-import type { Constants } from "./constants.ts";
+import type { Constants } from "../constants.ts";
 import type { Launch } from "./flight.ts";
-import type { Stroke } from "./scene.ts";
-import { faceArea, gyrationRadiusSquared, type Wink } from "./wink.ts";
+import type { Stroke } from "../scene.ts";
+import { faceArea, gyrationRadiusSquared, type Wink } from "../wink.ts";
 
 /** m/s. Several times the hardest real shot, and the fastest that the engine will play. */
 export const FASTEST_LAUNCH = 30;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { AIR_DENSITY, GRAVITY, PRIOR_CONSTANTS as VACUUM } from "./constants.ts";
+import { AIR_DENSITY, GRAVITY, PRIOR_CONSTANTS as VACUUM } from "../constants.ts";
 import { apexOf, flightAtDistance, flightAtTime, fly } from "./flight.ts";
-import { winkOf } from "./wink.ts";
+import { winkOf } from "../wink.ts";
 
 const AIR = { ...VACUUM, model: "air" };
 const wink = winkOf(VACUUM, "large");

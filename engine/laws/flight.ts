@@ -1,5 +1,5 @@
-import { AIR_DENSITY, GRAVITY, type Constants } from "./constants.ts";
-import { faceArea, type Wink } from "./wink.ts";
+import { AIR_DENSITY, GRAVITY, type Constants } from "../constants.ts";
+import { faceArea, type Wink } from "../wink.ts";
 
 /** How a wink leaves: m/s, radians above the horizontal, and rad/s of forward tumble. */
 export interface Launch {
