@@ -48,6 +48,11 @@ export interface Profile {
   readonly fittedFrom: readonly FittedSheet[];
 }
 
+export function priorConstant(name: ConstantName): ProfileConstant {
+  const { value, unit, provenance, source } = CONSTANT_SPECS[name];
+  return { value, sd: null, unit, provenance, source };
+}
+
 /** Where every new profile starts: the priors, never another mat's values. */
 export function priorProfile(name = "Priors"): Profile {
   return {
@@ -55,10 +60,7 @@ export function priorProfile(name = "Priors"): Profile {
     version: PROFILE_VERSION,
     name,
     model: "vacuum",
-    constants: mapConstants((constant) => {
-      const { value, unit, provenance, source } = CONSTANT_SPECS[constant];
-      return { value, sd: null, unit, provenance, source };
-    }),
+    constants: mapConstants(priorConstant),
     returnPerStiffness: null,
     covariance: { names: [], matrix: [] },
     fittedFrom: [],

@@ -7,8 +7,9 @@ import {
   type ConstantName,
 } from "../../engine/constants.ts";
 import { PROVENANCES } from "../../engine/provenance.ts";
+import { withLaterConstants } from "../../engine/stored-format.ts";
 import { displayUnitOf, formatConstant } from "../display.ts";
-import { PROFILE_FORMAT, PROFILE_VERSION, type Covariance, type Profile } from "./profile.ts";
+import { priorConstant, PROFILE_FORMAT, PROFILE_VERSION, type Covariance, type Profile } from "./profile.ts";
 
 const LONGEST_NAME = 255;
 const LONGEST_TEXT = 20_000;
@@ -74,7 +75,10 @@ export const PROFILE_SCHEMA: z.ZodType<Profile> = z.strictObject({
   version: z.literal(PROFILE_VERSION),
   name: z.string().max(LONGEST_NAME),
   model: z.enum(FLIGHT_MODELS),
-  constants: z.strictObject(mapConstants(constantSchema)),
+  constants: z.preprocess(
+    (stored) => withLaterConstants(stored, priorConstant),
+    z.strictObject(mapConstants(constantSchema)),
+  ),
   returnPerStiffness: z.strictObject({ value: z.number().positive().max(1), sd, ...origin }).nullable(),
   covariance,
   fittedFrom: z.array(

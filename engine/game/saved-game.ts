@@ -4,12 +4,14 @@ import { checkEquipment } from "../equipment.ts";
 import { InputError, isInputError } from "../input-error.ts";
 import type { ShotEffect } from "../rules/effect.ts";
 import type { Stroke } from "../scene.ts";
+import { latestVersion, upgraded, withLaterConstants, type Upgrade } from "../stored-format.ts";
 import { newGame, withMoves, type Game, type Move, type Shot } from "./game.ts";
 import { shotProblem } from "./saved-shot.ts";
 import { setupSchema } from "./setup.ts";
 
 const FORMAT = "winkbench-game";
-const VERSION = 1;
+const UPGRADES: readonly Upgrade[] = [];
+const VERSION = latestVersion(UPGRADES);
 
 /** Characters. A tournament game takes some tens of thousands; check a file's size against this before reading it. */
 export const LARGEST_SAVED_GAME = 20_000_000;
@@ -46,12 +48,15 @@ const savedSchema = z.strictObject({
   setup: setupSchema,
   constants: z
     .array(
-      z.strictObject({
-        ...mapConstants((name) =>
-          number.min(CONSTANT_SPECS[name].bounds[0]).max(CONSTANT_SPECS[name].bounds[1]),
-        ),
-        model: z.enum(FLIGHT_MODELS),
-      }),
+      z.preprocess(
+        (stored) => withLaterConstants(stored, (name) => CONSTANT_SPECS[name].value),
+        z.strictObject({
+          ...mapConstants((name) =>
+            number.min(CONSTANT_SPECS[name].bounds[0]).max(CONSTANT_SPECS[name].bounds[1]),
+          ),
+          model: z.enum(FLIGHT_MODELS),
+        }),
+      ),
     )
     .min(1),
   moves: z.array(moveSchema).max(MOST_MOVES),
@@ -120,7 +125,7 @@ function readEnvelope(text: string, refuse: (problem: string) => InputError): un
       `A newer winkbench saved it, in format ${version}; this one reads format ${VERSION}. Update winkbench.`,
     );
   }
-  return json;
+  return upgraded(json, UPGRADES);
 }
 
 function placeIn([first, second, ...rest]: readonly PropertyKey[]): string {

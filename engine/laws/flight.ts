@@ -1,7 +1,15 @@
-import { AIR_DENSITY, GRAVITY, type Constants } from "../constants.ts";
+/** The flight law: what the air does to a wink, and the path that follows. */
+import {
+  AIR_DENSITY,
+  FITTED_SPECS,
+  GRAVITY,
+  type Constants,
+  type FittedSpec,
+  type FlightModel,
+} from "../constants.ts";
 import { faceArea, type Wink } from "../wink.ts";
 
-/** How a wink leaves: m/s, radians above the horizontal, and rad/s of forward tumble. */
+/** How a wink leaves: m/s, radians above the horizontal, and rad/s of forward tumble, negative for backspin. */
 export interface Launch {
   readonly speed: number;
   readonly elevation: number;
@@ -26,10 +34,29 @@ export interface FlightState {
   readonly rotation: number;
 }
 
-/** The b of the drag law, a = −b·|v|·v: ρ·Cd·A/(2m) in air, and nothing in vacuum. */
+export interface FlightLaw {
+  /** What a fit may vary. Its predictions read them from the constants that they are given. */
+  readonly constants: Readonly<Record<string, FittedSpec>>;
+  /** The b of quadratic drag, a = −b·|v|·v. */
+  dragPerMetre(constants: Constants, wink: Wink): number;
+}
+
+export const FLIGHT_LAWS: Readonly<Record<FlightModel, FlightLaw>> = {
+  vacuum: { constants: {}, dragPerMetre: () => 0 },
+  air: {
+    constants: { dragCoefficient: FITTED_SPECS.dragCoefficient },
+    dragPerMetre: ({ dragCoefficient }, wink) =>
+      (AIR_DENSITY * dragCoefficient * faceArea(wink)) / (2 * wink.mass),
+  },
+};
+
+/** Constants that carry a `flightLaw` are played by it, and others by the law that their `model` names. */
+export function flightLawOf(constants: Constants & { readonly flightLaw?: FlightLaw }): FlightLaw {
+  return constants.flightLaw ?? FLIGHT_LAWS[constants.model];
+}
+
 export function dragPerMetre(constants: Constants, wink: Wink): number {
-  if (constants.model === "vacuum") return 0;
-  return (AIR_DENSITY * constants.dragCoefficient * faceArea(wink)) / (2 * wink.mass);
+  return flightLawOf(constants).dragPerMetre(constants, wink);
 }
 
 /** Null when the wink never comes down through `landingHeight`, because it never gets that high. */
