@@ -1,14 +1,13 @@
 import { flightPageCount, flightsFigure } from "../reports/figures/flights.ts";
 import { residualsFigure } from "../reports/figures/residuals.ts";
 import { rotationLawFigure } from "../reports/figures/rotation-law.ts";
-import { live, readouts, section } from "../workbench/shell/cells.ts";
-import { codeView } from "../workbench/shell/code-view.ts";
+import { live, readouts, section, codeView } from "../workbench/shell/cells.ts";
 import { fitControls } from "../workbench/shell/fit-controls.ts";
-import { html } from "../workbench/shell/html.ts";
+import { html } from "../reports/html.ts";
 import { progressBar } from "../workbench/shell/job.ts";
 import { fitFigure, fitJob, fitResult } from "../workbench/shell/live-fit.ts";
 import { notebook } from "../workbench/shell/page.ts";
-import { pager } from "../workbench/shell/pager.ts";
+import { pager } from "../workbench/shell/inputs.ts";
 import { tex, texBlock } from "../workbench/shell/tex.ts";
 import "./calibrate/calibrate.css";
 import { constantsTable } from "./calibrate/constants-table.ts";

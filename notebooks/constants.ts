@@ -1,7 +1,7 @@
 import { AIR_DENSITY, CONTACT_SPECS, FITTED_SPECS, GRAVITY } from "../engine/constants.ts";
 import { PROVENANCE_MEANINGS, PROVENANCES } from "../engine/provenance.ts";
-import { dataTable, provenanceBadge, section } from "../workbench/shell/cells.ts";
-import { html } from "../workbench/shell/html.ts";
+import { dataTable, html } from "../reports/html.ts";
+import { provenanceBadge, section } from "../workbench/shell/cells.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import "./constants/constants.css";
 import { equipmentEditor } from "./constants/equipment.ts";

@@ -5,10 +5,9 @@ import { reboundHeight, sinkDepth, slideDistance } from "../engine/felt-trials.t
 import { winkOf, type Wink } from "../engine/wink.ts";
 import { dropFigure, pressFigure, slideFigure, slipFigure } from "../reports/figures/felt.ts";
 import { titleOf } from "../reports/words.ts";
-import { live, provenanceBadge, readouts, section, type Content } from "../workbench/shell/cells.ts";
-import { codeView } from "../workbench/shell/code-view.ts";
+import { live, provenanceBadge, readouts, section, codeView } from "../workbench/shell/cells.ts";
+import { type Content, html } from "../reports/html.ts";
 import { fitStatus } from "../workbench/shell/fit-status.ts";
-import { html } from "../workbench/shell/html.ts";
 import { controls, slider } from "../workbench/shell/inputs.ts";
 import { fitFigure, fitResult } from "../workbench/shell/live-fit.ts";
 import { notebook } from "../workbench/shell/page.ts";

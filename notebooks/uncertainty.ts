@@ -1,11 +1,10 @@
 import { correlationsFigure } from "../reports/figures/correlations.ts";
 import { adviceFigure } from "../reports/figures/diagnostics/advice.ts";
 import { leaveOneOutFigure } from "../reports/figures/diagnostics/leave-one-out.ts";
-import { section } from "../workbench/shell/cells.ts";
-import { codeView } from "../workbench/shell/code-view.ts";
+import { section, codeView } from "../workbench/shell/cells.ts";
 import { fitControls } from "../workbench/shell/fit-controls.ts";
 import { fitStatus } from "../workbench/shell/fit-status.ts";
-import { html } from "../workbench/shell/html.ts";
+import { html } from "../reports/html.ts";
 import { buttons } from "../workbench/shell/inputs.ts";
 import { fitFigure } from "../workbench/shell/live-fit.ts";
 import { notebook } from "../workbench/shell/page.ts";

@@ -5,9 +5,9 @@ import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
 import { intervalText } from "../../reports/quantities.ts";
 import { titleOf } from "../../reports/words.ts";
 import { profile } from "../../workbench/shell/active-profile.ts";
-import { dataTable, live, provenanceBadge, type Content } from "../../workbench/shell/cells.ts";
-import { constantInput } from "../../workbench/shell/constant-input.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { dataTable, type Content, html } from "../../reports/html.ts";
+import { live, provenanceBadge } from "../../workbench/shell/cells.ts";
+import { constantInput, linked } from "../../workbench/shell/inputs.ts";
 import { fitResult } from "../../workbench/shell/live-fit.ts";
 import { fitOptions } from "../../workbench/shell/work.ts";
 
@@ -40,10 +40,12 @@ function holdControl(name: FittedName): Content {
     onchange=${toggle}
   />`;
   const input = constantInput(
+    linked(
+      () => asked() ?? profile.value.constants[name].value,
+      (value) => setHold(name, value),
+    ),
     name,
     `Fix ${titleOf(name)} at`,
-    () => asked() ?? profile.value.constants[name].value,
-    (value) => setHold(name, value),
   );
   effect(() => {
     const heldByFit =

@@ -1,11 +1,10 @@
 import { updateProfile } from "../../calibration/profile/update.ts";
 import { writeProfile } from "../../workbench/shell/active-profile.ts";
 import { callout } from "../../workbench/shell/cells.ts";
-import { confirmed } from "../../workbench/shell/dialog.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { confirmed, notify } from "../../workbench/shell/notify.ts";
+import { html } from "../../reports/html.ts";
 import { button, buttons } from "../../workbench/shell/inputs.ts";
 import { fitJob, fitResult, type Fit } from "../../workbench/shell/live-fit.ts";
-import { notify } from "../../workbench/shell/notify.ts";
 import { profileChanges } from "../../workbench/shell/profile-changes.ts";
 import { reportButton } from "../../workbench/shell/report-button.ts";
 import { undoProfileButton } from "../../workbench/shell/undo-button.ts";

@@ -5,14 +5,12 @@ import { addColumn, readTable, setCell } from "../../calibration/sheet/table.ts"
 import { writeCsv } from "../../calibration/text/csv-out.ts";
 import { isFiller } from "../../calibration/text/grid.ts";
 import { CellsError } from "../../calibration/text/problems.ts";
-import { callout, live, type Content } from "../../workbench/shell/cells.ts";
-import { confirmed } from "../../workbench/shell/dialog.ts";
-import { download } from "../../workbench/shell/download.ts";
-import { html } from "../../workbench/shell/html.ts";
-import { button, buttons } from "../../workbench/shell/inputs.ts";
+import { callout, live } from "../../workbench/shell/cells.ts";
+import { type Content, html } from "../../reports/html.ts";
+import { confirmed, attempt } from "../../workbench/shell/notify.ts";
+import { download } from "../../workbench/shell/files.ts";
+import { button, buttons, pager } from "../../workbench/shell/inputs.ts";
 import { fitJob } from "../../workbench/shell/live-fit.ts";
-import { attempt } from "../../workbench/shell/notify.ts";
-import { pager } from "../../workbench/shell/pager.ts";
 import {
   canUndoSheets,
   editSheet,

@@ -1,7 +1,7 @@
 import type { FittedRow } from "../../calibration/fit/result.ts";
 import { setCell, setExclude, type SheetTable } from "../../calibration/sheet/table.ts";
 import type { Problem } from "../../calibration/text/problems.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { html } from "../../reports/html.ts";
 
 export interface GridView {
   readonly table: SheetTable;

@@ -1,12 +1,10 @@
 import { readTable } from "../../calibration/sheet/table.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
 import { synthesise } from "../../calibration/synth/synth.ts";
-import type { Content } from "../../workbench/shell/cells.ts";
-import { confirmed } from "../../workbench/shell/dialog.ts";
-import { dropZone } from "../../workbench/shell/file-input.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { type Content, html } from "../../reports/html.ts";
+import { confirmed, attempt } from "../../workbench/shell/notify.ts";
+import { dropZone } from "../../workbench/shell/files.ts";
 import { button, buttons } from "../../workbench/shell/inputs.ts";
-import { attempt } from "../../workbench/shell/notify.ts";
 import { SHEET_TYPES, uploadedSheet } from "../../workbench/shell/read-upload.ts";
 import {
   addSheets,

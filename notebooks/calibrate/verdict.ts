@@ -1,7 +1,7 @@
 import { countOf } from "../../engine/words.ts";
 import { verdictOf, warningsBeyondVerdict } from "../../reports/verdict.ts";
-import { callout, disclosure, type Content } from "../../workbench/shell/cells.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { callout, disclosure } from "../../workbench/shell/cells.ts";
+import { type Content, html } from "../../reports/html.ts";
 import { fitJob } from "../../workbench/shell/live-fit.ts";
 
 const MOST_WARNINGS_OPEN = 4;

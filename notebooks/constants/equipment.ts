@@ -3,11 +3,10 @@ import { withEquipment, type EquipmentName } from "../../calibration/profile/edi
 import { EQUIPMENT_SPECS } from "../../engine/constants.ts";
 import { titleOf } from "../../reports/words.ts";
 import { profile, profileState, writeProfile } from "../../workbench/shell/active-profile.ts";
-import { callout, type Content } from "../../workbench/shell/cells.ts";
-import { constantInput } from "../../workbench/shell/constant-input.ts";
-import { confirmed } from "../../workbench/shell/dialog.ts";
-import { button, buttons, checkbox } from "../../workbench/shell/inputs.ts";
-import { notify } from "../../workbench/shell/notify.ts";
+import { callout } from "../../workbench/shell/cells.ts";
+import type { Content } from "../../reports/html.ts";
+import { constantInput, button, buttons, checkbox, linked } from "../../workbench/shell/inputs.ts";
+import { confirmed, notify } from "../../workbench/shell/notify.ts";
 import { profileChanges } from "../../workbench/shell/profile-changes.ts";
 import { savedSignal } from "../../workbench/shell/storage.ts";
 import { z } from "zod";
@@ -43,10 +42,12 @@ async function save(): Promise<void> {
 export function equipmentEditor(): Content {
   const input = (name: EquipmentName): Content =>
     constantInput(
+      linked(
+        () => edits.value[name] ?? profile.value.constants[name].value,
+        (value) => (edits.value = { ...edits.value, [name]: value }),
+      ),
       name,
       titleOf(name),
-      () => edits.value[name] ?? profile.value.constants[name].value,
-      (value) => (edits.value = { ...edits.value, [name]: value }),
     );
   const disabled = (): boolean => Object.keys(edits.value).length === 0;
   return [

@@ -2,8 +2,8 @@ import { formatConstant } from "../../calibration/display.ts";
 import type { ConstantName } from "../../engine/constants.ts";
 import { titleOf } from "../../reports/words.ts";
 import { profile } from "../../workbench/shell/active-profile.ts";
-import { dataTable, live, provenanceBadge, type Content } from "../../workbench/shell/cells.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { dataTable, type Content, html } from "../../reports/html.ts";
+import { live, provenanceBadge } from "../../workbench/shell/cells.ts";
 
 function shownValue(name: ConstantName): Content {
   return live(() => {

@@ -4,13 +4,11 @@ import { parseProfile, serialiseProfile } from "../../calibration/profile/parse.
 import type { Profile } from "../../calibration/profile/profile.ts";
 import { checkFileSize } from "../../calibration/text/limits.ts";
 import { profile, profileState, writeProfile } from "../../workbench/shell/active-profile.ts";
-import { dataTable, live, type Content } from "../../workbench/shell/cells.ts";
-import { confirmed } from "../../workbench/shell/dialog.ts";
-import { download } from "../../workbench/shell/download.ts";
-import { fileButton } from "../../workbench/shell/file-input.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { dataTable, type Content, html } from "../../reports/html.ts";
+import { live } from "../../workbench/shell/cells.ts";
+import { confirmed, notify } from "../../workbench/shell/notify.ts";
+import { download, fileButton } from "../../workbench/shell/files.ts";
 import { button, buttons } from "../../workbench/shell/inputs.ts";
-import { notify } from "../../workbench/shell/notify.ts";
 import { profileChanges } from "../../workbench/shell/profile-changes.ts";
 import {
   otherProfiles,

@@ -3,8 +3,8 @@ import { countOf } from "../../engine/words.ts";
 import type { FitResult } from "../../calibration/fit/result.ts";
 import { goodnessOfFit, intervalText } from "../../reports/quantities.ts";
 import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../reports/words.ts";
-import { callout, dataTable, live, provenanceBadge, type Content } from "../../workbench/shell/cells.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { callout, live, provenanceBadge } from "../../workbench/shell/cells.ts";
+import { dataTable, type Content, html } from "../../reports/html.ts";
 import { fitResult } from "../../workbench/shell/live-fit.ts";
 
 const MOST_OUTLIERS = 20;

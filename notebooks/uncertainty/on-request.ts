@@ -1,7 +1,8 @@
 import { effect, computed, untracked } from "@preact/signals-core";
 import type { Figure } from "../../reports/figure.ts";
 import type { CheckRun } from "../../workbench/pool/cross-checks.ts";
-import { callout, live, type Content } from "../../workbench/shell/cells.ts";
+import { callout, live } from "../../workbench/shell/cells.ts";
+import type { Content } from "../../reports/html.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
 import { button, buttons } from "../../workbench/shell/inputs.ts";
 import { createJob, progressBar, type Job } from "../../workbench/shell/job.ts";

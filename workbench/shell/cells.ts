@@ -1,15 +1,11 @@
 import { effect } from "@preact/signals-core";
-import { html } from "./html.ts";
+import { html, type Content } from "../../reports/html.ts";
+import { attempt } from "./notify.ts";
 import { messageOf } from "../../engine/input-error.ts";
 import { PROVENANCE_MEANINGS, type Provenance } from "../../engine/provenance.ts";
 
-/** A string is always text, never markup. */
-export type Content = Node | string | null | readonly Content[];
-
-/** htl takes a list of nodes, but not a list of lists. */
-export function flatten(content: Content): (Node | string | null)[] {
-  return Array.isArray(content) ? content.flatMap(flatten) : [content as Node | string | null];
-}
+export { dataTable, type Content } from "../../reports/html.ts";
+export const flatten = (content: Content): Content => content;
 
 export function section(heading: string, ...content: readonly Content[]): Element {
   const id = heading
@@ -18,7 +14,7 @@ export function section(heading: string, ...content: readonly Content[]): Elemen
     .replace(/^-|-$/g, "");
   return html`<section id=${id}>
     <h2>${heading}</h2>
-    ${flatten(content)}
+    ${content}
   </section>`;
 }
 
@@ -32,7 +28,7 @@ export function live(render: () => Content): HTMLElement {
   effect(() => {
     const focused = document.activeElement;
     const key = focused instanceof HTMLElement && cell.contains(focused) ? focused.dataset.focus : undefined;
-    cell.replaceChildren(html.fragment`${flatten(renderSafely(render))}`);
+    cell.replaceChildren(html.fragment`${renderSafely(render)}`);
     if (key !== undefined) cell.querySelector<HTMLElement>(`[data-focus="${CSS.escape(key)}"]`)?.focus();
   });
   return cell;
@@ -52,7 +48,7 @@ const CALLOUT_TITLES = { note: "Note", good: "Done", warning: "Take care", probl
 export function callout(tone: keyof typeof CALLOUT_TITLES, content: Content, title?: string): Element {
   return html`<div class="callout ${tone}" role=${tone === "problem" ? "alert" : null}>
     <strong class="callout-title">${title ?? CALLOUT_TITLES[tone]}</strong>
-    <div class="callout-body">${flatten(content)}</div>
+    <div class="callout-body">${content}</div>
   </div>`;
 }
 
@@ -65,7 +61,7 @@ export function provenanceBadge(provenance: Provenance): Element {
 export function disclosure(summary: string, ...content: readonly Content[]): HTMLDetailsElement {
   return html<HTMLDetailsElement>`<details>
     <summary>${summary}</summary>
-    ${flatten(content)}
+    ${content}
   </details>`;
 }
 
@@ -82,29 +78,33 @@ export function readouts(entries: Readonly<Record<string, Content>>): Element {
   </dl>`;
 }
 
-/** On a phone each row becomes a card, with the column's name beside each cell. */
-export function dataTable(
-  label: string,
-  columns: readonly string[],
-  rows: readonly (readonly Content[])[],
-): Element {
-  const body = rows.map(
-    ([first, ...rest]) =>
-      html`<tr>
-        <th scope="row">${first}</th>
-        ${rest.map((cell, index) => html`<td data-column=${columns[index + 1]}>${cell}</td>`)}
-      </tr>`,
+type LoadSource = () => Promise<string>;
+
+/**
+ * The very files that computed a result, loaded when the reader asks. Give it
+ * `import.meta.glob<string>([…paths], { query: "?raw", import: "default" })`, so that it cannot go stale.
+ */
+export function codeView(sources: Readonly<Record<string, LoadSource>>): Element {
+  const view = disclosure("Show the code");
+  view.className = "code-view";
+  const listing = async ([path, load]: [string, LoadSource]): Promise<Element> => {
+    const name = path.replace(/^(\.\.?\/)+/, "");
+    return html`<div>
+      <p class="code-name">${name}</p>
+      <pre tabindex="0" aria-label=${name}><code>${withComments(await load())}</code></pre>
+    </div>`;
+  };
+  view.addEventListener(
+    "toggle",
+    () => void attempt(async () => view.append(...(await Promise.all(Object.entries(sources).map(listing))))),
+    { once: true },
   );
-  return html`<div class="table-frame">
-    <table class="data" aria-label=${label}>
-      <thead>
-        <tr>
-          ${columns.map((column) => html`<th scope="col">${column}</th>`)}
-        </tr>
-      </thead>
-      <tbody>
-        ${body}
-      </tbody>
-    </table>
-  </div>`;
+  return view;
+}
+
+/** Comments hold the derivations, so they are all that is picked out. */
+function withComments(source: string): (Node | string)[] {
+  return source
+    .split(/(\/\*\*[^]*?\*\/|(?<=^|\s)\/\/ .*)/)
+    .map((part, index) => (index % 2 === 0 ? part : html`<span class="comment">${part}</span>`));
 }

@@ -1,10 +1,10 @@
 import { computed, effect, signal } from "@preact/signals-core";
-import { html } from "./html.ts";
+import { html } from "../../reports/html.ts";
 import { messageOf } from "../../engine/input-error.ts";
 import { figureCsv, standaloneSvg } from "../../reports/download.ts";
 import type { Figure } from "../../reports/figure.ts";
 import { callout } from "./cells.ts";
-import { download } from "./download.ts";
+import { download } from "./files.ts";
 import { button } from "./inputs.ts";
 
 /** A figure out of sight waits for a slider to pause, which leaves the frame to those in view. */

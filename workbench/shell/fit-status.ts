@@ -1,7 +1,7 @@
 import { verdictOf } from "../../reports/verdict.ts";
 import { listOf } from "../../engine/words.ts";
-import { callout, live, type Content } from "./cells.ts";
-import { html } from "./html.ts";
+import { callout, live } from "./cells.ts";
+import { type Content, html } from "../../reports/html.ts";
 import { progressBar } from "./job.ts";
 import { fitJob } from "./live-fit.ts";
 

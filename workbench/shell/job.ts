@@ -1,5 +1,5 @@
 import { batch, effect, signal, untracked, type ReadonlySignal } from "@preact/signals-core";
-import { html } from "./html.ts";
+import { html } from "../../reports/html.ts";
 import { messageOf } from "../../engine/input-error.ts";
 import { button } from "./inputs.ts";
 

@@ -1,4 +1,4 @@
-import { html } from "./html.ts";
+import { html, type Content } from "../../reports/html.ts";
 import { messageOf } from "../../engine/input-error.ts";
 
 interface Action {
@@ -51,4 +51,33 @@ export async function attempt(action: () => unknown): Promise<void> {
 
 export function isCancellation(error: unknown): boolean {
   return error instanceof DOMException && error.name === "AbortError";
+}
+
+/** Whether anything typed inside `container` is being refused, so that acting on it would use another value. */
+export function holdsRefusal(container: Element): boolean {
+  const refused = container.querySelector<HTMLElement>('.control [aria-invalid="true"]');
+  refused?.focus();
+  return refused !== null;
+}
+
+/** Asks before acting. Resolves true on the named button, and false on Cancel or Escape. */
+export function confirmed(title: string, content: Content, action: string): Promise<boolean> {
+  const dialog: HTMLDialogElement = html<HTMLDialogElement>`<dialog aria-label=${title}>
+    <form method="dialog" onsubmit=${(event: Event) => holdsRefusal(dialog) && event.preventDefault()}>
+      <h2>${title}</h2>
+      ${content}
+      <div class="buttons">
+        <button class="primary" value="confirmed">${action}</button>
+        <button type="button" onclick=${() => dialog.close()}>Cancel</button>
+      </div>
+    </form>
+  </dialog>`;
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "confirmed");
+    });
+  });
 }

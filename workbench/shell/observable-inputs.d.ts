@@ -2,16 +2,23 @@
 declare module "@observablehq/inputs" {
   export type Input<T> = HTMLFormElement & { value: T };
 
-  interface ChoiceOptions<T> {
-    label: string;
-    value: T;
-    format: (option: T) => string;
+  interface Labelled {
+    label?: string | Node;
   }
 
-  export function range(
-    extent: readonly [number, number],
-    options: { label: string; value: number; step: number },
-  ): Input<number>;
-  export function radio<T>(options: readonly T[], settings: ChoiceOptions<T>): Input<T>;
-  export function select<T>(options: readonly T[], settings: ChoiceOptions<T>): Input<T>;
+  interface NumberOptions extends Labelled {
+    placeholder?: string;
+    transform?: (value: number) => number;
+    invert?: (position: number) => number;
+  }
+
+  type Extent = readonly [number, number];
+  type Chooser = <T>(options: readonly T[], settings: Labelled & { format(option: T): string }) => Input<T>;
+
+  export function range(extent: Extent, options: NumberOptions): Input<number>;
+  export function number(extent: Extent, options: NumberOptions): Input<number>;
+  export function toggle(options: Labelled): Input<boolean>;
+  export function text(options: Labelled & { type?: string; maxlength?: number }): Input<string>;
+  export const radio: Chooser;
+  export const select: Chooser;
 }

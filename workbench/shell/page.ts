@@ -5,9 +5,9 @@ import "./styles/theme.css";
 import "./styles/page.css";
 import "./styles/controls.css";
 import "./styles/cells.css";
-import { html } from "./html.ts";
+import { html, type Content } from "../../reports/html.ts";
 import { profile } from "./active-profile.ts";
-import { flatten, live, type Content } from "./cells.ts";
+import { live } from "./cells.ts";
 import { NOTEBOOKS, type PageName } from "./notebooks.ts";
 
 interface PageOptions {
@@ -29,7 +29,7 @@ export function notebook({ page, title, lead, wide }: PageOptions, ...cells: rea
     <main id="notebook" class=${wide ? "wide" : null}>
       <h1>${title ?? NOTEBOOKS[index]?.question}</h1>
       ${lead ? html`<p class="lead">${lead}</p>` : null}
-      ${flatten(cells)}
+      ${cells}
     </main>
     <footer class="site-footer">
       ${next && html`<a class="next" href="${next.page}.html"><small>Next: ${next.name}</small>${next.question}</a>`}

@@ -1,8 +1,8 @@
 import { compareProfiles } from "../../calibration/profile/compare.ts";
 import type { Profile } from "../../calibration/profile/profile.ts";
 import type { Provenance } from "../../engine/provenance.ts";
-import { dataTable, provenanceBadge, type Content } from "./cells.ts";
-import { html } from "./html.ts";
+import { dataTable, type Content, html } from "../../reports/html.ts";
+import { provenanceBadge } from "./cells.ts";
 
 /** What differs between two profiles, side by side. */
 export function profileChanges(before: Profile, after: Profile, titles = ["Old", "New"]): Element {

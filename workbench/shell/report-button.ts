@@ -3,7 +3,7 @@ import { version } from "../../package.json";
 import type { ReportInput } from "../../reports/report/section.ts";
 import { browserPool } from "../pool/browser.ts";
 import type * as EnvelopeTasks from "../pool/tasks/envelope.ts";
-import { download } from "./download.ts";
+import { download } from "./files.ts";
 import { button } from "./inputs.ts";
 import { fitJob, fitResult } from "./live-fit.ts";
 import { usingBundled } from "./work.ts";

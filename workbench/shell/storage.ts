@@ -1,7 +1,7 @@
 import { effect, signal, type Signal } from "@preact/signals-core";
 import { z } from "zod";
 import { InputError, isInputError } from "../../engine/input-error.ts";
-import { download } from "./download.ts";
+import { download } from "./files.ts";
 import { complain } from "./notify.ts";
 
 const STORAGE_VERSION = 1;
