@@ -24,6 +24,7 @@ export default defineConfig({
       "d3",
       "d3-random",
       "htl",
+      "idb",
       "jstat",
       "katex",
       "marked",
@@ -50,7 +51,7 @@ export default defineConfig({
       ].map(inCheckout),
     },
     // Pages hear of a write-back through api/events, and keep their state.
-    watch: { ignored: ["**/engine/constants.json", "**/*.history/**"] },
+    watch: { ignored: ["**/engine/constants.json", "**/*.history/**", inCheckout("studies/**")] },
   },
   build: {
     outDir: inCheckout("dist/site"),

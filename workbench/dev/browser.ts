@@ -1,6 +1,5 @@
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+import { findProgram } from "./programs.ts";
 
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
@@ -15,9 +14,7 @@ const QUIET_FLAGS = [
 ];
 
 function findChromium(): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = CHROMIUM_NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.WINKBENCH_CHROMIUM || onPath.find((file) => existsSync(file));
+  return process.env.WINKBENCH_CHROMIUM || findProgram(...CHROMIUM_NAMES);
 }
 
 /** For `describe.skipIf(!hasChromium())`. Says so when there is none, and in CI that is an error. */
