@@ -2,9 +2,11 @@ import type { Constants } from "./constants.ts";
 import { checkEquipment } from "./equipment.ts";
 import type { Launch } from "./laws/flight.ts";
 import { InputError } from "./input-error.ts";
+import { forceFor, launchSpeed } from "./laws/felt.ts";
 import { FASTEST_LAUNCH } from "./laws/launch.ts";
-import type { Scene, Stroke } from "./scene.ts";
-import { WINK_SIZES } from "./wink.ts";
+import { MOST_LEAN, type Scene, type Stroke, type Throw } from "./scene.ts";
+import { DEGREE } from "./units.ts";
+import { WINK_SIZES, type Wink } from "./wink.ts";
 
 /** Rad/s. Above what the fastest launch gives the smallest wink at the greatest offset. */
 const FASTEST_SPIN = 20_000;
@@ -25,19 +27,45 @@ export function checkFinite(name: string, value: number): void {
   if (!Number.isFinite(value)) throw new InputError(`The ${name} is ${value}: give a number.`);
 }
 
-/** `speedPerNewton` is that of the wink that is played. */
-export function checkStroke(stroke: Stroke, speedPerNewton: number): void {
+export function checkLean(lean: number): void {
+  if (typeof lean === "number" && Math.abs(lean) <= MOST_LEAN) return;
+  const most = rounded(MOST_LEAN / DEGREE);
+  throw new InputError(
+    `The lean is ${rounded(lean / DEGREE)}°: give one from -${most}° (left) to ${most}° (right).`,
+  );
+}
+
+export function checkStroke(constants: Constants, wink: Wink, stroke: Stroke): void {
   const { force, dig } = stroke;
   if (!(force >= 0)) throw new InputError(`The force is ${force} N: give one of 0 or more.`);
-  if (force * speedPerNewton > FASTEST_LAUNCH) {
+  const speed = launchSpeed(constants, wink, force);
+  if (speed > FASTEST_LAUNCH) {
     throw new InputError(
-      `A force of ${rounded(force)} N would launch the wink at ${rounded(force * speedPerNewton)} m/s, and the ` +
-        `engine plays up to ${FASTEST_LAUNCH} m/s: give at most ${Math.floor(FASTEST_LAUNCH / speedPerNewton)} N.`,
+      `A force of ${rounded(force)} N would launch the wink at ${rounded(speed)} m/s, and the ` +
+        `engine plays up to ${FASTEST_LAUNCH} m/s: give at most ${Math.floor(forceFor(constants, wink, FASTEST_LAUNCH))} N.`,
     );
   }
   checkTilt(stroke.tilt);
   if (!(dig >= 0 && dig <= 1)) throw new InputError(`The dig is ${dig}: give one from 0 to 1.`);
   checkFinite("offset error", stroke.offsetError ?? 0);
+  checkLean(stroke.lean ?? 0);
+  if (typeof (stroke.backspin ?? false) !== "boolean")
+    throw new InputError(`The backspin is ${JSON.stringify(stroke.backspin)}: give true or false.`);
+}
+
+/** Programs in plain JavaScript call `throwWink`, so nothing is assumed of the shape. */
+export function checkThrow(thrown: Partial<Throw> | undefined): void {
+  for (const [name, unit, most] of [
+    ["velocity", "m/s", FASTEST_LAUNCH],
+    ["spin", "rad/s", FASTEST_SPIN],
+  ] as const) {
+    const vector = thrown?.[name];
+    if (!vector || ![vector.x, vector.y, vector.z].every(Number.isFinite))
+      throw new InputError(`The ${name} is not three numbers: give { x, y, z } in ${unit}.`);
+    const size = Math.hypot(vector.x, vector.y, vector.z);
+    if (size > most)
+      throw new InputError(`The ${name} is ${rounded(size)} ${unit}: give one of at most ${most} ${unit}.`);
+  }
 }
 
 export function checkLaunch({ speed, elevation, spin }: Launch, aim: number): void {

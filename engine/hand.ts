@@ -1,7 +1,7 @@
 import type { Constants } from "./constants.ts";
 import { offsetScatterAt } from "./laws/launch.ts";
 import type { Random } from "./random.ts";
-import type { Stroke } from "./scene.ts";
+import { MOST_LEAN, type Stroke } from "./scene.ts";
 import { DEGREE } from "./units.ts";
 
 /** How far a player's strokes stray from what was meant, as standard deviations. */
@@ -10,10 +10,17 @@ export interface Hand {
   readonly force: number;
   readonly angle: number;
   readonly aim: number;
+  /** A hand without it holds the lean that was meant. */
+  readonly lean?: number;
 }
 
 /** Reconstructed: no one's hand was measured. */
-export const DEFAULT_HAND: Hand = { force: 0.04, angle: 1.5 * DEGREE, aim: 1.5 * DEGREE };
+export const DEFAULT_HAND: Required<Hand> = {
+  force: 0.04,
+  angle: 1.5 * DEGREE,
+  aim: 1.5 * DEGREE,
+  lean: 2 * DEGREE,
+};
 
 /**
  * The stroke that a hand makes of an intended one. The board, the opponent and the envelopes all use it.
@@ -21,11 +28,15 @@ export const DEFAULT_HAND: Hand = { force: 0.04, angle: 1.5 * DEGREE, aim: 1.5 *
  */
 export function strayStroke(constants: Constants, meant: Stroke, hand: Hand | null, random: Random): Stroke {
   if (hand === null) return meant;
-  return {
+  const strayed = {
     ...meant,
     force: Math.max(0, meant.force * random.normal(1, hand.force)),
     angle: Math.min(Math.PI / 2, Math.max(0, random.normal(meant.angle, hand.angle))),
     aim: random.normal(meant.aim, hand.aim),
     offsetError: random.normal(0, offsetScatterAt(constants, meant.tilt)),
   };
+  if (!hand.lean) return strayed;
+  // Drawn last, so that a seed gives the same slips in the rest whether or not the hand leans.
+  const lean = random.normal(meant.lean ?? 0, hand.lean);
+  return { ...strayed, lean: Math.max(-MOST_LEAN, Math.min(MOST_LEAN, lean)) };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { GRAVITY, PRIOR_CONSTANTS as constants } from "./constants.ts";
-import { speedPerForce } from "./laws/launch.ts";
+import { forceFor as forceOn } from "./laws/felt.ts";
 import { World } from "./physics/world.ts";
 import { dropWink, flatWink, settle } from "./place.ts";
 import { playLaunch, playShot } from "./play.ts";
@@ -27,7 +27,7 @@ const SIX = [
   [3, -1],
   [1, 1, "small"],
 ];
-const forceFor = (speed) => speed / speedPerForce(constants, winkOf(constants, "large"));
+const forceFor = (speed) => forceOn(constants, winkOf(constants, "large"), speed);
 const travel = (before, after, id) => {
   const [from, to] = [before, after].map(({ winks }) => winks.find((wink) => wink.id === id).position);
   return Math.hypot(to.x - from.x, to.y - from.y);

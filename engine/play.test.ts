@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { GRAVITY, PRIOR_CONSTANTS as constants } from "./constants.ts";
+import { DEFAULT_HAND, strayStroke } from "./hand.ts";
 import { flatWink } from "./place.ts";
-import { loneShot, playLaunch, playShot } from "./play.ts";
+import { loneShot, playLaunch, playShot, throwWink } from "./play.ts";
 import { axisOf, leanOf } from "./pose.ts";
 import { seededRandom } from "./random.ts";
 import { solvePot } from "./solver.ts";
@@ -172,4 +173,81 @@ test("the fastest launch that is allowed still comes to rest, on the softest and
     aim: 1,
   });
   expect(outcome.events.at(-1).kind).toBe("rest");
+});
+
+describe("a stroke that leans or spins backward", () => {
+  const restOf = (changes) =>
+    loneShot(constants, "large", { ...stroke, ...changes }).outcome.scene.winks[0].position;
+
+  test("backspin raises the leading edge, at the same rate", () => {
+    const forward = loneShot(constants, "large", stroke);
+    const back = loneShot(constants, "large", { ...stroke, backspin: true }, { record: true });
+    expect([back.spin, back.rotation, back.range]).toEqual([-forward.spin, -forward.rotation, forward.range]);
+    expect(axisOf(back.outcome.trajectory.poseAt(0, 0.01).orientation).x).toBeCloseTo(
+      -Math.sin(0.01 * forward.spin),
+      9,
+    );
+  });
+
+  test("a lean turns the angular momentum about the line of launch, and leaves the centre's flight alone", () => {
+    const { spin, flightTime, outcome } = loneShot(
+      constants,
+      "large",
+      { ...stroke, lean: 0.3 },
+      { record: true },
+    );
+    const { x, y, z } = outcome.trajectory.motionAt(0, 0).angularVelocity;
+    const axialRatio = 0.011 ** 2 / 2 / (0.011 ** 2 / 4 + 0.0015 ** 2 / 12);
+    expect(x * Math.cos(stroke.angle) + axialRatio * z * Math.sin(stroke.angle)).toBeCloseTo(0, 9);
+    expect(y).toBeCloseTo(spin * Math.cos(0.3), 9);
+    expect(Math.hypot(x, y, axialRatio * z)).toBeCloseTo(spin, 9);
+    expect(outcome.trajectory.poseAt(0, 0.8 * flightTime).position.y).toBe(0);
+  });
+
+  test("a leaning wink curls away on landing, and an upright one does not", () => {
+    const sideways = (lean) => [7, 8, 9, 10, 11, 12].map((force) => Math.abs(restOf({ force, lean }).y));
+    expect(Math.max(...sideways(0))).toBeLessThan(0.1e-3);
+    expect(Math.max(...sideways(10 * DEGREE))).toBeGreaterThan(10e-3);
+  });
+
+  test("opposite leans are mirror images", () => {
+    const [left, right] = [-0.2, 0.2].map((lean) => restOf({ lean }));
+    expect(Math.hypot(left.x - right.x, left.y + right.y)).toBeLessThan(1e-3);
+  });
+
+  test("a hand that leans slips in everything else as one that does not", () => {
+    const strayed = (hand) => strayStroke(constants, stroke, hand, seededRandom(1));
+    const { lean, ...rest } = strayed(DEFAULT_HAND);
+    expect(rest).toEqual(strayed({ ...DEFAULT_HAND, lean: undefined }));
+    expect(Math.abs(lean)).toBeGreaterThan(0);
+  });
+
+  test.each([
+    [{ lean: 1 }, "The lean is 57.3°: give one from -45° (left) to 45° (right)."],
+    [{ lean: NaN }, "The lean is NaN°"],
+    [{ backspin: "no" }, 'The backspin is "no": give true or false.'],
+  ])("%o is refused", (changes, message) => expect(() => restOf(changes)).toThrow(message));
+});
+
+describe("a thrown wink", () => {
+  const still = { x: 0, y: 0, z: 0 };
+
+  test("first lands where a parabola does", () => {
+    const { events } = throwWink(constants, mat(0), 0, { velocity: { x: 0.3, y: -0.4, z: 1 }, spin: still });
+    const { position } = events.find(({ kind }) => kind === "impact");
+    expect(position.x).toBeCloseTo((2 * 0.3) / GRAVITY, 4);
+    expect(position.y).toBeCloseTo((2 * -0.4) / GRAVITY, 4);
+  });
+
+  test.each([
+    [undefined, "The velocity is not three numbers: give { x, y, z } in m/s."],
+    [{ velocity: still, spin: 50 }, "The spin is not three numbers"],
+    [{ velocity: { x: 1, y: NaN, z: 0 }, spin: still }, "The velocity is not three numbers"],
+    [
+      { velocity: { x: 30, y: 40, z: 0 }, spin: still },
+      "The velocity is 50 m/s: give one of at most 30 m/s.",
+    ],
+  ])("%o is refused", (thrown, message) =>
+    expect(() => throwWink(constants, mat(0), 0, thrown)).toThrow(message),
+  );
 });

@@ -1,13 +1,23 @@
-import { checkLaunch, checkScene, checkStroke, indexOfWink } from "./checks.ts";
+import { checkLaunch, checkLean, checkScene, checkStroke, checkThrow, indexOfWink } from "./checks.ts";
 import type { Constants } from "./constants.ts";
 import { fly, type Flight, type Launch } from "./laws/flight.ts";
-import { launchOf, speedPerForce } from "./laws/launch.ts";
+import { launchOf } from "./laws/launch.ts";
 import type { Piece } from "./physics/piece.ts";
 import { release, supportsOf, type AimedLaunch } from "./physics/release.ts";
 import { World, type PlayOptions } from "./physics/world.ts";
 import { flatWink } from "./place.ts";
-import type { Scene, ShotOutcome, Stroke } from "./scene.ts";
-import { winkOf, type WinkSize } from "./wink.ts";
+import type { Scene, ShotOutcome, Stroke, Throw } from "./scene.ts";
+import { winkOf, type Wink, type WinkSize } from "./wink.ts";
+
+/** What a stroke gives a wink that takes all of its energy. Backspin is a negative spin. */
+export function aimedLaunch(
+  constants: Constants,
+  wink: Wink,
+  stroke: Omit<Stroke, "dig">,
+): Required<AimedLaunch> {
+  const { speed, elevation, spin } = launchOf(constants, wink, stroke);
+  return { speed, elevation, spin: stroke.backspin ? -spin : spin, aim: stroke.aim, lean: stroke.lean ?? 0 };
+}
 
 /** Plays a stroke on one wink, and runs until everything rests. Winks that it leaves alone come back as they were. */
 export function playShot(
@@ -20,8 +30,8 @@ export function playShot(
   checkScene(constants, scene);
   const index = indexOfWink(scene, winkId);
   const wink = winkOf(constants, scene.winks[index]!.size);
-  checkStroke(stroke, speedPerForce(constants, wink));
-  const whole = launchOf(constants, wink, stroke);
+  checkStroke(constants, wink, stroke);
+  const whole = aimedLaunch(constants, wink, stroke);
   checkLaunch(whole, stroke.aim);
 
   const world = new World(constants, scene, options);
@@ -29,9 +39,9 @@ export function playShot(
   const beneath = stroke.dig > 0 ? supportsOf(world.mat, top).map(({ other }) => other) : [];
   const dig = beneath.length > 0 ? stroke.dig : 0;
   const kept = Math.sqrt(1 - dig);
-  launch(world, top, { ...whole, speed: kept * whole.speed, spin: kept * whole.spin, aim: stroke.aim });
+  launch(world, top, { ...whole, speed: kept * whole.speed, spin: kept * whole.spin });
   for (const piece of beneath)
-    launch(world, piece, { ...dugLaunch(top, piece, beneath, whole, dig), aim: stroke.aim });
+    launch(world, piece, { ...whole, ...dugLaunch(top, piece, beneath, whole, dig) });
   return world.run();
 }
 
@@ -45,8 +55,32 @@ export function playLaunch(
 ): ShotOutcome {
   checkScene(constants, scene);
   checkLaunch(aimed, aimed.aim);
+  checkLean(aimed.lean ?? 0);
   const world = new World(constants, scene, options);
   launch(world, world.mat.piece(indexOfWink(scene, winkId)), aimed);
+  return world.run();
+}
+
+/**
+ * Sets a wink moving from where it is in the scene, at any velocity and spin, and runs until everything rests.
+ * No squidger is involved, so it meets the felt and other winks from the first instant.
+ */
+export function throwWink(
+  constants: Constants,
+  scene: Scene,
+  winkId: number,
+  thrown: Throw,
+  options?: PlayOptions,
+): ShotOutcome {
+  checkScene(constants, scene);
+  checkThrow(thrown);
+  const { velocity, spin } = thrown;
+  const world = new World(constants, scene, options);
+  const piece = world.mat.piece(indexOfWink(scene, winkId));
+  world.mat.wake(piece);
+  piece.body.setMotion({ velocity, angularVelocity: spin });
+  piece.moved = true;
+  world.log.launch(piece, piece.body.speed(), Math.hypot(spin.x, spin.y, spin.z));
   return world.run();
 }
 
@@ -70,7 +104,7 @@ export function loneShot(
   const scene = { winks: [flatWink(constants, 0, size, 0, 0)], pot: false, edges: false };
   const outcome = playShot(constants, scene, 0, { ...stroke, aim: 0, dig: 0 }, options);
   const wink = winkOf(constants, size);
-  const start = launchOf(constants, wink, stroke);
+  const start = aimedLaunch(constants, wink, { ...stroke, aim: 0 });
   const { x, y } = outcome.scene.winks[0]!.position;
   return {
     speed: start.speed,

@@ -44,6 +44,22 @@ export interface Stroke {
   readonly dig: number;
   /** How far this stroke's offset strays from the one its tilt gives. */
   readonly offsetError?: number;
+  /**
+   * How far the stroke is rolled about the line of launch, to the player's right. The centre flies as it would
+   * have, but the axis of the tumble is turned, so the wink wobbles and lands askew.
+   */
+  readonly lean?: number;
+  /** Whether the leading edge rises first. Otherwise the wink tumbles forward. */
+  readonly backspin?: boolean;
+}
+
+/** Radians either way. Any further, and the wink would roll more than it tumbled. */
+export const MOST_LEAN = Math.PI / 4;
+
+/** How a wink is set moving: m/s, and rad/s about the mat's axes. */
+export interface Throw {
+  readonly velocity: Vector;
+  readonly spin: Vector;
 }
 
 export type Surface = "mat" | "pot" | "wink";

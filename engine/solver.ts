@@ -1,8 +1,16 @@
 import { checkAngle, checkFinite, checkTilt } from "./checks.ts";
 import { GRAVITY, type Constants } from "./constants.ts";
-import { flightAtDistance, flightAtTime, fly, type Flight, type Launch } from "./laws/flight.ts";
+import { forceFor } from "./laws/felt.ts";
+import {
+  dragPerMetre,
+  flightAtDistance,
+  flightAtTime,
+  fly,
+  type Flight,
+  type Launch,
+} from "./laws/flight.ts";
 import { InputError } from "./input-error.ts";
-import { FASTEST_LAUNCH, launchOf, speedPerForce } from "./laws/launch.ts";
+import { FASTEST_LAUNCH, launchOf } from "./laws/launch.ts";
 import { potOf } from "./pot.ts";
 import { winkOf, type Wink, type WinkSize } from "./wink.ts";
 
@@ -70,7 +78,7 @@ export function solveLanding(
         `${cure} the angle, or choose a nearer target.`,
     );
   }
-  const force = speed / speedPerForce(constants, wink);
+  const force = forceFor(constants, wink, speed);
   const launch = launchOf(constants, wink, { ...style, force });
   const flight = fly(constants, wink, launch, height);
   if (flight === null || Math.abs(flight.range - distance) > 1e-4 * distance) return tooFlat();
@@ -131,7 +139,7 @@ function speedThrough(
 ): number | null {
   let slow = (distance / Math.cos(angle)) * Math.sqrt(GRAVITY / (2 * (distance * Math.tan(angle) - height)));
   if (slow > FASTEST_LAUNCH) return null;
-  if (constants.model === "vacuum") return slow;
+  if (dragPerMetre(constants, wink) === 0) return slow;
   const passesOver = (speed: number): boolean =>
     (flightAtDistance(constants, wink, { speed, elevation: angle, spin: 0 }, distance)?.height ??
       -Infinity) >= height;

@@ -1,9 +1,14 @@
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gameFault, inventedGame } from "../../workbench/dev/random-game.ts";
+import { PRIOR_CONSTANTS } from "../constants.ts";
+import { DEFAULT_HAND } from "../hand.ts";
 import { isInputError } from "../input-error.ts";
-import { rewound } from "./game.ts";
+import { choicesOf, newGame, rewound } from "./game.ts";
 import { LARGEST_SAVED_GAME, loadGame, saveGame } from "./saved-game.ts";
+import { replayShot, takeShot } from "./shots.ts";
+import { clockOf, scoreOf, turnOf } from "./view.ts";
 
 const game = rewound(inventedGame({ seed: 5, secondsPerShot: null }), 20);
 const text = saveGame(game);
@@ -28,6 +33,29 @@ test("a game in progress loads exactly as it was saved", () => {
   expect(loadGame(text)).toEqual(game);
 });
 
+const byHand = { constants: PRIOR_CONSTANTS, hand: DEFAULT_HAND };
+const leaning = { force: 9, tilt: 1, angle: 1, aim: 0.5, dig: 0, lean: -0.3, backspin: true };
+
+test("a stroke's lean and backspin are saved, so that it replays faithfully", () => {
+  const start = newGame({ seed: 3 }, PRIOR_CONSTANTS);
+  const loaded = loadGame(saveGame(takeShot(start, choicesOf(start.state).winks[0], leaning, byHand).game));
+  expect(loaded.moves[0].meant).toMatchObject(leaning);
+  expect(loaded.moves[0].stroke.lean).not.toBe(leaning.lean);
+  expect(replayShot(loaded).faithful).toBe(true);
+});
+
+test("a version 1 game shows the log and the score that its release showed, and plays on", () => {
+  const fixture = (path) =>
+    readFileSync(new URL(`../../workbench/dev/fixtures/${path}`, import.meta.url), "utf8");
+  const old = loadGame(fixture("released/9b17153/game.json"));
+  expect({ log: old.log, score: scoreOf(old), clock: clockOf(old).text, turn: turnOf(old).name }).toEqual(
+    JSON.parse(fixture("game-as-shown-by-9b17153.json")),
+  );
+  const next = takeShot(old, choicesOf(old.state).winks[0], leaning, byHand).game;
+  expect(next.moves).toHaveLength(old.moves.length + 1);
+  expect(loadGame(saveGame(next))).toEqual(next);
+});
+
 test("a byte-order mark, indentation and Windows line ends make no difference", () => {
   expect(loadGame(`\uFEFF${JSON.stringify(JSON.parse(text), null, 2).replaceAll("\n", "\r\n")}\r\n`)).toEqual(
     game,
@@ -46,8 +74,8 @@ test("constants that no shot changed are saved once", () => {
 });
 
 test("a newer game is refused as newer, whatever else it holds", () => {
-  expect(refusalOf('{"format": "winkbench-game", "version": 2, "turns": []}')).toBe(
-    "club.json cannot be loaded. A newer winkbench saved it, in format 2; this one reads format 1. Update winkbench.",
+  expect(refusalOf('{"format": "winkbench-game", "version": 3, "turns": []}')).toBe(
+    "club.json cannot be loaded. A newer winkbench saved it, in format 3; this one reads format 2. Update winkbench.",
   );
 });
 
@@ -85,6 +113,7 @@ test.each([
   ["a stretched quaternion", ({ moves }) => (moves[0].moved = [pose(0, 0.1, 2)]), /impossible attitude/],
   ["a wink that fell off the middle", ({ moves }) => (moves[0].offMat = [[23, 0, 0]]), /far from its edge/],
   ["a negative force", ({ moves }) => (moves[0].stroke[0] = -1), /move 1: The force is -1 N/],
+  ["a lean of 57°", ({ moves }) => (moves[0].stroke[6] = 1), /move 1: The lean is 57.3°/],
   ["missing constants", ({ moves }) => (moves[0].constants = 3), /set 3 of the constants/],
   ["a terminal escape for a key", (saved) => (saved["\u001b[2J"] = 1), /"\?\[2J"/],
   [

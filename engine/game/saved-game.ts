@@ -4,13 +4,20 @@ import { checkEquipment } from "../equipment.ts";
 import { InputError, isInputError } from "../input-error.ts";
 import type { ShotEffect } from "../rules/effect.ts";
 import type { Stroke } from "../scene.ts";
-import { latestVersion, upgraded, withLaterConstants, type Upgrade } from "../stored-format.ts";
+import {
+  isStored,
+  latestVersion,
+  upgraded,
+  withLaterConstants,
+  type Stored,
+  type Upgrade,
+} from "../stored-format.ts";
 import { newGame, withMoves, type Game, type Move, type Shot } from "./game.ts";
 import { shotProblem } from "./saved-shot.ts";
 import { setupSchema } from "./setup.ts";
 
 const FORMAT = "winkbench-game";
-const UPGRADES: readonly Upgrade[] = [];
+const UPGRADES: readonly Upgrade[] = [withLeanAndBackspin];
 const VERSION = latestVersion(UPGRADES);
 
 /** Characters. A tournament game takes some tens of thousands; check a file's size against this before reading it. */
@@ -20,7 +27,7 @@ const MOST_WINKS = 48;
 
 const number = z.number();
 const index = z.int().min(0);
-const stroke = z.tuple([number, number, number, number, number, number]);
+const stroke = z.tuple([number, number, number, number, number, number, number, z.boolean()]);
 const some = <Item extends z.ZodType>(item: Item, most = MOST_WINKS): z.ZodOptional<z.ZodArray<Item>> =>
   z.array(item).max(most).optional();
 const turn = { seat: index, seconds: number.min(0).optional() };
@@ -194,10 +201,31 @@ function unpackMove(saved: SavedMove, sets: readonly Constants[]): Move {
   return { ...shot, seat, seconds };
 }
 
-function packStroke({ force, tilt, angle, aim, dig, offsetError = 0 }: Stroke): SavedStroke {
-  return [force, tilt, angle, aim, dig, offsetError];
+function packStroke({
+  force,
+  tilt,
+  angle,
+  aim,
+  dig,
+  offsetError = 0,
+  lean = 0,
+  backspin = false,
+}: Stroke): SavedStroke {
+  return [force, tilt, angle, aim, dig, offsetError, lean, backspin];
 }
 
-function unpackStroke([force, tilt, angle, aim, dig, offsetError]: SavedStroke): Stroke {
-  return { force, tilt, angle, aim, dig, offsetError };
+function unpackStroke([force, tilt, angle, aim, dig, offsetError, lean, backspin]: SavedStroke): Stroke {
+  return { force, tilt, angle, aim, dig, offsetError, lean, backspin };
+}
+
+/** In version 1 a stroke had six numbers: none leaned, and all tumbled forward. */
+function withLeanAndBackspin(stored: Stored): Stored {
+  if (!Array.isArray(stored.moves)) return stored;
+  const widened = (old: unknown): unknown => (Array.isArray(old) ? old.concat(0, false) : old);
+  const moves = stored.moves.map((move: unknown) =>
+    isStored(move) && move.kind === "shot"
+      ? { ...move, meant: widened(move.meant), stroke: widened(move.stroke) }
+      : move,
+  );
+  return { ...stored, moves };
 }

@@ -3,7 +3,7 @@ import { CONSTANT_NAMES, EQUIPMENT_SPECS, type ConstantName, type Constants } fr
 import { fly } from "../laws/flight.ts";
 import { strayStroke, type Hand } from "../hand.ts";
 import { InputError, isInputError } from "../input-error.ts";
-import { launchOf, speedPerForce } from "../laws/launch.ts";
+import { launchOf } from "../laws/launch.ts";
 import { playShot } from "../play.ts";
 import { potOf } from "../pot.ts";
 import { seededRandom } from "../random.ts";
@@ -12,7 +12,7 @@ import { isOnSide } from "../rules/parlour/parlour.ts";
 import type { ParlourState } from "../rules/parlour/state.ts";
 import { polar } from "../rules/placing.ts";
 import { distance, labelOf, pieceOf, radiusOf, winksBelow, type Piece } from "../rules/table.ts";
-import type { ShotOutcome, Stroke } from "../scene.ts";
+import { MOST_LEAN, type ShotOutcome, type Stroke } from "../scene.ts";
 import { winkOf, type WinkSize } from "../wink.ts";
 import { isTournament, makePlay, rewound, whyNotOffered, type Game, type Shot, type State } from "./game.ts";
 import { sceneOf } from "./view.ts";
@@ -121,7 +121,7 @@ export function replayShot(
 /** Why the engine would not play this stroke, or null if it would. */
 export function strokeProblem(constants: Constants, size: WinkSize, stroke: Stroke): string | null {
   try {
-    checkStroke(stroke, speedPerForce(constants, winkOf(constants, size)));
+    checkStroke(constants, winkOf(constants, size), stroke);
     checkAngle(stroke.angle);
     checkFinite("aim", stroke.aim);
     return null;
@@ -153,7 +153,16 @@ function aimedAt(state: ParlourState, constants: Constants, piece: Piece, stroke
 }
 
 /** Six figures are finer than any hand, and keep a saved game short. */
-function shortened({ force, tilt, angle, aim, dig, offsetError = 0 }: Stroke): Stroke {
+function shortened({
+  force,
+  tilt,
+  angle,
+  aim,
+  dig,
+  offsetError = 0,
+  lean = 0,
+  backspin = false,
+}: Stroke): Stroke {
   const short = (value: number): number => Number(value.toPrecision(6)) + 0;
   return {
     force: short(force),
@@ -162,5 +171,7 @@ function shortened({ force, tilt, angle, aim, dig, offsetError = 0 }: Stroke): S
     aim: short(aim),
     dig: short(dig),
     offsetError: short(offsetError),
+    lean: Math.max(-MOST_LEAN, Math.min(MOST_LEAN, short(lean))),
+    backspin,
   };
 }

@@ -1,6 +1,6 @@
 import { GRAVITY, type Constants } from "../constants.ts";
 import type { Hand } from "../hand.ts";
-import { speedPerForce } from "../laws/launch.ts";
+import { forceFor } from "../laws/felt.ts";
 import { FLAT } from "../pose.ts";
 import { potOf } from "../pot.ts";
 import type { ShotEffect } from "../rules/effect.ts";
@@ -183,7 +183,7 @@ export function boondocks({ constants, table, isFriendly }: Situation, piece: Pi
   const speed = Math.sqrt(2 * constants.matFriction * GRAVITY * distance(victim.position, far));
   const [top, lower] = [winkOf(constants, piece.size), winkOf(constants, victim.size)];
   return BOONDOCK_DIGS.map((dig, order) => {
-    const force = (speed * Math.sqrt(lower.mass / (dig * top.mass))) / speedPerForce(constants, top);
+    const force = forceFor(constants, top, speed * Math.sqrt(lower.mass / (dig * top.mass)));
     const stroke = { ...strokeOf(victim, far, force, { tilt: 0, angle: BOONDOCK_ANGLE }), dig };
     return {
       plan: "boondock",

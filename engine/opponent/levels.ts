@@ -9,8 +9,8 @@ export interface Skill {
   readonly shortlist: number;
 }
 
-function scaled({ force, angle, aim }: Hand, factor: number): Hand {
-  return { force: force * factor, angle: angle * factor, aim: aim * factor };
+function scaled({ force, angle, aim, lean }: Required<Hand>, factor: number): Hand {
+  return { force: force * factor, angle: angle * factor, aim: aim * factor, lean: lean * factor };
 }
 
 /** All reconstructed. The hand that the board gives a person lies between the club player's and the champion's. */

@@ -4,7 +4,8 @@ import { constantsFor, objectionTo, takeShot, type ShotOptions } from "../game/s
 import { seatOf, turnOf, type Turn } from "../game/view.ts";
 import { strayStroke } from "../hand.ts";
 import { InputError } from "../input-error.ts";
-import { FASTEST_LAUNCH, speedPerForce } from "../laws/launch.ts";
+import { forceFor, launchSpeed } from "../laws/felt.ts";
+import { FASTEST_LAUNCH } from "../laws/launch.ts";
 import { playShot } from "../play.ts";
 import { seededRandom } from "../random.ts";
 import { effectOf, type ShotEffect } from "../rules/effect.ts";
@@ -97,7 +98,7 @@ function thisTableOnly(state: State): State {
 /** Even a stroke that strays far too hard must be one that the engine will play. */
 function isWithinReach(constants: Constants, state: State, wink: number, { force }: Stroke): boolean {
   return (
-    2 * force * speedPerForce(constants, winkOf(constants, pieceOf(state.table, wink).size)) < FASTEST_LAUNCH
+    launchSpeed(constants, winkOf(constants, pieceOf(state.table, wink).size), 2 * force) < FASTEST_LAUNCH
   );
 }
 
@@ -146,11 +147,11 @@ function search(
 /** When no planned shot is possible or allowed: a short hop to a clear spot. */
 function anyLegalShot(game: Game, constants: Constants, { winks }: Turn): Decision {
   const wink = winks[0]!;
-  const perForce = speedPerForce(constants, winkOf(constants, pieceOf(game.state.table, wink).size));
+  const played = winkOf(constants, pieceOf(game.state.table, wink).size);
   for (let step = 0; ; step++) {
     // The golden angle and a growing speed never try the same spot twice.
     const stroke = {
-      force: (0.6 + 0.02 * step) / perForce,
+      force: forceFor(constants, played, 0.6 + 0.02 * step),
       tilt: 0,
       angle: Math.PI / 4,
       aim: 2.39996 * step,

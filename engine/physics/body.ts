@@ -1,4 +1,4 @@
-import type { Pose, Vector } from "../scene.ts";
+import type { Motion, Pose, Vector } from "../scene.ts";
 import { gyrationRadiusSquared, type Wink } from "../wink.ts";
 
 /**
@@ -72,6 +72,15 @@ export class Body {
     this.qz = orientation.z;
     this.qw = orientation.w;
     this.findAxis();
+  }
+
+  setMotion({ velocity, angularVelocity }: Motion): void {
+    this.vx = velocity.x;
+    this.vy = velocity.y;
+    this.vz = velocity.z;
+    this.wx = angularVelocity.x;
+    this.wy = angularVelocity.y;
+    this.wz = angularVelocity.z;
   }
 
   position(): Vector {

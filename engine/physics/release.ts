@@ -10,6 +10,8 @@ import { TOUCH } from "./resolution.ts";
 export interface AimedLaunch extends Launch {
   /** Anticlockwise from +x, seen from above. */
   readonly aim: number;
+  /** How far the spin's axis is rolled about the line of launch, to the right. */
+  readonly lean?: number;
 }
 
 /** One wink rests on another if it touches it and is pushed upward, or lies squarely within this many metres over it. */
@@ -51,7 +53,11 @@ function pressing(mat: Mat, piece: Piece, direction: 1 | -1): { pair: Pair; othe
  * rises, so the wink ignores the felt and the winks it rested on until it has risen by its radius or starts
  * to fall. One that is pinned under a wink has no free release, and ignores nothing.
  */
-export function release(mat: Mat, piece: Piece, { speed, elevation, spin, aim }: AimedLaunch): void {
+export function release(
+  mat: Mat,
+  piece: Piece,
+  { speed, elevation, spin, aim, lean = 0 }: AimedLaunch,
+): void {
   const { body } = piece;
   const pinned = pressing(mat, piece, -1).length > 0;
   const ignoring = pinned ? [] : supportsOf(mat, piece).map(({ pair }) => pair);
@@ -59,7 +65,15 @@ export function release(mat: Mat, piece: Piece, { speed, elevation, spin, aim }:
   body.vx = speed * Math.cos(elevation) * Math.cos(aim);
   body.vy = speed * Math.cos(elevation) * Math.sin(aim);
   body.vz = speed * Math.sin(elevation);
-  body.applyAngularImpulse(-body.inertia * spin * Math.sin(aim), body.inertia * spin * Math.cos(aim), 0);
+  // The impulse's offset is rolled about the line of launch, and so is the angular momentum that it gives.
+  const leftward = body.inertia * spin * Math.cos(lean);
+  const rolled = body.inertia * spin * Math.sin(lean);
+  const forward = -rolled * Math.sin(elevation);
+  body.applyAngularImpulse(
+    forward * Math.cos(aim) - leftward * Math.sin(aim),
+    forward * Math.sin(aim) + leftward * Math.cos(aim),
+    rolled * Math.cos(elevation),
+  );
   body.support = 0;
   piece.moved ||= speed > 0;
   if (pinned) return;

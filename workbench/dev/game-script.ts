@@ -24,7 +24,7 @@ export type Spot =
 /** By label, such as "red 3". Winks 1 and 2 of a tournament colour are large. */
 export type Spots = Readonly<Record<string, Spot>>;
 
-const STROKE = { force: 1, tilt: 0, angle: 1, aim: 0, dig: 0, offsetError: 0 };
+const STROKE = { force: 1, tilt: 0, angle: 1, aim: 0, dig: 0, offsetError: 0, lean: 0, backspin: false };
 const THICKNESS = PRIOR_CONSTANTS.winkThickness * 1000;
 
 export function idOf(label: string): number {

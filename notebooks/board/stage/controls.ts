@@ -1,7 +1,6 @@
 import { computed, effect, type ReadonlySignal } from "@preact/signals-core";
 import { DEGREES } from "../../../calibration/display.ts";
 import { labelOf } from "../../../engine/rules/table.ts";
-import type { Stroke } from "../../../engine/scene.ts";
 import { live } from "../../../workbench/shell/cells.ts";
 import { html } from "../../../workbench/shell/html.ts";
 import { button, checkbox, field, type State } from "../../../workbench/shell/inputs.ts";
@@ -66,7 +65,7 @@ export function forecast(session: Session, trials: ReadonlySignal<Trials | null>
 
 function part(
   aim: Aim,
-  name: Exclude<keyof Stroke, "offsetError">,
+  name: "force" | "tilt" | "angle" | "aim" | "dig",
   shown = (value: number) => value,
   meant = shown,
 ): State<number> {

@@ -8,7 +8,7 @@ import {
 } from "../../../../engine/constants.ts";
 import { checkEquipment } from "../../../../engine/equipment.ts";
 import { isInputError } from "../../../../engine/input-error.ts";
-import { speedPerForce } from "../../../../engine/laws/launch.ts";
+import { forceFor } from "../../../../engine/laws/felt.ts";
 import { dropWink } from "../../../../engine/place.ts";
 import { playShot } from "../../../../engine/play.ts";
 import { seededRandom, type Random } from "../../../../engine/random.ts";
@@ -97,7 +97,6 @@ function strokeFor(constants: Constants, scene: Scene, played: PlacedWink, rando
     wild: [0, Math.PI / 2],
   }[kind]!;
   const angle = random.uniform(steepness[0], steepness[1]);
-  const perForce = speedPerForce(constants, winkOf(constants, played.size));
   let speed = random.uniform(0, kind === "feeble" ? 0.5 : HARDEST);
   if (kind === "squop" || kind === "pot") {
     const height = kind === "pot" ? constants.potHeight : 0;
@@ -105,5 +104,11 @@ function strokeFor(constants: Constants, scene: Scene, played: PlacedWink, rando
     if (solution.solved) speed = Math.min(HARDEST, solution.launch.speed * random.normal(1, 0.05));
   }
   const dig = pick([0, 0, random.uniform(), 1], random);
-  return { force: speed / perForce, tilt, angle, aim: random.normal(Math.atan2(y, x), 0.05), dig };
+  return {
+    force: forceFor(constants, winkOf(constants, played.size), speed),
+    tilt,
+    angle,
+    aim: random.normal(Math.atan2(y, x), 0.05),
+    dig,
+  };
 }
