@@ -1,11 +1,20 @@
-import { PRIOR_CONSTANTS, type Constants } from "../../engine/constants.ts";
+import { type Constants } from "../../engine/constants.ts";
 import { offsetAt, rotationAt, spinRatio } from "../../engine/laws/launch.ts";
-import { winkOf, type Wink } from "../../engine/wink.ts";
+import { winkOf, type WinkSize } from "../../engine/wink.ts";
 import { measureFlight, type MeasuredFlight } from "./flight.ts";
 import { NO_MEASURES } from "./measures.ts";
 import { noFlight, segmentWarnings } from "./segment-warnings.ts";
 import { segmentBothWays } from "./segmented.ts";
-import type { Guess, Position, Track, TrackAnalysis, TrackSettings, TrackWarning } from "./track.ts";
+import {
+  verdictOf,
+  type FlightMeasures,
+  type Guess,
+  type Position,
+  type Track,
+  type TrackAnalysis,
+  type TrackSettings,
+} from "./track.ts";
+import type { TrackFile } from "./read-track.ts";
 
 const NO_FLIGHT: Omit<MeasuredFlight, "warnings"> = {
   ...NO_MEASURES,
@@ -29,9 +38,7 @@ export function analyseTrack(track: Track, settings: TrackSettings, constants: C
     ...measured.warnings,
     ...premises.warnings,
   ];
-  const tilt = tiltOf(measured, settings, winkOf(constants, premises.wink));
-  const has = (severity: TrackWarning["severity"]): boolean =>
-    warnings.some((found) => found.severity === severity);
+  const tilt = tiltOf(measured, settings.tilt, constants, premises.wink);
   const [metres, seconds] = [premises.metresPerUnit ?? 1, premises.secondsPerFrame ?? 1];
   const timeOf = (frame: number): number => chosen.timeOffset + frame * seconds;
   const shown = <Point extends Position & { time: number }>(point: Point): Point => ({
@@ -45,7 +52,9 @@ export function analyseTrack(track: Track, settings: TrackSettings, constants: C
     file: track.file,
     name: track.name,
     points: track.points.length,
-    verdict: has("fault") ? "rejected" : has("doubt") ? "suspect" : "ok",
+    verdict: verdictOf(warnings),
+    doubts: tilt?.guess.basis === "assumed" ? ["guessed-tilt"] : [],
+    slides: [],
     warnings,
     guesses: [...premises.guesses, ...(tilt ? [tilt.guess] : [])],
     wink: premises.wink,
@@ -63,16 +72,39 @@ export function analyseTrack(track: Track, settings: TrackSettings, constants: C
 }
 
 /** A fit can use a spin only with a tilt, so where none is given the style is guessed from the spin itself. */
-function tiltOf(
-  { rotation, range, elevation }: MeasuredFlight,
-  { tilt }: TrackSettings,
-  wink: Wink,
+export function tiltOf(
+  { rotation, range, elevation }: FlightMeasures,
+  tilt: number | undefined,
+  constants: Constants,
+  wink: WinkSize,
 ): { value: number; guess: Guess } | null {
   const named = (value: number): string => ["squop", "pot"][value] ?? String(value);
   if (tilt !== undefined)
     return { value: tilt, guess: { topic: "tilt", value: named(tilt), basis: "given" } };
   if (!rotation || !range || !elevation) return null;
-  const midway = spinRatio(wink, offsetAt(PRIOR_CONSTANTS, 0.5));
+  const midway = spinRatio(winkOf(constants, wink), offsetAt(constants, 0.5));
   const value = rotation.value > rotationAt(midway, range.value, elevation.value) ? 1 : 0;
   return { value, guess: { topic: "tilt", value: named(value), basis: "assumed" } };
+}
+
+/** A track that is repaired and cut into segments, and ready to be measured. */
+export interface FoundFlights {
+  readonly analysis: TrackAnalysis;
+}
+
+export function findFlights(
+  track: Track,
+  settings: TrackSettings,
+  constants: Constants,
+  { guesses, warnings }: Omit<TrackFile, "tracks"> = { guesses: [], warnings: [] },
+): FoundFlights {
+  const own = analyseTrack(track, settings, constants);
+  return {
+    analysis: { ...own, guesses: [...guesses, ...own.guesses], warnings: [...own.warnings, ...warnings] },
+  };
+}
+
+/** For each track, one analysis a flight, and at least one. */
+export function measureTogether(tracks: readonly FoundFlights[], _constants: Constants): TrackAnalysis[][] {
+  return tracks.map(({ analysis }) => [analysis]);
 }

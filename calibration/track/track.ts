@@ -1,4 +1,5 @@
 import type { WinkSize } from "../../engine/wink.ts";
+import type { RowDoubt } from "../sheet/row.ts";
 import { unitSize } from "../text/units.ts";
 
 export interface Position {
@@ -66,6 +67,8 @@ export interface TrackSettings {
   readonly unit?: LengthUnit;
   /** The track's units in one metre: usually pixels. */
   readonly scale?: number;
+  /** Take the scale or the frame rate from gravity, where nothing else gives it. Gravity then checks nothing. */
+  readonly fromGravity?: "scale" | "fps";
   readonly yDown?: boolean;
   /** Two points of a plumb line, in the track's own coordinates. */
   readonly vertical?: { readonly top: Position; readonly bottom: Position };
@@ -109,7 +112,10 @@ export interface Cure {
 
 export interface Estimate {
   readonly value: number;
+  /** The whole error, with what is shared. */
   readonly sd: number;
+  /** How far the value moves, with its sign, for one sd of each independent error that its whole batch shares. */
+  readonly shared?: Readonly<Record<string, number>>;
 }
 
 /** The centre with y up. In metres and seconds where those are known, and otherwise in the file's unit and in frames. */
@@ -133,6 +139,16 @@ export interface Bounce {
   readonly reboundHeight: Estimate | null;
 }
 
+/** A flat wink that friction brings to rest. */
+export interface Slide {
+  readonly time: number;
+  /** At `time`. */
+  readonly speed: Estimate;
+  /** From there to rest. */
+  readonly distance: Estimate;
+  readonly friction: Estimate;
+}
+
 export interface SpinCandidate {
   /** In rad/s. Null without a frame rate. */
   readonly spin: number | null;
@@ -147,6 +163,7 @@ export interface FlightMeasures {
   readonly gravity: Estimate | null;
   readonly speed: Estimate | null;
   readonly elevation: Estimate | null;
+  /** Negative for backspin, where the sense is known. So is `rotation`. */
   readonly spin: Estimate | null;
   /** These four are of the free flight, until it is back at the height where it started. */
   readonly range: Estimate | null;
@@ -155,10 +172,19 @@ export interface FlightMeasures {
   readonly rotation: Estimate | null;
 }
 
+/** One flight with its bounces and its slide, or a track that has no flight. */
 export interface TrackAnalysis extends FlightMeasures {
   readonly file: string;
   readonly name: string;
   readonly points: number;
+  /** Counted from 1, where the track or the clip has several. */
+  readonly flight?: number;
+  /** The same for all the analyses whose estimates share errors. */
+  readonly batch?: string;
+  /** What its rows must carry. Each has a warning or a guess that explains it. */
+  readonly doubts: readonly RowDoubt[];
+  /** Where that could be seen. */
+  readonly potted?: boolean;
   readonly verdict: "ok" | "suspect" | "rejected";
   readonly warnings: readonly TrackWarning[];
   readonly guesses: readonly Guess[];
@@ -173,6 +199,7 @@ export interface TrackAnalysis extends FlightMeasures {
   /** The fitted flight and then each bounce, ready to draw. */
   readonly curves: readonly (readonly (Position & { readonly time: number })[])[];
   readonly bounces: readonly Bounce[];
+  readonly slides: readonly Slide[];
   /** Every spin that the frames allow and a wink could have, the one reported first. */
   readonly spinCandidates: readonly SpinCandidate[];
 }
@@ -184,4 +211,15 @@ export function warning(
   cures: readonly Cure[] = [],
 ): TrackWarning {
   return { code, severity, message, cures };
+}
+
+export function verdictOf(warnings: readonly TrackWarning[]): TrackAnalysis["verdict"] {
+  const has = (severity: TrackWarning["severity"]): boolean =>
+    warnings.some((found) => found.severity === severity);
+  return has("fault") ? "rejected" : has("doubt") ? "suspect" : "ok";
+}
+
+/** Adds errors that a batch shares to an estimate's own. */
+export function withShared({ value, sd }: Estimate, shared: Readonly<Record<string, number>>): Estimate {
+  return { value, sd: Math.hypot(sd, ...Object.values(shared)), shared };
 }
