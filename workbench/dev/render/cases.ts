@@ -57,3 +57,20 @@ export const SAMPLE = {
   clutter: 10,
   crf: 19,
 } as const satisfies Recipe;
+
+/** The benchmark joins copies of this. */
+export const BENCH = {
+  ...PLAIN,
+  seed: 301,
+  trials: ["pot", "squop", "pot", "pot"],
+  fps: 240,
+  width: 1920,
+  noise: 2.5,
+  flicker: 0.04,
+  clutter: 30,
+  pause: 0.2,
+  crf: 18,
+} as const satisfies Recipe;
+
+/** As a phone records: High profile, 40 Mb/s, a key frame each second, and no B-frames, which would slow decoding. */
+export const PHONE_ENCODING = "-preset superfast -bf 0 -g 240 -maxrate 40M -bufsize 20M".split(" ");
