@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import stubborn from "stubborn-fs";
 import { InputError } from "../../engine/input-error.ts";
 
 const FAULTS: Readonly<Record<string, string>> = {
@@ -19,6 +20,8 @@ const FAULTS: Readonly<Record<string, string>> = {
 };
 
 const READ_CHUNK_BYTES = 1 << 16;
+const PIPE_PAUSE_MS = 10;
+const RETRY_RENAME_FOR_MS = 2000;
 const PERMISSION_BITS = 0o777;
 const WRITE_BITS = 0o222;
 
@@ -32,9 +35,14 @@ export function shownPath(file: string): string {
   return path === "" || path.startsWith("..") || isAbsolute(path) ? resolve(file) : path;
 }
 
+/** The cause and the cure, if it is a fault of the file system that a user can cure. */
+export function describeFault(error: unknown): string | undefined {
+  return FAULTS[errorCode(error)];
+}
+
 /** Turns a fault of the file system that a user can cure into an InputError. Others pass through. */
 export function explainFault(error: unknown, verb: "read" | "write", file: string): unknown {
-  const fault = FAULTS[errorCode(error)];
+  const fault = describeFault(error);
   if (fault === undefined) return error;
   const outcome = verb === "write" ? " Nothing was changed." : "";
   return new InputError(`Cannot ${verb} ${shownPath(file)}: ${fault}.${outcome}`, { cause: error });
@@ -47,7 +55,7 @@ export function readUpTo(file: string | number, limit: number): Uint8Array {
     const chunks: Buffer[] = [];
     for (let total = 0; total <= limit;) {
       const chunk = Buffer.allocUnsafe(READ_CHUNK_BYTES);
-      const count = fs.readSync(handle, chunk);
+      const count = readWhenReady(handle, chunk);
       if (count === 0) break;
       chunks.push(chunk.subarray(0, count));
       total += count;
@@ -55,6 +63,18 @@ export function readUpTo(file: string | number, limit: number): Uint8Array {
     return Buffer.concat(chunks);
   } finally {
     if (handle !== file) fs.closeSync(handle);
+  }
+}
+
+/** A pipe that another program left non-blocking answers EAGAIN until its writer catches up. */
+function readWhenReady(handle: number, chunk: Buffer): number {
+  for (;;) {
+    try {
+      return fs.readSync(handle, chunk);
+    } catch (error) {
+      if (errorCode(error) !== "EAGAIN") throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_PAUSE_MS);
+    }
   }
 }
 
@@ -74,6 +94,9 @@ export function followLinks(file: string): string {
 /**
  * Readers see the old content or the new, never a part, whenever the process dies.
  * `scratch` must be on the file's own disk. Links and permissions are kept.
+ *
+ * The packages for this (write-file-atomic 7, atomically 2) ignore a short write, so on a disk that
+ * fills up they put the first part of the new content in place of the old file, and report success.
  */
 export function writeAtomically(file: string, content: string | Uint8Array, scratch?: string): void {
   const existing = fs.statSync(file, { throwIfNoEntry: false });
@@ -94,7 +117,8 @@ export function writeAtomically(file: string, content: string | Uint8Array, scra
     } finally {
       fs.closeSync(handle);
     }
-    fs.renameSync(temporary, target);
+    // Windows refuses a rename while a virus scanner or an indexer has either file open.
+    stubborn.retry.renameSync({ timeout: RETRY_RENAME_FOR_MS })(temporary, target);
   } finally {
     fs.rmSync(temporary, { force: true });
   }

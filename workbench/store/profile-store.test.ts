@@ -8,6 +8,18 @@ import { createSandbox, outcomeOf, TYPESCRIPT_LOADER } from "../dev/cli.ts";
 import { PACKAGE_ROOT } from "./locations.ts";
 import { currentRevision, readProfile, StaleError, undoProfile, writeProfile } from "./profile-store.ts";
 
+const renames = await vi.hoisted(async () => {
+  // The store keeps its own reference to this function, so it is wrapped before the store loads.
+  const { default: fs } = await import("node:fs");
+  const { renameSync } = fs;
+  const state = { toRefuse: 0 };
+  fs.renameSync = (from, to) => {
+    if (state.toRefuse-- > 0) throw Object.assign(new Error("in use"), { code: "EPERM" });
+    renameSync(from, to);
+  };
+  return state;
+});
+
 let box;
 beforeEach(() => void (box = createSandbox()));
 afterEach(() => {
@@ -52,6 +64,14 @@ describe("undo", () => {
     const { message } = await undo().catch((error) => error);
     expect(readProfile(/copy (\S+) over it/.exec(message)[1]).profile.name).toBe("a");
     expect(nameNow()).toBe("by hand");
+  });
+
+  test.each(["", "{"])("names the saved copy when the profile has become %j", async (damaged) => {
+    for (const name of ["a", "b"]) await write(name);
+    box.write("winkbench.json", damaged);
+    const { code, stderr } = await box.run("undo");
+    expect(code).toBe(2);
+    expect(JSON.parse(box.read(/copy (\S+) over it/.exec(stderr)[1])).name).toBe("a");
   });
 
   test("refuses a damaged earlier copy", async () => {
@@ -120,6 +140,18 @@ describe("a refused write leaves the file as it was", () => {
     expect(nameNow()).toBe("a");
   });
 
+  test.skipIf(process.platform === "win32")("when the disk fills part-way through", async () => {
+    box.write("winkbench.json", serialiseProfile(priorProfile("0")));
+    const script = `import { writeAtomically } from "${join(PACKAGE_ROOT, "workbench/store/files.ts")}";
+      writeAtomically("winkbench.json", "x".repeat(1e7));`;
+    const node = [process.execPath, ...TYPESCRIPT_LOADER, box.write("fill.mjs", script)];
+    const { stderr } = spawnSync("sh", ["-c", 'ulimit -f 4000; exec "$@"', "sh", ...node], {
+      cwd: box.folder,
+    });
+    expect(String(stderr)).toMatch(/EFBIG/);
+    expect(nameNow()).toBe("0");
+  });
+
   test("when the disk is full", async () => {
     await write("a");
     vi.spyOn(fs, "fsyncSync").mockImplementation(() => {
@@ -139,6 +171,22 @@ test("a write goes through a symbolic link, even a dangling one, and keeps the f
   expect(fs.lstatSync(link).isSymbolicLink()).toBe(true);
   expect(fs.statSync(box.profile).mode & 0o777).toBe(0o600);
   expect((await undo()).profile.name).toBe("a");
+});
+
+test("a rename that is refused for a moment, as on Windows, is tried again", async () => {
+  renames.toRefuse = 3;
+  await write("a");
+  expect(renames.toRefuse).toBeLessThan(0);
+  expect(nameNow()).toBe("a");
+});
+
+test("a wait on a lock says who holds it, once, and the write follows its release", async () => {
+  await write("a");
+  const claim = box.write(`winkbench.json.history/${process.pid}-0.lock`, "");
+  const said = vi.spyOn(process.stderr, "write").mockImplementation(() => fs.rmSync(claim));
+  await write("b");
+  expect(said.mock.calls).toEqual([[expect.stringContaining(`Waiting for process ${process.pid}`)]]);
+  expect(nameNow()).toBe("b");
 });
 
 describe("other processes", () => {

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { basename, extname } from "node:path";
 import { MOST_PROFILE_BYTES, parseProfile, serialiseProfile } from "../../calibration/profile/parse.ts";
 import { priorProfile, type Profile } from "../../calibration/profile/profile.ts";
-import { InputError } from "../../engine/input-error.ts";
+import { InputError, isInputError } from "../../engine/input-error.ts";
 import { errorCode, explainFault, followLinks, readUpTo, shownPath, writeAtomically } from "./files.ts";
 import { createHistory, fileStep, historyFolder, lastStep, tidyHistory, type Step } from "./history.ts";
 import { withLock } from "./lock.ts";
@@ -43,13 +43,21 @@ export function currentRevision(file: string): string {
 
 function storedFrom(file: string, bytes: Uint8Array | null): StoredProfile {
   const revision = revisionOf(bytes);
-  return {
-    profile:
-      bytes === null ? priorProfile(basename(file, extname(file))) : parseProfile(bytes, shownPath(file)),
-    revision,
-    file: shownPath(file),
-    canUndo: lastStep(historyFolder(followLinks(file)), revision)?.after === revision,
-  };
+  const step = lastStep(historyFolder(followLinks(file)), revision);
+  try {
+    const profile =
+      bytes === null ? priorProfile(basename(file, extname(file))) : parseProfile(bytes, shownPath(file));
+    return { profile, revision, file: shownPath(file), canUndo: step?.after === revision };
+  } catch (error) {
+    if (step === undefined || !isInputError(error)) throw error;
+    throw new InputError(
+      `${error.message}\nTo go back to before winkbench last wrote it, ${undoByHand(step)}.`,
+    );
+  }
+}
+
+function undoByHand(step: Step): string {
+  return step.before === NO_FILE ? "delete it" : `copy ${shownPath(step.file)} over it`;
 }
 
 /** A file that does not exist gives the priors. A corrupt or newer one is refused. */
@@ -85,10 +93,9 @@ function stepToUndo(file: string, revision: string): Step {
   const step = lastStep(historyFolder(followLinks(file)), revision);
   if (step === undefined) throw new InputError(`There is nothing to undo in ${shownPath(file)}.`);
   if (step.after === revision) return step;
-  const cure = step.before === NO_FILE ? "delete it" : `copy ${shownPath(step.file)} over it`;
   throw new InputError(
     `${shownPath(file)} was changed by hand after winkbench last wrote it, and an undo would lose that change. ` +
-      `To go back all the same, ${cure}.`,
+      `To go back all the same, ${undoByHand(step)}.`,
   );
 }
 
