@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildIsStale, PACKAGE_ROOT } from "../store/locations.ts";
+import { guardOutput } from "./output.ts";
 
 /** A checkout's notebooks run from the sources, and a command must never answer by older physics than they do. */
 async function loadProgram(): Promise<typeof import("./program.ts")> {
@@ -10,12 +11,6 @@ async function loadProgram(): Promise<typeof import("./program.ts")> {
   return import(pathToFileURL(join(PACKAGE_ROOT, "workbench", "cli", "program.ts")).href);
 }
 
-for (const stream of [process.stdout, process.stderr]) {
-  // A reader such as `head` may leave early. The command still finishes, so a write is never cut short.
-  stream.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
-  });
-}
-
+guardOutput();
 const { run } = await loadProgram();
 await run(process.argv.slice(2));

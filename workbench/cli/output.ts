@@ -1,5 +1,7 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { explainFault, makeFolders, writeAtomically } from "../store/files.ts";
+import { describeFault, errorCode, explainFault, makeFolders, writeAtomically } from "../store/files.ts";
+import { EXIT } from "./exit.ts";
 
 // Control characters could move the cursor or retitle the terminal, and direction overrides could reorder a line.
 const UNPRINTABLE = /(?!\n)[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -9,6 +11,31 @@ function neutralise(text: string): string {
   return text.replace(UNPRINTABLE, (character) =>
     character === "\t" ? " " : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+/** Makes output that is cut short end in a message and exit code 2. The command itself still finishes. */
+export function guardOutput(): void {
+  if (fstatSync(process.stdout.fd).isFile()) {
+    // Node's own stream for a file ignores a short write, which is how a disk first says that it is full.
+    process.stdout._write = (chunk: Uint8Array, _, done) => {
+      try {
+        writeFileSync(process.stdout.fd, chunk);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done();
+    };
+  }
+  let failed = false;
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: Error) => {
+      // A reader such as `head` may leave early, having had all that it wanted.
+      if (failed || errorCode(error) === "EPIPE") return;
+      failed = true;
+      notice(`The output was cut short: ${describeFault(error) ?? error.message}.`);
+      process.once("exit", () => (process.exitCode = EXIT.badInput));
+    });
+  }
 }
 
 /** A result, on stdout. */

@@ -1,6 +1,10 @@
-import { readFileSync } from "node:fs";
-import { afterAll, expect, test, vi } from "vitest";
-import { createSandbox } from "../dev/cli.ts";
+import { spawn } from "node:child_process";
+import { mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, describe, expect, test, vi } from "vitest";
+import { createSandbox, outcomeOf, TYPESCRIPT_LOADER } from "../dev/cli.ts";
+import { fixturePath } from "../dev/known-answers.ts";
+import { PACKAGE_ROOT } from "../store/locations.ts";
 import { formatTable, printJson } from "./output.ts";
 
 const box = createSandbox({ inProcess: true });
@@ -20,6 +24,7 @@ test.each([
   [["shot", "--angle", "45", "--force", "5", "--profile", box.write("bad.json", "{")], /JSON is broken/],
   [["synth", "--out", `${box.folder}/bad.json/s.csv`], /Cannot write/],
   [["synth", "--out", box.write("mine.csv", "slip_angle_deg\n22\n")], /other than synthetic rows/],
+  [["fit", "none-*.csv"], /none-\*.csv: there is no such file/],
   [["undo"], /nothing to undo/],
 ])("%j exits with 2 and a message, and no stack trace", async (args, message) => {
   const { code, stdout, stderr } = await box.run(...args);
@@ -49,6 +54,53 @@ test("a reader that leaves early is no error", async () => {
   const { child, outcome } = box.start("synth", "--shots", "2000");
   child.stdout.destroy();
   expect(await outcome).toMatchObject({ code: 0, stderr: expect.not.stringContaining("EPIPE") });
+});
+
+test("a pattern stands for its files, in the order of their numbers, whatever the folder is called", async () => {
+  mkdirSync(join(box.folder, "clips (1) [a]"));
+  const files = ["t2.csv", "t10.csv"].map((name) => `clips (1) [a]/${name}`);
+  for (const file of files) box.write(file, readFileSync(fixturePath("rim-track-240fps.csv")));
+  const { tracks } = await box.json("track", "clips (1) [a]/t*.csv", "--rim");
+  expect(tracks.map(({ file }) => file)).toEqual(files);
+});
+
+describe.skipIf(process.platform !== "linux")("in a shell", () => {
+  const winkbench = [process.execPath, ...TYPESCRIPT_LOADER, join(PACKAGE_ROOT, "workbench/cli/bin.ts")];
+  const shell = (script) =>
+    outcomeOf(spawn("sh", ["-c", script, "sh", ...winkbench, "--profile", box.profile], { cwd: box.folder }));
+
+  test.each([
+    ["at once", '"$@" --version > /dev/full'],
+    // The file is one block short of the limit, so only a part of the one write fits.
+    ["part-way", 'truncate -s 9999872 s.csv; ulimit -f 19532; "$@" synth >> s.csv'],
+  ])("output that meets a full disk %s exits with 2, and says so", async (_, script) => {
+    const { code, stderr } = await shell(script);
+    expect(stderr).toMatch(/The output was cut short: /);
+    expect(code).toBe(2);
+  });
+
+  test("standard input may be a non-blocking pipe with a slow writer", async () => {
+    // Opening process.stdin is what leaves a pipe non-blocking.
+    const preload = box.write("preload.cjs", "process.stdin;");
+    const child = spawn(winkbench[0], [
+      "-r",
+      preload,
+      ...winkbench.slice(1),
+      "fit",
+      "-",
+      "--json",
+      "--profile",
+      box.profile,
+    ]);
+    const outcome = outcomeOf(child);
+    const sheet = readFileSync(fixturePath("exact.csv"), "utf8");
+    // More than a pipe holds, so this is done only when the command has begun to read.
+    await new Promise((done) => child.stdin.write(sheet + `${" ".repeat(500)}\n`.repeat(2000), done));
+    setTimeout(() => child.stdin.end(), 300);
+    const { code, stdout, stderr } = await outcome;
+    expect(code, stderr).toBe(0);
+    expect(JSON.parse(stdout).constants.potOffset.status).toBe("determined");
+  });
 });
 
 test("the manual has every command and every option", async () => {

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
-import { readdirSync } from "node:fs";
-import { extname } from "node:path";
+import { existsSync, readdirSync } from "node:fs";
+import { extname, isAbsolute, sep } from "node:path";
 import { isInputError, messageOf } from "../../engine/input-error.ts";
 import { packageVersion } from "../store/locations.ts";
 import { EXIT } from "./exit.ts";
@@ -22,6 +22,15 @@ async function registerCommands(program: Command, wanted: string | undefined): P
   }
 }
 
+/** Windows' shells leave `*` and `?` to the program. A pattern that matches nothing stays, to be reported. */
+async function expandPattern(file: string): Promise<string[]> {
+  if (!/[*?]/.test(file) || existsSync(file)) return [file];
+  const { escapePath, glob } = await import("tinyglobby");
+  const pattern = file.replaceAll(sep, "/").replace(/[^*?]+/g, escapePath);
+  const matches = await glob(pattern, { absolute: isAbsolute(file), caseSensitiveMatch: sep === "/" });
+  return matches.length > 0 ? matches.sort(new Intl.Collator("en", { numeric: true }).compare) : [file];
+}
+
 function createProgram(): Command {
   return new Command("winkbench")
     .description("Fit a tiddlywinks engine to measured shots, and play by the result.")
@@ -35,8 +44,12 @@ function createProgram(): Command {
     .configureOutput({ outputError: (text) => notice(text.trimEnd()) })
     .showHelpAfterError("Add --help to see the options.")
     .exitOverride()
-    .hook("preAction", (program, command) => {
+    .hook("preAction", async (program, command) => {
       command.setOptionValue("profile", program.getOptionValue("profile"));
+      // A list of arguments is always a list of files.
+      const files: unknown = command.processedArgs.at(-1);
+      if (!Array.isArray(files)) return;
+      command.processedArgs.splice(-1, 1, (await Promise.all(files.map(expandPattern))).flat());
     });
 }
 
