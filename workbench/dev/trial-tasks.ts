@@ -17,3 +17,8 @@ export function die(code: number): never {
 export function spinForEver(): never {
   for (;;);
 }
+
+export function countTo(last: number, report: (count: number) => void): string {
+  for (let count = 1; count <= last; count++) report(count);
+  return "done";
+}

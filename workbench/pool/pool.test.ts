@@ -36,3 +36,23 @@ test("cancelling frees a worker that would never finish, and drops the jobs behi
   await expect(endless).rejects.toMatchObject({ name: "AbortError" });
   expect(await pool.run("square", 7)).toBe(49);
 });
+
+test("a job that waits behind a dying worker still runs", async () => {
+  const [death, square] = await Promise.allSettled([open(1).run("die", 3), pool.run("square", 3)]);
+  expect([death.status, square.value]).toEqual(["rejected", 9]);
+});
+
+test("a job that waits behind a long cancelled batch still runs", async () => {
+  const controller = new AbortController();
+  const batch = open(1).map("square", Array(20_000).fill(2), { signal: controller.signal });
+  const behind = pool.run("square", 4);
+  controller.abort();
+  await expect(batch).rejects.toMatchObject({ name: "AbortError" });
+  expect(await behind).toBe(16);
+});
+
+test("a task's progress is heard in order, before its result", async () => {
+  const heard = [];
+  heard.push(await open(1).run("countTo", 3, { onProgress: (count) => heard.push(count) }));
+  expect(heard).toEqual([1, 2, 3, "done"]);
+});

@@ -1,6 +1,9 @@
-/** A module in `tasks/`: plain functions of one plain-data argument. */
-type InputOf<Task> = Task extends (input: infer Input) => unknown ? Input : never;
-type OutputOf<Task> = Task extends (input: never) => infer Output ? Awaited<Output> : never;
+/** A module in `tasks/`: functions of one plain-data argument, and perhaps of a function to report progress to. */
+type InputOf<Task> = Task extends (input: infer Input, report: never) => unknown ? Input : never;
+type OutputOf<Task> = Task extends (input: never, report: never) => infer Output ? Awaited<Output> : never;
+type ProgressOf<Task> = Task extends (input: never, report: (progress: infer Progress) => void) => unknown
+  ? Progress
+  : never;
 
 export interface Pool<Tasks> {
   readonly size: number;
@@ -8,7 +11,10 @@ export interface Pool<Tasks> {
   run<Name extends keyof Tasks & string>(
     task: Name,
     input: InputOf<Tasks[Name]>,
-    options?: { readonly signal?: AbortSignal },
+    options?: {
+      readonly signal?: AbortSignal;
+      readonly onProgress?: (progress: ProgressOf<Tasks[Name]>) => void;
+    },
   ): Promise<OutputOf<Tasks[Name]>>;
   /** Results come back in the order of the inputs; `onResult` hears of each as it finishes. */
   map<Name extends keyof Tasks & string>(
@@ -23,7 +29,7 @@ export interface Pool<Tasks> {
 }
 
 export interface Thread {
-  call(task: string, input: unknown): Promise<unknown>;
+  call(task: string, input: unknown, report: (progress: unknown) => void): Promise<unknown>;
   terminate(): void;
 }
 
@@ -32,14 +38,26 @@ export type SpawnThread = (onDeath: (cause: string) => void) => Thread;
 interface Job {
   readonly task: string;
   readonly input: unknown;
+  readonly report: (progress: unknown) => void;
   readonly resolve: (output: unknown) => void;
   readonly reject: (reason: unknown) => void;
+}
+
+interface Listeners {
+  readonly signal?: AbortSignal;
+  readonly onResult?: (result: never, index: number) => void;
+  readonly onProgress?: (progress: never) => void;
 }
 
 /** A cancelled job may finish if it is quick: a warm worker is worth more than this wait. */
 const CANCEL_GRACE_MS = 300;
 
-/** Threads start when there is work for them, and a dead one is replaced by the next job. */
+/**
+ * Threads start when there is work for them, and a dead one is replaced by the next job.
+ *
+ * Comlink carries the calls. The queue is ours because workerpool 10, the package that runs in both Node and
+ * the browser, leaves jobs waiting for ever behind a thread that dies, and behind a long cancelled batch.
+ */
 export function createPool<Tasks>(spawn: SpawnThread, size: number): Pool<Tasks> {
   const waiting = new Set<Job>();
   const threads = new Map<Thread, Job | null>();
@@ -68,7 +86,7 @@ export function createPool<Tasks>(spawn: SpawnThread, size: number): Pool<Tasks>
       waiting.delete(job);
       threads.set(thread, job);
       void thread
-        .call(job.task, job.input)
+        .call(job.task, job.input, job.report)
         .then(job.resolve, job.reject)
         .then(() => {
           if (threads.has(thread)) threads.set(thread, null);
@@ -89,15 +107,17 @@ export function createPool<Tasks>(spawn: SpawnThread, size: number): Pool<Tasks>
   async function runAll(
     task: string,
     inputs: readonly unknown[],
-    signal?: AbortSignal,
-    onResult?: (result: never, index: number) => void,
+    { signal, onResult, onProgress }: Listeners = {},
   ): Promise<never[]> {
     signal?.throwIfAborted();
     const unfinished = new Set<Job>();
     const abort = (): void => unfinished.forEach((job) => cancel(job, signal?.reason));
     const results = inputs.map(async (input, index) => {
       let job!: Job;
-      const output = new Promise((resolve, reject) => (job = { task, input, resolve, reject }));
+      const report = (progress: unknown): void => {
+        if (unfinished.has(job)) onProgress?.(progress as never);
+      };
+      const output = new Promise((resolve, reject) => (job = { task, input, report, resolve, reject }));
       unfinished.add(job);
       waiting.add(job);
       const result = (await output.finally(() => unfinished.delete(job))) as never;
@@ -116,8 +136,8 @@ export function createPool<Tasks>(spawn: SpawnThread, size: number): Pool<Tasks>
 
   return {
     size,
-    run: async (task, input, options) => (await runAll(task, [input], options?.signal))[0] as never,
-    map: (task, inputs, options) => runAll(task, inputs, options?.signal, options?.onResult),
+    run: async (task, input, options) => (await runAll(task, [input], options))[0] as never,
+    map: runAll,
     close() {
       const closed = new Error("The worker pool was closed.");
       for (const job of waiting) job.reject(closed);
