@@ -3,11 +3,12 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename, resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import { max, mean, median, min, pairs } from "d3";
+import { max, min } from "d3";
 import { type Box, type Clip, CLIP_LIMITS } from "../../calibration/film/clip.ts";
 import type { FrameRequest, Picture, Plane } from "../../calibration/film/clip.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { explainFault, readUpTo } from "../store/files.ts";
+import { checkSquarePixels, type ClipFile, refusal, usualInterval } from "./clip-file.ts";
 
 /** Only a local file in a real container: a playlist could name other files, or addresses. */
 const LOCAL_ONLY =
@@ -16,13 +17,6 @@ const LOCAL_ONLY =
 const RESTART_PIXELS = 1e8;
 /** ffmpeg limits the depth of an expression. */
 const SPANS_AT_ONCE = 50;
-/** ffmpeg decodes this far ahead while the reader is busy. */
-const QUEUE_BYTES = 48e6;
-
-export interface ClipFile extends Clip {
-  /** The container's comment tag, or "". */
-  readonly comment: string;
-}
 
 interface Probe {
   readonly streams?: readonly {
@@ -77,10 +71,7 @@ function unreadable(path: string, complaints: string): InputError {
       `${path}: this ffmpeg lacks the clip's codec. Install a full build, or export the clip as H.264.`,
     );
   }
-  const cause = /partial file|moov atom not found/.test(complaints)
-    ? "is cut short"
-    : "is damaged, or is not a video";
-  return new InputError(`${path}: the file ${cause}. Copy the original from the phone again, as MP4 or MOV.`);
+  return refusal(path, /partial file|moov atom not found/.test(complaints) ? "cutShort" : "damaged");
 }
 
 const urlOf = (path: string): string => `file:${resolve(path)}`;
@@ -106,17 +97,8 @@ export async function openClip(path: string): Promise<ClipFile> {
   const [stream] = probe.streams ?? [];
   // A clip trimmed on a phone keeps frames from before its start, marked to be discarded.
   const packets = (probe.packets ?? []).filter(({ flags }) => !flags.includes("D"));
-  if (!stream?.width || !stream.height || packets.length < 2) {
-    throw new InputError(
-      `${path}: the file holds no moving picture. Give a video, such as the phone's MP4 or MOV.`,
-    );
-  }
-  const pixelShape = ratioOf(stream.sample_aspect_ratio ?? "1:1") || 1;
-  if (Math.abs(pixelShape - 1) > 0.005) {
-    throw new InputError(
-      `${path}: its pixels are not square, which would bend every angle. Use the phone's original clip.`,
-    );
-  }
+  if (!stream?.width || !stream.height || packets.length < 2) throw refusal(path, "noPicture");
+  checkSquarePixels(path, ratioOf(stream.sample_aspect_ratio ?? "1:1") || 1);
   const stamped = packets.every(({ pts }) => pts !== undefined);
   const frames = packets
     .map(({ pts, dts, flags }) => ({ stamp: (stamped ? pts : dts) ?? 0, isKey: flags.includes("K") }))
@@ -142,17 +124,6 @@ export async function openClip(path: string): Promise<ClipFile> {
       for (const spans of runsOf(source, request)) yield* decode(source, { ...request, spans });
     },
   };
-}
-
-/** Stamps are rounded to ticks, so 240 a second may be 2, 3, 2, 3 of them: take the mean, but not across dropped frames. */
-function usualInterval(stamps: readonly number[]): number {
-  const intervals = pairs(stamps, (before, after) => after - before);
-  const middle = median(intervals) ?? 0;
-  return (
-    mean(
-      intervals.filter((interval) => Math.abs(interval - middle) <= Math.max(middle / 3, middle > 1 ? 1 : 0)),
-    ) ?? middle
-  );
 }
 
 const keyFrameFor = (source: Source, frame: number): number =>
@@ -215,14 +186,12 @@ async function* decode(source: Source, { spans, every, shrink }: FrameRequest): 
     shrink > 1 && `scale=${width}:${height}:flags=area`,
     `format=${shrink > 1 ? "yuv444p" : "yuv420p"}`,
   ];
-  const queue = Math.max(2, Math.min(500, Math.floor(QUEUE_BYTES / data.length)));
+  // Without -xerror a damaged frame would be skipped, and every later frame misnumbered.
   const args = [
     ...`-nostdin -xerror -copyts -noautorotate ${start > 0 ? `${seek} ` : ""}-i`.split(" "),
     urlOf(path),
     ...`-map 0:V:0 -vf ${filters.filter(Boolean).join()} -vsync passthrough -enc_time_base -1`.split(" "),
-    ...`-frames:v ${frames.length} -c:v rawvideo -f fifo -fifo_format rawvideo -queue_size ${queue} pipe:1`.split(
-      " ",
-    ),
+    ...`-frames:v ${frames.length} -f rawvideo pipe:1`.split(" "),
   ];
 
   let [given, filled] = [0, 0];
@@ -236,5 +205,5 @@ async function* decode(source: Source, { spans, every, shrink }: FrameRequest): 
       yield { frame, time: (stamps[frame]! - stamps[0]!) * secondsPerTick, box, planes };
     }
   }
-  if (given < frames.length) throw unreadable(path, "");
+  if (given < frames.length) throw refusal(path, "damaged");
 }
