@@ -17,12 +17,14 @@ export default defineConfig({
     // One that is left out is served unbundled, which works unless it is CommonJS.
     noDiscovery: true,
     include: [
+      "@e965/xlsx",
       "@observablehq/inputs",
       "@observablehq/plot",
       "@preact/signals-core",
       "comlink",
       "d3",
       "d3-random",
+      "fflate",
       "htl",
       "idb",
       "jstat",
@@ -32,7 +34,7 @@ export default defineConfig({
       "ml-levenberg-marquardt",
       "ml-matrix",
       "papaparse",
-      "read-excel-file/universal",
+
       "zod",
     ],
   },

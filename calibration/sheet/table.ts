@@ -34,12 +34,34 @@ export function readTable(text: string, file: string): SheetTable {
   const headers = named.slice(0, filledWidth(named));
   const columns = columnsOf(headers);
   const below = grid.rows[headerRow + 1];
-  if (!isUnitsRow(below, columns)) return { file, grid, headerRow, firstDataRow: headerRow + 1, columns };
+  const startingAt = (firstDataRow: number): Omit<SheetTable, "columns"> => ({
+    file,
+    grid: withDittosFilled(grid, firstDataRow),
+    headerRow,
+    firstDataRow,
+  });
+  if (!isUnitsRow(below, columns)) return { ...startingAt(headerRow + 1), columns };
   const withUnits = columnsOf(headers.map((header, index) => `${header} ${below.cells[index] ?? ""}`.trim()));
   const merged = columns.map((column, index) =>
     (column.role === "value" || column.role === "sd") && !column.unit ? (withUnits[index] ?? column) : column,
   );
-  return { file, grid, headerRow, firstDataRow: headerRow + 2, columns: merged };
+  return { ...startingAt(headerRow + 2), columns: merged };
+}
+
+const DITTO = /^(?:["“”„〃″]|''|ditto)$/i;
+
+/** A ditto mark stands for the cell in the row of data above it. */
+function withDittosFilled(grid: Grid, firstDataRow: number): Grid {
+  let above: readonly string[] = [];
+  const rows = grid.rows.map((row, index) => {
+    if (index < firstDataRow || isFiller(row)) return row;
+    const hasDitto = row.cells.some((cell) => DITTO.test(cell));
+    above = hasDitto
+      ? row.cells.map((cell, at) => (DITTO.test(cell) ? (above[at] ?? cell) : cell))
+      : row.cells;
+    return hasDitto ? { line: row.line, cells: above } : row;
+  });
+  return { ...grid, rows };
 }
 
 function noHeader(grid: Grid, file: string): InputError {

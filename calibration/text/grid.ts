@@ -2,6 +2,7 @@ import Papa from "papaparse";
 import { countOf } from "../../engine/words.ts";
 import { unguard, writeCsv } from "./csv-out.ts";
 import { checkCount, checkFileSize, LIMITS } from "./limits.ts";
+import { looksNumeric } from "./number.ts";
 import { CellsError, quote } from "./problems.ts";
 
 export interface GridRow {
@@ -21,6 +22,7 @@ export interface Grid {
 export type SplitScore = (rows: readonly GridRow[]) => number;
 
 const DELIMITERS = ["\t", ";", ",", "|", " "];
+const QUOTE_CURE = "Close the mark in its own cell, or remove it.";
 const PREVIEW_LINES = 200;
 const PREVIEW_LENGTH = 200_000;
 
@@ -33,14 +35,42 @@ export function readGrid(source: string, file: string, score: SplitScore): Grid 
   checkCount(occurrences(text, "\n", LIMITS.lines), "lines", file);
   const delimiter = /^"?sep=([^\w\n"])/i.exec(text)?.[1] ?? bestDelimiter(text, score);
   checkCount(occurrences(text, delimiter, LIMITS.cells), "cells", file);
-  const { rows, badQuoteRow } = split(text, delimiter);
+  const { rows, badQuoteRow } = splitWithDittos(text, delimiter);
   if (badQuoteRow) {
     const value = badQuoteRow.cells.find((cell) => /["\n]/.test(cell)) ?? badQuoteRow.cells.at(-1) ?? "";
-    const message = `a quotation mark is not closed near ${quote(value)}. Close it, or double a mark that belongs to the text.`;
+    const message = `a quotation mark is not closed near ${quote(value)}. ${QUOTE_CURE}`;
     throw new CellsError(file, [{ line: badQuoteRow.line, column: null, value, message }]);
   }
-  for (const row of rows) checkRow(row, file);
+  for (const row of rows) checkRow(row, delimiter, file);
   return { delimiter, rows };
+}
+
+/** A lone quotation mark opens a quoted cell, unless the table is more regular with it as a ditto mark. */
+function splitWithDittos(text: string, delimiter: string): ReturnType<typeof split> {
+  const plain = split(text, delimiter);
+  if (!text.includes('"')) return plain;
+  const mark = asPattern(delimiter);
+  const escaped = text.replace(new RegExp(`(^|${mark}) {0,20}" {0,20}(?=${mark}|$)`, "gm"), '$1""""');
+  if (escaped === text) return plain;
+  const dittoed = split(escaped, delimiter);
+  if (dittoed.badQuoteRow) return plain;
+  const closers = (rows: readonly GridRow[]): number =>
+    rows.flatMap(({ cells }) => cells.filter((cell) => cell.length > 1 && cell.endsWith('"'))).length;
+  // A closing mark that is left over shows that a lone mark did open a cell.
+  const isTidier =
+    rowsOfUsualWidth(dittoed.rows) > rowsOfUsualWidth(plain.rows) &&
+    closers(dittoed.rows) <= closers(plain.rows);
+  return plain.badQuoteRow || isTidier ? dittoed : plain;
+}
+
+function rowsOfUsualWidth(rows: readonly GridRow[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return Math.max(0, ...counts.values());
+}
+
+function asPattern(delimiter: string): string {
+  return delimiter === "\t" ? "\\t" : `[\\${delimiter}]`;
 }
 
 /** CR CR LF is one line end that was converted twice. */
@@ -61,7 +91,7 @@ function bestDelimiter(text: string, score: SplitScore): string {
   const present = DELIMITERS.filter((delimiter) => preview.includes(delimiter));
   const scores = present.map((delimiter) =>
     score(
-      split(preview, delimiter).rows.map(({ line, cells }) => ({
+      splitWithDittos(preview, delimiter).rows.map(({ line, cells }) => ({
         line,
         cells: cells.slice(0, LIMITS.columns),
       })),
@@ -90,16 +120,26 @@ function split(text: string, delimiter: string): { rows: GridRow[]; badQuoteRow?
 function tighten(text: string, delimiter: string): string {
   if (delimiter === " ") return text.replace(/[ \t]+/g, " ").replace(/^ | $/gm, "");
   if (!text.includes(`${delimiter} `) || !text.includes(' "')) return text;
-  const mark = delimiter === "\t" ? "\\t" : `[\\${delimiter}]`;
+  const mark = asPattern(delimiter);
   return text.replace(new RegExp(`(^|${mark}) *("[^"]*(?:""[^"]*){0,1000}")`, "gm"), "$1$2");
 }
 
-function checkRow({ line, cells }: GridRow, file: string): void {
+function checkRow({ line, cells }: GridRow, delimiter: string, file: string): void {
   if (cells.length > LIMITS.columns) checkCount(filledWidth(cells), "columns", `${file}, line ${line}`);
-  const column = cells.findIndex((cell) => cell.length > LIMITS.cellLength);
-  if (column < 0) return;
-  const message = `the cell is over the limit of ${countOf(LIMITS.cellLength, "character")}. Shorten it.`;
-  throw new CellsError(file, [{ line, column, value: "", message }]);
+  const refuse = (column: number, message: string): never => {
+    throw new CellsError(file, [{ line, column, value: "", message }]);
+  };
+  cells.forEach((cell, column) => {
+    if (cell.length > LIMITS.cellLength)
+      refuse(column, `the cell is over the limit of ${countOf(LIMITS.cellLength, "character")}. Shorten it.`);
+    if (!cell.includes("\n")) return;
+    // Two stray marks make one cell of all that lies between them, whole rows included.
+    const pieces = cell.split(delimiter);
+    if (pieces.length >= cells.length && pieces.filter(looksNumeric).length >= 2) {
+      const last = line + occurrences(cell, "\n");
+      refuse(column, `quotation marks join lines ${line} to ${last} into one cell. ${QUOTE_CURE}`);
+    }
+  });
 }
 
 /** The number of cells, less the empty ones at the end. */

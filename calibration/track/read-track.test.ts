@@ -2,10 +2,11 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { PRIOR_CONSTANTS } from "../../engine/constants.ts";
 import { fixtureBytes } from "../../workbench/dev/known-answers.ts";
+import { makeWorkbook, rowsXml } from "../../workbench/dev/make-workbook.ts";
 import { sharedFolder } from "../../workbench/dev/shared-data.ts";
 import { decodeText } from "../text/decode.ts";
 import { analyseTrack } from "./analyse.ts";
-import { readTracks, trackHeaders } from "./read-track.ts";
+import { readTracks, trackHeaders, trackText } from "./read-track.ts";
 import { DEGREE } from "../../engine/units.ts";
 
 const folder = sharedFolder("tracks");
@@ -36,6 +37,7 @@ describe("the track reader", () => {
       "t,frame,x,y\n0,0E0,0,1,5E0,2,5E0\n1,0E−1,1,1,6E0,2,75E0\n",
     ],
     ["aligned columns under a comment", "# t     x     y\n  0.0   1.5   2.5\n  0.1   1.6   2.75\n"],
+    ["units among aligned columns", "t (s)  x (m)  y (m)\n0.0   1.5   2.5\n0.1   1.6   2.75\n"],
     ["a title that names an axis", "wink 3, height test\nt,x,y\n0,1.5,2.5\n0.1,1.6,2.75\n"],
     ["comments among the points", "t,x,y\n0,1.5,2.5\n# blurred from 0.02 to 0.08\n0.1,1.6,2.75\n"],
     ["a remark among the points", "t,x,y\n0,1.5,2.5\nlost,from,sight\n0.1,1.6,2.75\n"],
@@ -129,6 +131,108 @@ describe("the track reader", () => {
 
   it("refuses a rim of one point", () => {
     expect(() => read("t,x,y\n0,1,2\n", { rim: true })).toThrow(/a rim needs two/);
+  });
+});
+
+describe("one shot of 2 m/s at 60°, as other programs export it", () => {
+  const open = async (name, settings) =>
+    readTracks(await trackText(fixtureBytes(`faults/${name}`), name), name, settings);
+  const expectShot = (track, settings) => {
+    const { gravity, speed, elevation } = analyse(track, settings);
+    expectNear(gravity, 9.8);
+    expectNear(speed, 2);
+    expect(Math.abs(elevation.value / DEGREE - 60)).toBeLessThan(0.5);
+  };
+
+  it("MTrack2 with spaces", async () => {
+    const { tracks } = await open("mtrack2-spaces.txt");
+    expect(tracks).toMatchObject([{ unit: "px", clock: "frames" }]);
+    expectShot(tracks[0], { fps: 60, scale: 2000 });
+  });
+
+  it("both ends of a Kinovea line", async () => {
+    const [track] = (await open("kinovea-line.txt", { rim: true })).tracks;
+    for (const { x, otherEnd } of track.points) expect(otherEnd.x - x).toBeCloseTo(0.022, 5);
+    expectShot(track);
+  });
+
+  it("Kinovea's pixels", async () => {
+    const { tracks } = await open("kinovea-pixels.txt");
+    expect(tracks).toMatchObject([{ name: "Trajectory 1", unit: "px", yDown: false }]);
+    expectShot(tracks[0], { scale: 2000 });
+  });
+
+  it("a Kinovea workbook, whose marker is no track", async () => {
+    const { tracks, warnings } = await open("kinovea-marker.xlsx");
+    expect(tracks).toMatchObject([{ name: "Pot shot", unit: "cm" }]);
+    expect(warnings[0].message).toContain("lines 4 and 9");
+    expectShot(tracks[0]);
+  });
+
+  it("Capstone, with units before the run's name", async () => {
+    expectShot((await open("capstone-units.csv")).tracks[0]);
+  });
+
+  it("a workbook with a track in each tab", async () => {
+    const { tracks } = await open("three-tabs.xlsx");
+    expect(tracks.map(({ name }) => name)).toEqual(["Shot 1", "Shot 2", "Shot 3"]);
+    for (const track of tracks) expectShot(track);
+  });
+
+  it("MTrackJ's project is refused in one line", async () => {
+    await expect(open("mtrackj.mdf")).rejects.toThrow(/^.*export the data.*table.*$/);
+  });
+});
+
+describe("nothing is dropped silently", () => {
+  const POINTS = "0,1,2\n0.1,2,3\n";
+  const said = (text, settings) => {
+    const { guesses, warnings } = readTracks(text, "clip.txt", settings);
+    return [guesses[0].value, ...warnings.map(({ message }) => message)].join("\n");
+  };
+
+  it.each([
+    ["a column without a header", "t,x,y\n0.0,1.0,2,7\n0.1,2,3,8\n", "not used: column 4"],
+    ["a column with one", "t,x,y,spin\n0,1,2,7\n0.1,2,3,8\n", 'not used: "spin"'],
+    ["a first line with units", `t,x,y\n0s,1m,2m\n${POINTS}`, "points: line 2"],
+    ["a last line with units", `t,x,y\n${POINTS}0.2s,3m,4m\n`, "points: line 4"],
+    ["points above the header", `${POINTS}t,x,y\n${POINTS}`, "points: lines 1 and 2"],
+    ["a point with no y", `t,x,y\n${POINTS}0.2,3,\n`, "not used: line 4"],
+    [
+      "a lone click among pairs",
+      "X,Y,Slice\n1,1,1\n2,2,1\n3,3,2\n4,4,2\n5,5,3\n6,6,3\n7,7,4\n",
+      "not used: line 8",
+    ],
+  ])("%s is named", (_, text, words) => {
+    expect(said(text)).toContain(words);
+  });
+
+  it("a rim's end without its other end is counted", () => {
+    expect(said("t,x,y,x,y\n0,1,2,3,4\n0.1,2,3,,\n", { rim: true })).toContain("marked in 1 frame");
+  });
+
+  it("spaces that hide whose value is blank are refused", () => {
+    const header = "Frame X1 Y1 Flag1 X2 Y2 Flag2\nTracks 1 to 2\n";
+    expect(read(`${header}1 1 2 * 3 4\n2 5 6 7 8 *\n`).map(triples)[1]).toEqual([
+      [1, 3, 4],
+      [2, 7, 8],
+    ]);
+    expect(() => read(`${header}1 1 2 3 4\n2 7 8\n`)).toThrow(/line 4: .*spaces hide which track/);
+    expect(() => read("t vx x y\n0 1 2\n0.1 9 2 3\n")).toThrow(/line 2: .*spaces hide which column/);
+  });
+
+  it("a tab without a track is named, and a bad cell is placed in its tab", async () => {
+    const track = (y) =>
+      rowsXml([
+        ["t", "x", "y"],
+        [0, 1, 2],
+        [0.1, 2, y],
+      ]);
+    const text = (y) =>
+      trackText(makeWorkbook({ Notes: rowsXml([["Filmed at 240"]]), A: track(3), B: track(y) }), "");
+    expect(said(await text(3))).toContain('not read: "Notes" (no table found)');
+    const bad = await text("3O");
+    expect(() => read(bad)).toThrow(/clip.txt, tab "B", line 3, "y"/);
   });
 });
 

@@ -18,19 +18,24 @@ export function rowsXml(rows: readonly (readonly WorkbookCell[])[]): string {
   return rows.map((row, at) => `<row r="${at + 1}">${cellsOf(row, at + 1)}</row>`).join("");
 }
 
-/** The least .xlsx file that holds these tabs, each given as the XML of its rows. */
-export function makeWorkbook(tabs: Readonly<Record<string, string>>): Uint8Array {
+function contentType(part: string, type: string): string {
+  return `<Override PartName="/xl/${part}.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${type}+xml"/>`;
+}
+
+/** The least .xlsx file that holds these tabs, each given as the XML of its rows. `after` follows the rows of each. */
+export function makeWorkbook(tabs: Readonly<Record<string, string>>, after = ""): Uint8Array {
   const names = Object.keys(tabs);
   const each = (line: (name: string, number: number) => string): string =>
     names.map((name, at) => line(name, at + 1)).join("");
   const parts: Record<string, string> = {
+    "[Content_Types].xml": `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">${contentType("workbook", "sheet.main")}${contentType("styles", "styles")}</Types>`,
     "xl/workbook.xml": `<workbook ${MAIN} xmlns:r="${RELATIONS}"><sheets>${each((name, n) => `<sheet name="${name}" sheetId="${n}" r:id="r${n}"/>`)}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": `<Relationships>${each((_, n) => `<Relationship Id="r${n}" Type="${RELATIONS}/worksheet" Target="worksheets/sheet${n}.xml"/>`)}<Relationship Id="s" Type="${RELATIONS}/styles" Target="styles.xml"/></Relationships>`,
     "xl/styles.xml": `<styleSheet ${MAIN}><cellXfs><xf numFmtId="0"/><xf numFmtId="10"/><xf numFmtId="14"/></cellXfs></styleSheet>`,
   };
   names.forEach((name, at) => {
     parts[`xl/worksheets/sheet${at + 1}.xml`] =
-      `<worksheet ${MAIN}><sheetData>${tabs[name]}</sheetData></worksheet>`;
+      `<worksheet ${MAIN}><sheetData>${tabs[name]}</sheetData>${after}</worksheet>`;
   });
   return zipSync(Object.fromEntries(Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])));
 }

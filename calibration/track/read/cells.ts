@@ -1,14 +1,17 @@
+import { InputError } from "../../../engine/input-error.ts";
 import { filledWidth, type GridRow } from "../../text/grid.ts";
 import { isNotMeasured, numberStyleOf, parseNumber, type NumberStyle } from "../../text/number.ts";
 import { CellsError, PROBLEMS_KEPT, quote, type Problem } from "../../text/problems.ts";
-import type { TrackColumn } from "./headers.ts";
-import { CLOCK_TIME, type TrackTable } from "./tables.ts";
+import { unitSize } from "../../text/units.ts";
+import type { ReadSettings, TrackPoint } from "../track.ts";
+import { nameOf, type TrackColumn, type TrackTable } from "./headers.ts";
+import { CLOCK_TIME } from "./tables.ts";
 
 const SAMPLED_ROWS = 50;
 /** Room for a time in milliseconds since 1970, and none for overflow. */
 const LARGEST_NUMBER = 1e14;
 
-function isMissed(cell: string): boolean {
+export function isMissed(cell: string): boolean {
   return cell === "" || cell.toLowerCase() === "nan" || isNotMeasured(cell);
 }
 
@@ -66,22 +69,29 @@ export class TrackCells {
     });
   }
 
-  /** Only Kinovea's times have four fields. It writes pixels, unless it was calibrated, with y up. */
-  isKinovea({ rows }: TrackTable): boolean {
-    return rows[0]?.cells[0]?.split(":").length === 4;
-  }
-
-  /** One row wider than the header has slipped. When all are, the header merely leaves the last columns unnamed. */
+  /** One row wider than the header has slipped. */
   checkWidths({ rows, columns }: TrackTable): void {
-    const wide = rows.filter(({ cells }) => filledWidth(cells) > columns.length);
-    if (wide.length > rows.length / 2) return;
-    for (const row of wide) {
+    for (const row of rows.filter(({ cells }) => filledWidth(cells) > columns.length)) {
       this.refuse(
         row,
         { index: columns.length, header: "" },
         "the line has more cells than the header. Check its delimiters and decimal marks.",
       );
     }
+  }
+
+  /** Where spaces part the cells, a blank leaves no trace, and the cells after it slip to the left. */
+  checkShortRows({ rows, columns }: TrackTable, used: readonly TrackColumn[], points: number): void {
+    const last = Math.max(...used.map(({ index }) => index));
+    const mayHaveGaps = points > 1 || columns.slice(0, last).some(({ role }) => role === "rate");
+    const fullWidth = rows.reduce((most, { cells }) => Math.max(most, cells.length), last + 1);
+    const short = rows.find(({ cells }) => cells.length > 1 && cells.length < fullWidth);
+    if (!mayHaveGaps || !short) return;
+    const owner = points > 1 ? "track" : "column";
+    const message = `some cells are blank, and spaces hide which ${owner} each value belongs to. Export with tabs or commas.`;
+    throw new CellsError(this.file, [
+      { line: short.line, column: null, value: short.cells.join(" "), message },
+    ]);
   }
 
   throwProblems(): void {
@@ -111,4 +121,37 @@ export class TrackCells {
       this.problems.push({ line, column: index, header, value: cells[index] ?? "", message });
     return null;
   }
+}
+
+const TURN = 2 * Math.PI;
+/** Radians. A column this close to the polar angle in every row is the polar angle, rounded. */
+const POLAR_MATCH = 0.02;
+
+/** Converts the attitudes that were read from `column`, and refuses a column that holds none. */
+export function inRadians(
+  points: TrackPoint[],
+  column: TrackColumn,
+  settings: ReadSettings,
+  place: string,
+): TrackPoint[] {
+  const known = points.filter((point) => point.attitude !== undefined);
+  const isPolarIn = (unit: number): boolean =>
+    known.every(
+      ({ x, y, attitude = 0 }) => Math.cos(attitude * unit - Math.atan2(y, x)) > Math.cos(POLAR_MATCH),
+    );
+  if (known.length > 2 && (isPolarIn(1) || isPolarIn(TURN / 360))) {
+    throw new InputError(
+      `${place}: ${nameOf(column)} is the point's polar angle about the origin, as Tracker's θ is, and says nothing of spin. Track both ends of the rim, or count the half turns.`,
+    );
+  }
+  const isSmall = known.every(({ attitude = 0 }) => Math.abs(attitude) <= TURN + POLAR_MATCH);
+  const size = unitSize(settings.attitudeUnit ?? column.unit, "angle");
+  if (size === undefined && (isSmall || known.length === 0)) {
+    throw new InputError(
+      `${place}: ${nameOf(column)} could be in degrees or in radians. Say which, or put the unit in its header.`,
+    );
+  }
+  return points.map((point) =>
+    point.attitude === undefined ? point : { ...point, attitude: point.attitude * (size ?? TURN / 360) },
+  );
 }

@@ -4,7 +4,7 @@ import { countOf } from "../../../engine/words.ts";
 import { checkCount } from "../../text/limits.ts";
 import { quote } from "../../text/problems.ts";
 import { distance, extentOf } from "../path.ts";
-import type { TrackTable } from "./tables.ts";
+import type { TrackTable } from "./headers.ts";
 import type { Position, Track, TrackPoint } from "../track.ts";
 
 /** Steps back in time further than this many rows are a new track, and not frames out of order. */

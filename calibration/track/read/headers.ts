@@ -1,3 +1,4 @@
+import type { GridRow } from "../../text/grid.ts";
 import { quote } from "../../text/problems.ts";
 import { squash, unitSize } from "../../text/units.ts";
 import { LENGTH_UNITS, type LengthUnit } from "../track.ts";
@@ -14,6 +15,15 @@ export interface TrackColumn {
   readonly unit: string;
   /** What the header says besides, such as the name of a point. */
   readonly label: string;
+}
+
+/** Rows of numbers under one header. A file may hold several, one after another. */
+export interface TrackTable {
+  readonly headerLine: number;
+  readonly columns: readonly TrackColumn[];
+  /** The row above the header, where Tracker and WebPlotDigitizer name each point. */
+  readonly names: readonly string[];
+  readonly rows: GridRow[];
 }
 
 /** The first that matches a word wins. Tracker keeps t, x and y in every language, and the rest are for tables that people type. */
@@ -51,6 +61,9 @@ export function isTrackUnit(text: string): boolean {
 }
 
 export function splitUnit(header: string): { name: string; unit: string } {
+  // Words may follow the unit, as in Capstone's "Time (ms) Run #1".
+  const unit = [...header.matchAll(/[([]([^()[\]]*)[)\]]/g)].findLast(([, inside]) => isTrackUnit(inside!));
+  if (unit) return { name: header.replace(unit[0], ""), unit: squash(unit[1]!) };
   const bracketed = /^(.*)[([]([^()[\]]*)[)\]]$/.exec(header);
   if (bracketed) return { name: bracketed[1]!, unit: squash(bracketed[2]!) };
   const [, name = header, last = ""] = /^(.+?)[_ /]+([^_ /]+(?:[_/]s)?)$/.exec(header) ?? [];

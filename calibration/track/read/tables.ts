@@ -5,24 +5,16 @@ import { filledWidth, isFiller, readGrid, type GridRow } from "../../text/grid.t
 import { checkCount } from "../../text/limits.ts";
 import { looksNumeric } from "../../text/number.ts";
 import { quote } from "../../text/problems.ts";
+import { alignTable } from "./alignment.ts";
 import { countsRows } from "./columns.ts";
-import { rejoinDecimals } from "./decimal-commas.ts";
-import { describeColumns, isTrackUnit, rolesNamed, type TrackColumn } from "./headers.ts";
-
-/** Rows of numbers under one header. A file may hold several, one after another. */
-export interface TrackTable {
-  readonly headerLine: number;
-  readonly columns: readonly TrackColumn[];
-  /** The row above the header, where Tracker and WebPlotDigitizer name each point. */
-  readonly names: readonly string[];
-  readonly rows: GridRow[];
-}
+import { describeColumns, isTrackUnit, rolesNamed, type TrackTable } from "./headers.ts";
 
 export interface TrackTables {
   readonly delimiter: string;
   readonly tables: readonly TrackTable[];
   /** Lines that are no points, such as a summary below the table. */
   readonly skipped: readonly number[];
+  readonly isKinovea: boolean;
 }
 
 /** Kinovea's h:mm:ss:hundredths, and the usual m:ss.sss and h:mm:ss.sss. */
@@ -41,7 +33,12 @@ function numbersLessWords(rows: readonly GridRow[]): number {
 
 function isComment({ cells }: GridRow): boolean {
   // A spreadsheet's #N/A or #REF! is a cell.
-  return /^(?:#(?![A-Z]+[/!?])|%|\/\/)/.test(cells[0] ?? "");
+  return /^(?:#(?![A-Z]+[/!?])|%|\/\/)/.test(cells[0] ?? "") || isTrackRange(cells);
+}
+
+/** MTrack2's line under its header. */
+function isTrackRange(cells: readonly string[]): boolean {
+  return cells[0]?.startsWith("Tracks") === true && /^Tracks \d+ to \d+ *$/.test(cells.join(" "));
 }
 
 function isData(row: GridRow): boolean {
@@ -65,37 +62,82 @@ const HEADING_ROWS = 6;
 export function readTrackTables(text: string, file: string): TrackTables {
   refuseProjectFile(text, file);
   const { delimiter, rows: all } = readGrid(text, file, numbersLessWords);
-  const rows = all.filter((row) => !isFiller(row));
+  const rows = all
+    .filter((row) => !isFiller(row))
+    .map((row) => (delimiter === " " ? withUnitsJoined(row) : row));
   const { header, start } = findFirstTable(rows);
   if (start < 0) throw noNumbers(rows[header + 1] ?? rows[0], file, delimiter);
-  const tables = [tableUnder(rows.slice(0, start), header, rows.slice(start, start + TITLE_ROWS), delimiter)];
-  const isSectioned = commentedName(rows.slice(header + 1, start), delimiter) !== undefined;
-  const skipped: number[] = [];
+  const titles = rows.slice(0, start);
+  const tables = [tableUnder(titles, header, rows.slice(start, start + TITLE_ROWS), delimiter)];
+  const isSectioned = commentedName(titles.slice(header + 1), delimiter) !== undefined;
+  const skipped = titles.filter(mayBePoint);
   let [words, isSummary]: [GridRow[], boolean] = [[], false];
-  for (const row of rows.slice(start)) {
-    if (!row.cells.some(isNumber) || isComment(row)) {
-      words = [...words.slice(1 - HEADING_ROWS), row];
-      continue;
-    }
+  rows.slice(start).forEach((row, at) => {
+    const namesPoints = words.length > 0 && numbersPoints(row, rows[start + at + 1]);
+    if (!row.cells.some(isNumber) || isComment(row) || namesPoints) return void words.push(row);
     const table = tables.at(-1)!;
-    const next = findHeader(words);
-    const name = isSectioned && commentedName(words, delimiter);
-    const remark = words.find(isSummaryHeader);
-    if (next >= 0) tables.push(tableUnder(words, next, [row], delimiter));
+    const heading = words.slice(-HEADING_ROWS);
+    const next = findHeader(heading);
+    const name = isSectioned && commentedName(heading, delimiter);
+    const remark = heading.find(isSummaryHeader);
+    if (next >= 0) tables.push(tableUnder(heading, next, [row], delimiter));
     else if (name) tables.push({ ...table, names: [name], rows: [] });
-    else if (remark && follows(row, table.rows.at(-1))) skipped.push(remark.line);
-    else if (remark) isSummary = true;
-    if (table !== tables.at(-1)) isSummary = false;
+    else if (remark && !follows(row, table.rows.at(-1))) isSummary = true;
+    const isNewTable = table !== tables.at(-1);
+    if (isNewTable) isSummary = false;
     checkCount(tables.length, "tracks", file);
+    for (const word of words) if (isNewTable ? mayBePoint(word) : isRemark(word)) skipped.push(word);
     words = [];
-    if (isSummary || isSummaryLabel(row.cells.find(Boolean) ?? "")) skipped.push(row.line);
+    if (isSummary || isSummaryLabel(row.cells.find(Boolean) ?? "")) skipped.push(row);
     else tables.at(-1)!.rows.push(row);
-  }
+  });
+  const lists = tables.every(isListOfMarks) ? [] : tables.filter(isListOfMarks);
+  // Only Kinovea's times have four fields.
+  const isKinovea = /^\W*Kinovea/.test(rows[0]!.cells[0]!) || rows[start]!.cells[0]!.split(":").length === 4;
   return {
     delimiter,
-    tables: delimiter === "," ? tables.map((table) => rejoinDecimals(table, file)) : tables,
-    skipped,
+    tables: tables
+      .filter((table) => !lists.includes(table))
+      .map((table) => alignTable(table, delimiter, isKinovea, file)),
+    skipped: [...skipped, ...words.filter(isRemark), ...lists.flatMap((list) => list.rows)]
+      .map(({ line }) => line)
+      .sort((a, b) => a - b),
+    isKinovea,
   };
+}
+
+/** Spaces as the delimiter also part "x (m)". */
+function withUnitsJoined(row: GridRow): GridRow {
+  const isBracketed = (cell = ""): boolean => /^[([].*[)\]]$/.test(cell);
+  if (!row.cells.some(isBracketed) || row.cells.every(isBracketed)) return row;
+  const cells = row.cells.flatMap((cell, at) =>
+    at > 0 && isBracketed(cell)
+      ? []
+      : [isBracketed(row.cells[at + 1]) ? `${cell} ${row.cells[at + 1]}` : cell],
+  );
+  return { line: row.line, cells };
+}
+
+/** Among titles and headers, a line that has the look of data, if only as "0.1s, 2cm". */
+function mayBePoint(row: GridRow): boolean {
+  return !isComment(row) && row.cells.filter((cell) => /^[-+.]?\d/.test(cell)).length >= 2;
+}
+
+/** Words among the points, other than a comment or a frame that was missed. */
+function isRemark(row: GridRow): boolean {
+  return !isComment(row) && row.cells.some((cell) => cell !== "" && !/^nan$/i.test(cell));
+}
+
+/** Between a drawing's name and its header, Kinovea numbers its points. */
+function numbersPoints({ cells }: GridRow, next: GridRow | undefined): boolean {
+  return cells[0] === "" && cells.every((cell) => /^\d*$/.test(cell)) && !!next && findHeader([next]) === 0;
+}
+
+/** Such as Kinovea's block of positions, in which each line starts with a marker's name. */
+function isListOfMarks({ columns, rows }: TrackTable): boolean {
+  return (
+    /^(?:name|label)$/i.test(columns[0]?.header ?? "") && rows.every(({ cells }) => !isNumber(cells[0]!))
+  );
 }
 
 /** Settings above the header may hold numbers too, so the points start only below it. */
@@ -156,7 +198,8 @@ function tableUnder(
     return own === "" && isTrackUnit(unit) ? `${title} (${unit})` : title;
   });
   const name = commentedName(below, delimiter) ?? (axisUnit && titles[at - 2]?.cells[1]);
-  const names = name ? [name] : axisUnit ? [] : (titles[at - 1]?.cells ?? []);
+  const isNumbered = at >= 2 && numbersPoints(titles[at - 1]!, header);
+  const names = name ? [name] : axisUnit ? [] : (titles[at - (isNumbered ? 2 : 1)]?.cells ?? []);
   return {
     headerLine: header.line,
     columns: describeColumns(aligned(headers, data, width)),
@@ -173,6 +216,11 @@ function aligned(headers: readonly string[], data: readonly GridRow[], width: nu
 }
 
 function refuseProjectFile(text: string, file: string): void {
+  if (/^\s*MTrackJ \S+ Data File/.test(text)) {
+    throw new InputError(
+      `${file}, line 1: this is MTrackJ's saved project, and not a table. In MTrackJ, press Measure and export the data: save its table of points.`,
+    );
+  }
   if (!/^\s*(?:<[?!a-z]|\{\s*")/i.test(text)) return;
   const cure = /schemas-microsoft-com:office|<table/i.test(text)
     ? "Open it in a spreadsheet, and save it as CSV or .xlsx."
