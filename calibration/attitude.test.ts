@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { AIR_DENSITY, GRAVITY } from "../engine/constants.ts";
 import { solveLanding } from "../engine/solver.ts";
 import { EXAMPLE_ENGINE, exampleResult, GYRATION } from "../workbench/dev/example-result.ts";
-import { airExcess, calibrationOf, flatLandings, leanAfter, offsetBand } from "./attitude.ts";
+import { airExcess, calibrationOf, flatLandings, offsetBand } from "./attitude.ts";
+import { leanAfter } from "../engine/touchdown.ts";
 import { priorProfile } from "./profile/profile.ts";
 import { DEGREE } from "../engine/units.ts";
 
@@ -10,14 +11,19 @@ const POT = { size: "large", tilt: 1, angle: 60 * DEGREE } as const;
 
 describe("flat landings", () => {
   test.each([
-    ["large", 0.011, 1, 60],
-    ["small", 0.008, 0.4, 35],
+    ["large", 0.011, 0.6, 65],
+    ["small", 0.008, 0.3, 50],
   ] as const)("of a %s wink come at nπ·k²·cos α/ℓ", (size, radius, tilt, degrees) => {
     const offset = 0.35e-3 + tilt * (2.3e-3 - 0.35e-3);
     const spacing = (Math.PI * (radius ** 2 / 4 + 0.0015 ** 2 / 12) * Math.cos(degrees * DEGREE)) / offset;
     const found = flatLandings(EXAMPLE_ENGINE, { size, tilt, angle: degrees * DEGREE }, 0.3);
     expect(found).toHaveLength(Math.floor(0.3 / spacing));
-    found.forEach((distance, index) => expect(distance).toBeCloseTo((index + 1) * spacing, 8));
+    found.forEach(({ range }, index) => expect(range).toBeCloseTo((index + 1) * spacing, 8));
+  });
+
+  test("never come for a wink whose rim swings down faster than its centre falls", () => {
+    // Here c·r is 0.83, and sin α is 0.57.
+    expect(flatLandings(EXAMPLE_ENGINE, { ...POT, angle: 35 * DEGREE }, 0.5)).toEqual([]);
   });
 
   test("never come for a wink with no offset", () => {
@@ -26,7 +32,7 @@ describe("flat landings", () => {
 
   test("come sooner in air, and a shot played to one does land flat", () => {
     const air = { ...EXAMPLE_ENGINE, model: "air" } as const;
-    const tenth = flatLandings(air, POT, 0.3)[9];
+    const tenth = flatLandings(air, POT, 0.3).find(({ halfTurns }) => halfTurns === 10).range;
     expect(tenth).toBeLessThan((10 * Math.PI * GYRATION * 0.5) / 2.3e-3);
     expect(solveLanding(air, POT, tenth).flight.rotation).toBeCloseTo(10 * Math.PI, 5);
   });

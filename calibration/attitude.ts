@@ -1,10 +1,15 @@
 /** How a wink is turned when it lands, and how well that is known. */
+import { range } from "d3";
 import { FITTED_SPECS, type Constants, type FittedName } from "../engine/constants.ts";
-import { fly, type Launch } from "../engine/laws/flight.ts";
+import { dragPerMetre, fly, type Flight, type Launch } from "../engine/laws/flight.ts";
 import { offsetAt, offsetScatterAt, rotationAt, spinRatio } from "../engine/laws/launch.ts";
+import { aimedLaunch } from "../engine/play.ts";
+import type { Stroke } from "../engine/scene.ts";
 import type { Provenance } from "../engine/provenance.ts";
 import { solveLanding, type Style } from "../engine/solver.ts";
-import { winkOf } from "../engine/wink.ts";
+import { touchdownOf, type Touchdown } from "../engine/touchdown.ts";
+import { DEGREE } from "../engine/units.ts";
+import { winkOf, type Wink } from "../engine/wink.ts";
 import type { Interval } from "./fit/result.ts";
 import { normalQuantile } from "./inference/distributions.ts";
 import { constantsOf, type Covariance, type Profile } from "./profile/profile.ts";
@@ -77,9 +82,20 @@ export function offsetBand(calibration: Calibration, tilt: number): OffsetBand {
   return { value, mean: around(0), shot: around(SDS_FOR_95 * offsetScatterAt(engine, tilt)) };
 }
 
-/** The angle between the wink's face and the mat after turning by `rotation`: 0 is flat and π/2 is on edge. */
-export function leanAfter(rotation: number): number {
-  return Math.abs(rotation - Math.PI * Math.round(rotation / Math.PI));
+export interface ChosenShot extends Style, Pick<Stroke, "force" | "lean" | "backspin"> {}
+
+export interface FlownShot {
+  readonly wink: Wink;
+  readonly launch: Launch;
+  readonly flight: Flight;
+  readonly touch: Touchdown;
+}
+
+/** A shot's free flight over an open mat. */
+export function flown(constants: Constants, shot: ChosenShot): FlownShot {
+  const wink = winkOf(constants, shot.size);
+  const launch = aimedLaunch(constants, wink, { ...shot, aim: 0 });
+  return { wink, launch, flight: fly(constants, wink, launch)!, touch: touchdownOf(constants, wink, launch) };
 }
 
 /**
@@ -88,7 +104,8 @@ export function leanAfter(rotation: number): number {
  * Null where no force gets there.
  */
 export function spinPath(constants: Constants, shot: Omit<Style, "tilt">, distance: number): number | null {
-  if (constants.model === "vacuum" || distance === 0) return rotationAt(1, distance, shot.angle);
+  if (distance === 0 || dragPerMetre(constants, winkOf(constants, shot.size)) === 0)
+    return rotationAt(1, distance, shot.angle);
   const landing = solveLanding(constants, { ...shot, tilt: 0 }, distance);
   return landing.solved ? landing.launch.speed * landing.flight.flightTime : null;
 }
@@ -97,24 +114,36 @@ export function spinRatioOf(constants: Constants, style: Omit<Style, "angle">): 
   return spinRatio(winkOf(constants, style.size), offsetAt(constants, style.tilt));
 }
 
+/** A wink within this of level counts as flat, and within this of upright as on edge. */
+export const NEARLY_LEVEL = 20 * DEGREE;
+
 /** Halvings that narrow a distance to a part in 1e9. */
 const BISECTIONS = 30;
 
-/** Where a shot lands after one, two, three… half turns, up to `farthest`. In vacuum, x = nπ·cos α/c. */
-export function flatLandings(constants: Constants, style: Style, farthest: number): number[] {
+/**
+ * The ranges, up to `farthest`, at which a shot touches flat after whole half turns. In vacuum, x = nπ·cos α/c.
+ * One is left out if the rim catches the mat before the wink comes level, as it does wherever c·r > sin α.
+ */
+export function flatLandings(
+  constants: Constants,
+  style: Style,
+  farthest: number,
+): { range: number; halfTurns: number }[] {
   const ratio = spinRatioOf(constants, style);
   const landing = solveLanding(constants, style, farthest);
   if (!landing.solved) return [];
   const wink = winkOf(constants, style.size);
   const launchAt = (speed: number): Launch => ({ speed, elevation: style.angle, spin: ratio * speed });
-  return Array.from({ length: Math.floor(landing.flight.rotation / Math.PI) }, (_, index) => {
+  return range(1, Math.floor(landing.flight.rotation / Math.PI) + 1).flatMap((halfTurns) => {
     let [slow, fast] = [0, landing.launch.speed];
     for (let round = 0; round < BISECTIONS; round++) {
       const middle = (slow + fast) / 2;
-      if ((fly(constants, wink, launchAt(middle))?.rotation ?? 0) < (index + 1) * Math.PI) slow = middle;
+      if ((fly(constants, wink, launchAt(middle))?.rotation ?? 0) < halfTurns * Math.PI) slow = middle;
       else fast = middle;
     }
-    return fly(constants, wink, launchAt((slow + fast) / 2))?.range ?? 0;
+    const launch = launchAt((slow + fast) / 2);
+    if (touchdownOf(constants, wink, launch).lean > NEARLY_LEVEL) return [];
+    return { range: fly(constants, wink, launch)?.range ?? 0, halfTurns };
   });
 }
 

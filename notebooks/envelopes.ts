@@ -1,13 +1,13 @@
-import { describeBasis, reconstructedOf } from "../reports/figures/envelope/words.ts";
+import { describeBasis, reconstructedOf } from "../reports/figures/envelope/descriptions.ts";
 import { profile } from "../workbench/shell/active-profile.ts";
-import { callout, live, section, type Content } from "../workbench/shell/cells.ts";
-import { html } from "../workbench/shell/html.ts";
+import { callout, live, section } from "../workbench/shell/cells.ts";
+import { type Content, html } from "../reports/html.ts";
 import { button, buttons, controls } from "../workbench/shell/inputs.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import { bestShotSection } from "./envelopes/best-shot.ts";
 import { potSection, squopSection } from "./envelopes/chances.ts";
 import "./envelopes/envelopes.css";
-import { doubtSection, reachSection, spreadSection } from "./envelopes/one-shot.ts";
+import { fitShareSection, reachSection, spreadSection } from "./envelopes/one-shot.ts";
 import { chosen, effortChoice, nextSeed, resetSettings } from "./envelopes/settings.ts";
 
 function basisNote(): Content {
@@ -31,7 +31,7 @@ notebook(
   live(basisNote),
   reachSection(),
   spreadSection(),
-  doubtSection(),
+  fitShareSection(),
   potSection(),
   squopSection(),
   bestShotSection(),

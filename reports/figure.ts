@@ -18,7 +18,9 @@ export interface Figure {
   readonly name: string;
   readonly title: string;
   readonly caption: string;
-  /** One SVG, with its legend inside it. */
+  /** What must be known to read it: thinning, invented constants, or why there is nothing to draw. */
+  readonly note?: string | undefined;
+  /** One SVG, with its legend and its note inside it. */
   draw(context: DrawContext): SVGSVGElement;
   table(): FigureTable;
 }

@@ -2,11 +2,11 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { PRIOR_CONSTANTS } from "../../engine/constants.ts";
 import { DEFAULT_HAND } from "../../engine/hand.ts";
 import { priorProfile } from "../profile/profile.ts";
-import { bestShotStudy } from "./best-shot.ts";
+import { bestShotSimulation } from "./best-shot.ts";
 import { chanceOf } from "./chance.ts";
 import { handExperiment } from "./envelope.ts";
 import { aimAt } from "./shot.ts";
-import { runStudy } from "./study.ts";
+import { runSimulation } from "./simulation.ts";
 import { playBatch } from "./trial.ts";
 
 const question = {
@@ -24,11 +24,11 @@ const chanceFor = (shot) =>
   );
 
 describe("the best squop", () => {
-  const study = bestShotStudy(question);
+  const simulation = bestShotSimulation(question);
   const rounds = [];
   let winner;
   beforeAll(() => {
-    const steps = study.rounds();
+    const steps = simulation.rounds();
     let step = steps.next();
     for (; !step.done; step = steps.next(step.value.batches.map(playBatch))) rounds.push(step.value.batches);
     ({ winner } = step.value);
@@ -49,7 +49,9 @@ describe("the best squop", () => {
   });
 
   test("takes no more shots than it said it would", () => {
-    expect(rounds.flat().reduce((sum, { from, to }) => sum + to - from, 0)).toBeLessThanOrEqual(study.shots);
+    expect(rounds.flat().reduce((sum, { from, to }) => sum + to - from, 0)).toBeLessThanOrEqual(
+      simulation.shots,
+    );
   });
 });
 
@@ -57,6 +59,6 @@ test.each([
   [0.02, /would overlap the pot/],
   [200, /No force at any angle/],
 ])("a pot %d m away has no best shot, and the reason is given", (distance, reason) => {
-  const best = runStudy(bestShotStudy({ ...question, target: { kind: "pot", distance } }));
+  const best = runSimulation(bestShotSimulation({ ...question, target: { kind: "pot", distance } }));
   expect(best).toMatchObject({ winner: null, obstacle: expect.stringMatching(reason) });
 });

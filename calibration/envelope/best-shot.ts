@@ -9,14 +9,24 @@ import { DEGREES } from "../display.ts";
 import { constantsOf } from "../profile/profile.ts";
 import { chanceOf, type Chance } from "./chance.ts";
 import { handExperiment, type Sampling } from "./envelope.ts";
-import { ranked, shotsIn, type Heat } from "./race.ts";
-import { aimAt, whyNoRoom, type AimedShot, type Target } from "./shot.ts";
+import {
+  ranked,
+  shotsIn,
+  type Heat,
+  tallyOf,
+  topUp,
+  type Rounds,
+  type Simulation,
+  type Tally,
+} from "./simulation.ts";
+import { aimAt, whyNoRoom, type AimedShot, type Spin, type Target } from "./shot.ts";
 import { spreadOf, type Spread } from "./spread.ts";
-import { tallyOf, topUp, type Rounds, type Study, type Tally } from "./study.ts";
 
 export interface BestShotQuestion extends Sampling {
   readonly size: WinkSize;
   readonly target: Target;
+  /** Every candidate is played with this. */
+  readonly spin?: Spin;
 }
 
 export interface Winner {
@@ -61,7 +71,7 @@ const CLOSING_HEATS: readonly Heat[] = [
 ];
 const NEIGHBOURS = 6;
 
-export function bestShotStudy(question: BestShotQuestion): Study<BestShot> {
+export function bestShotSimulation(question: BestShotQuestion): Simulation<BestShot> {
   const constants = constantsOf(question.profile);
   const { angles, trims } = FIELDS[question.target.kind];
   const grid = TILTS.flatMap((tilt) => cross(angles, trims, (angle, trim): Setting => [tilt, angle, trim]));
@@ -116,12 +126,12 @@ function entrantsFor(
   question: BestShotQuestion,
   settings: readonly Setting[],
 ): Entrant[] {
-  const { size, target, hand, seed } = question;
+  const { size, target, spin, hand, seed } = question;
   return settings.flatMap((setting) => {
     const [tilt, angle, trim] = setting;
     const { shot, obstacle } = aimAt(
       constants,
-      { size, tilt: tilt / 100, angle: angle * DEGREES.size },
+      { ...spin, size, tilt: tilt / 100, angle: angle * DEGREES.size },
       target,
       trim / 100,
     );

@@ -1,4 +1,5 @@
 /** The chance of a pot or of a squop, against distance, for a few styles of shot. */
+import { greatest } from "d3";
 import type { Constants } from "../../engine/constants.ts";
 import type { Style } from "../../engine/solver.ts";
 import type { WinkSize } from "../../engine/wink.ts";
@@ -6,16 +7,25 @@ import { DEGREES, MILLIMETRES } from "../display.ts";
 import { constantsOf } from "../profile/profile.ts";
 import { chanceOf, type Chance } from "./chance.ts";
 import type { Sampling } from "./envelope.ts";
-import { ranked, shotsIn, type Heat } from "./race.ts";
-import { aimAt, nearestDistance, type AimedShot, type Target } from "./shot.ts";
-import { doublings, tallyOf, topUp, type Rounds, type Study, type Tally } from "./study.ts";
+import {
+  ranked,
+  shotsIn,
+  type Heat,
+  doublings,
+  tallyOf,
+  topUp,
+  type Rounds,
+  type Simulation,
+  type Tally,
+} from "./simulation.ts";
+import { aimAt, nearestDistance, type AimedShot, type Spin, type Target } from "./shot.ts";
 
 /** `samples` is for each point. */
 export interface CurvesQuestion extends Sampling {
   readonly kind: Target["kind"];
   readonly size: WinkSize;
   /** A curve for each. */
-  readonly styles: readonly Style[];
+  readonly styles: readonly (Style & Spin)[];
   readonly distances: readonly number[];
 }
 
@@ -36,8 +46,8 @@ const SQUOP_TILTS = [0, 0.5, 1];
 const SQUOP_DISTANCES = [24, 30, 38, 48, 60, 75, 95, 120, 150];
 
 /** Pots at four angles. */
-export function potCurves(sampling: Sampling, size: WinkSize, tilt: number): CurvesQuestion {
-  const styles = POT_ANGLES.map((angle) => ({ size, tilt, angle: angle * DEGREES.size }));
+export function potCurves(sampling: Sampling, size: WinkSize, tilt: number, spin: Spin = {}): CurvesQuestion {
+  const styles = POT_ANGLES.map((angle) => ({ ...spin, size, tilt, angle: angle * DEGREES.size }));
   return {
     ...sampling,
     kind: "pot",
@@ -48,8 +58,13 @@ export function potCurves(sampling: Sampling, size: WinkSize, tilt: number): Cur
 }
 
 /** Squops at three tilts. */
-export function squopCurves(sampling: Sampling, size: WinkSize, angle: number): CurvesQuestion {
-  const styles = SQUOP_TILTS.map((tilt) => ({ size, tilt, angle }));
+export function squopCurves(
+  sampling: Sampling,
+  size: WinkSize,
+  angle: number,
+  spin: Spin = {},
+): CurvesQuestion {
+  const styles = SQUOP_TILTS.map((tilt) => ({ ...spin, size, tilt, angle }));
   return {
     ...sampling,
     kind: "squop",
@@ -93,7 +108,7 @@ interface Place {
   field: Entrant[];
 }
 
-export function curvesStudy(question: CurvesQuestion): Study<Curves> {
+export function curvesSimulation(question: CurvesQuestion): Simulation<Curves> {
   const constants = constantsOf(question.profile);
   const open = placesOf(constants, question)
     .flat()
@@ -148,4 +163,10 @@ function pointOf({ distance, obstacle, field: [best] }: Place): CurvePoint {
   if (best === undefined) return { distance, shot: null, obstacle: obstacle! };
   const { shot, trials } = best;
   return { distance, shot, made: chanceOf(trials, "made"), bouncedOut: chanceOf(trials, "bounced-out") };
+}
+
+/** The shot with the most force, to which air matters most. Null if the curves have none. */
+export function hardestShotOf({ curves }: Curves): AimedShot | null {
+  const shots = curves.flat().flatMap(({ shot }) => shot ?? []);
+  return greatest(shots, ({ force }) => force) ?? null;
 }

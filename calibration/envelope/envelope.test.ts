@@ -8,11 +8,11 @@ import { flatWink } from "../../engine/place.ts";
 import { loneShot } from "../../engine/play.ts";
 import { withPieces } from "../../engine/rules/table.ts";
 import { priorProfile } from "../profile/profile.ts";
-import { envelopeStudy } from "./envelope.ts";
+import { envelopeSimulation } from "./envelope.ts";
 import { holds } from "./region.ts";
 import { aimAt } from "./shot.ts";
 import { spreadOf } from "./spread.ts";
-import { runStudy } from "./study.ts";
+import { runSimulation } from "./simulation.ts";
 import { playBatch } from "./trial.ts";
 import { DEGREE } from "../../engine/units.ts";
 
@@ -84,8 +84,8 @@ describe("the fit's share", () => {
     seed: 1,
   };
 
-  test("10% doubt in energy return and 5% scatter in force each give 10% in range, so each is half the variance", () => {
-    const envelope = runStudy(envelopeStudy({ ...question, samples: 1000 }));
+  test("10% sampler in energy return and 5% scatter in force each give 10% in range, so each is half the variance", () => {
+    const envelope = runSimulation(envelopeSimulation({ ...question, samples: 1000 }));
     const relative = (source) => envelope[source].range.sd / envelope[source].range.mean;
     expect(Math.abs(relative("hand") - 0.1)).toBeLessThan(0.007);
     expect(Math.abs(relative("fit") - 0.1)).toBeLessThan(0.007);
@@ -93,25 +93,25 @@ describe("the fit's share", () => {
     expect(envelope.fitShare.range).toBeCloseTo(0.5, 1);
   });
 
-  test("a flat slide stops in v²/2μg, so 10% doubt in friction is half the variance in where it stops", () => {
+  test("a flat slide stops in v²/2μg, so 10% sampler in friction is half the variance in where it stops", () => {
     const profile = profileWith((name, { value }) => ({
       sd: name === "matFriction" ? 0.1 * value : 0,
       ...(name.startsWith("squop") && { value: 0 }),
     }));
     const shot = { ...OPEN, tilt: 0, angle: 0 };
-    const { fitShare } = runStudy(envelopeStudy({ ...question, profile, shot, samples: 1000 }));
+    const { fitShare } = runSimulation(envelopeSimulation({ ...question, profile, shot, samples: 1000 }));
     expect(fitShare.rest).toBeCloseTo(0.5, 1);
   });
 
-  test("a player who finds the force by feel meets none of that doubt", () => {
-    expect(runStudy(envelopeStudy({ ...question, samples: 20, byFeel: true })).fit.range.sd).toBeLessThan(
-      1e-12,
-    );
+  test("a player who finds the force by feel meets none of that sampler", () => {
+    expect(
+      runSimulation(envelopeSimulation({ ...question, samples: 20, byFeel: true })).fit.range.sd,
+    ).toBeLessThan(1e-12);
   });
 
-  test("with no scatter and no doubt, every shot is the engine's one shot", () => {
+  test("with no scatter and no sampler, every shot is the engine's one shot", () => {
     const profile = profileWith((name) => ({ sd: 0, ...(name.endsWith("Scatter") && { value: 0 }) }));
-    const envelope = runStudy(envelopeStudy({ ...question, profile, hand: STEADY, samples: 10 }));
+    const envelope = runSimulation(envelopeSimulation({ ...question, profile, hand: STEADY, samples: 10 }));
     const { range, rest } = loneShot(PRIOR_CONSTANTS, "large", OPEN);
     expect(envelope.hand).toMatchObject({ range: { mean: range, sd: 0 }, rest: { mean: rest, sd: 0 } });
     expect(envelope.fitShare.range).toBeNull();

@@ -3,10 +3,10 @@ import { mean, sum, variance } from "d3";
 import type { Constants } from "../../engine/constants.ts";
 import type { Hand } from "../../engine/hand.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
-import { doubtOf } from "./doubt.ts";
+import { constantSamplerOf } from "./constant-sampler.ts";
 import { checkForce, type Shot } from "./shot.ts";
 import { restDistanceOf, spreadOf, type Spread } from "./spread.ts";
-import { doublings, tallyOf, topUp, type Study } from "./study.ts";
+import { doublings, tallyOf, topUp, type Simulation } from "./simulation.ts";
 import type { Experiment, Trial } from "./trial.ts";
 
 /** Who plays, on what mat, and how many shots stand behind each answer. */
@@ -41,16 +41,16 @@ const FIRST_PICTURE = 8;
 /** A share of the spread needs no more than this, and the rest of the time goes to the hand. */
 const MOST_DRAWS = 1000;
 
-export function envelopeStudy(question: EnvelopeQuestion): Study<Envelope> {
+export function envelopeSimulation(question: EnvelopeQuestion): Simulation<Envelope> {
   const { profile, shot, samples, byFeel = false } = question;
   const constants = constantsOf(profile);
   checkForce(constants, shot.size, shot.force);
   const byHand = handExperiment(constants, shot, question);
-  const withDoubt = { ...byHand, doubt: doubtOf(profile), byFeel };
+  const withDraws = { ...byHand, sampler: constantSamplerOf(profile), byFeel };
   return {
     shots: samples + 2 * Math.min(samples, MOST_DRAWS),
     *rounds() {
-      const tallies = [byHand, { ...withDoubt, hand: null }, withDoubt].map(tallyOf);
+      const tallies = [byHand, { ...withDraws, hand: null }, withDraws].map(tallyOf);
       const spread = (index: number): Spread => spreadOf(tallies[index]!.trials, shot.target);
       const share = (measure: (trial: Trial) => number): number | null =>
         fitShareOf(tallies.map(({ trials }) => trials.map(measure)));

@@ -2,10 +2,10 @@
 import { DEFAULT_HAND } from "../../engine/hand.ts";
 import { DEGREES } from "../display.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
-import { curvesStudy, potCurves, type Curves } from "./curves.ts";
-import { envelopeStudy, type Envelope } from "./envelope.ts";
+import { curvesSimulation, potCurves, type Curves } from "./curves.ts";
+import { envelopeSimulation, type Envelope } from "./envelope.ts";
 import { aimAt } from "./shot.ts";
-import { runStudy } from "./study.ts";
+import { runSimulation } from "./simulation.ts";
 
 export interface ReportRequest {
   /** The one that the fit would write. */
@@ -30,7 +30,7 @@ export function sampleForReport({ profile, seed }: ReportRequest): ReportEnvelop
   const all = potCurves({ ...sampling, samples: SAMPLES_A_POINT }, STYLE.size, STYLE.tilt);
   const styles = all.styles.filter((_, index) => index % 2 === 1);
   return {
-    envelope: shot && runStudy(envelopeStudy({ ...sampling, samples: ENVELOPE_SAMPLES, shot })),
-    potting: runStudy(curvesStudy({ ...all, styles })),
+    envelope: shot && runSimulation(envelopeSimulation({ ...sampling, samples: ENVELOPE_SAMPLES, shot })),
+    potting: runSimulation(curvesSimulation({ ...all, styles })),
   };
 }

@@ -5,7 +5,7 @@ import { apexOf, flightAtDistance, fly, type Launch } from "../../engine/laws/fl
 import { launchOf } from "../../engine/laws/launch.ts";
 import type { Point } from "../../engine/shadow.ts";
 import { winkOf, type WinkSize } from "../../engine/wink.ts";
-import { checkForce } from "./shot.ts";
+import { checkForce, type Shot } from "./shot.ts";
 
 export interface Farthest {
   readonly distance: number;
@@ -58,6 +58,10 @@ export function reachOf(constants: Constants, size: WinkSize, force: number): Re
     farthestPot: highest > constants.potHeight ? farthestAt(constants.potHeight) : null,
     bound: [{ x: 0, y: highest }, ...bound],
   };
+}
+
+export function farthestShotOf({ size, force, farthest }: Reach): Shot {
+  return { size, force, tilt: 0, angle: farthest.angle, target: null };
 }
 
 const GOLDEN = (Math.sqrt(5) - 1) / 2;

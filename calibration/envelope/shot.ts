@@ -1,8 +1,10 @@
 /** The shot that a player means: what it is aimed at, and the force that this calls for. */
 import type { Constants } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { FASTEST_LAUNCH, speedPerForce } from "../../engine/laws/launch.ts";
+import { forceFor } from "../../engine/laws/felt.ts";
+import { FASTEST_LAUNCH } from "../../engine/laws/launch.ts";
 import { outerRadiusAt, potOf } from "../../engine/pot.ts";
+import type { Stroke } from "../../engine/scene.ts";
 import { solveLanding, solvePot, type Style } from "../../engine/solver.ts";
 import { winkOf, type WinkSize } from "../../engine/wink.ts";
 import { formatValue, MILLIMETRES } from "../display.ts";
@@ -15,7 +17,10 @@ export interface Target {
 
 export const SQUOPPED_SIZE: WinkSize = "large";
 
-export interface Shot extends Style {
+/** The sense of a stroke's spin and its sideways lean. Neither changes the path of the wink's centre. */
+export type Spin = Pick<Stroke, "lean" | "backspin">;
+
+export interface Shot extends Style, Spin {
   readonly force: number;
   /** Null is an open mat. */
   readonly target: Target | null;
@@ -35,8 +40,8 @@ export interface Aim {
   readonly obstacle: string | null;
 }
 
-export function aimAt(constants: Constants, { size, tilt, angle }: Style, target: Target, trim = 0): Aim {
-  const style = { size, tilt, angle };
+export function aimAt(constants: Constants, style: Style & Spin, target: Target, trim = 0): Aim {
+  const { size } = style;
   const crowded = whyNoRoom(constants, size, target);
   if (crowded !== null) return { shot: null, obstacle: crowded };
   const trimmed = (force: number): AimedShot => ({
@@ -81,7 +86,7 @@ export function whyNoRoom(constants: Constants, size: WinkSize, { kind, distance
 
 /** A shade under the engine's limit, so that rounding cannot cross it. */
 export function hardestForce(constants: Constants, size: WinkSize): number {
-  return (FASTEST_LAUNCH * (1 - 1e-9)) / speedPerForce(constants, winkOf(constants, size));
+  return forceFor(constants, winkOf(constants, size), FASTEST_LAUNCH * (1 - 1e-9));
 }
 
 export function checkForce(constants: Constants, size: WinkSize, force: number): void {

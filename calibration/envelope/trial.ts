@@ -2,15 +2,15 @@
 import type { Constants } from "../../engine/constants.ts";
 import { fly, type Launch } from "../../engine/laws/flight.ts";
 import { strayStroke, type Hand } from "../../engine/hand.ts";
-import { launchOf, speedPerForce } from "../../engine/laws/launch.ts";
+import { forceFor, launchSpeed } from "../../engine/laws/felt.ts";
 import { flatWink } from "../../engine/place.ts";
-import { playShot } from "../../engine/play.ts";
+import { aimedLaunch, playShot } from "../../engine/play.ts";
 import { seededRandom } from "../../engine/random.ts";
 import type { PlacedWink, Scene, ShotOutcome } from "../../engine/scene.ts";
 import type { Point } from "../../engine/shadow.ts";
 import { isAbove, isPotted } from "../../engine/squops.ts";
 import { winkOf } from "../../engine/wink.ts";
-import { drawConstants, type Doubt } from "./draw.ts";
+import { drawConstants, type ConstantSampler } from "./draw-constants.ts";
 import { hardestForce, heightOf, SQUOPPED_SIZE, type Shot } from "./shot.ts";
 
 /** One shot, to be played again and again. */
@@ -20,7 +20,7 @@ export interface Experiment {
   /** Null is a machine. */
   readonly hand: Hand | null;
   /** With this, every shot is played by a fresh draw of the constants. */
-  readonly doubt?: Doubt;
+  readonly sampler?: ConstantSampler;
   /** The player finds the force by feel, so a draw changes the newtons and not the launch speed. */
   readonly byFeel?: boolean;
   /** Experiments on one stream meet the same luck, shot for shot. */
@@ -54,22 +54,23 @@ export function playBatch(batch: Batch): Trial[] {
 }
 
 function playTrial(experiment: Experiment, sample: number): Trial {
-  const { shot, hand, doubt, stream } = experiment;
-  const constants = doubt
-    ? drawConstants(experiment.constants, doubt, seededRandom(stream, "fit", sample))
+  const { shot, hand, sampler, stream } = experiment;
+  const constants = sampler
+    ? drawConstants(experiment.constants, sampler, seededRandom(stream, "fit", sample))
     : experiment.constants;
   const wink = winkOf(constants, shot.size);
-  const felt = experiment.byFeel
-    ? speedPerForce(experiment.constants, wink) / speedPerForce(constants, wink)
-    : 1;
-  const meant = { force: shot.force * felt, tilt: shot.tilt, angle: shot.angle, aim: 0, dig: 0 };
+  const force = experiment.byFeel
+    ? forceFor(constants, wink, launchSpeed(experiment.constants, wink, shot.force))
+    : shot.force;
+  const { tilt, angle, lean = 0, backspin = false } = shot;
+  const meant = { force, tilt, angle, lean, backspin, aim: 0, dig: 0 };
   const strayed = strayStroke(constants, meant, hand, seededRandom(stream, "hand", sample));
   const stroke = { ...strayed, force: Math.min(strayed.force, hardestForce(constants, shot.size)) };
 
   const scene = sceneFor(constants, shot);
   const outcome = playShot(constants, scene, PLAYED, stroke);
   const [start, end] = [winkIn(scene, PLAYED).position, winkIn(outcome.scene, PLAYED).position];
-  const launch = launchOf(constants, wink, stroke);
+  const launch = aimedLaunch(constants, wink, stroke);
   const reached = fly(constants, wink, launch, heightOf(constants, shot.target))?.range;
   return {
     launch,

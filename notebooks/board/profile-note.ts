@@ -1,6 +1,6 @@
 import { profile } from "../../workbench/shell/active-profile.ts";
 import { live } from "../../workbench/shell/cells.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { html } from "../../reports/html.ts";
 
 /** The constants that decide how far a shot goes, how it turns and how it stops. */
 const FELT = [

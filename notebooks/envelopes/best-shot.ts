@@ -1,18 +1,23 @@
-import { bestShotStudy, type BestShot } from "../../calibration/envelope/best-shot.ts";
+import { bestShotSimulation, type BestShot } from "../../calibration/envelope/best-shot.ts";
 import { formatChance } from "../../calibration/envelope/chance.ts";
 import type { AimedShot } from "../../calibration/envelope/shot.ts";
 import { inDegrees } from "../../reports/drawing/marks.ts";
 import type { Figure } from "../../reports/figure.ts";
 import { aboveFigure } from "../../reports/figures/envelope/above.ts";
-import { brief, describeSearch, describeTarget, speedNote } from "../../reports/figures/envelope/words.ts";
-import { callout, live, readouts, section, type Content } from "../../workbench/shell/cells.ts";
-import { codeView } from "../../workbench/shell/code-view.ts";
+import {
+  brief,
+  describeSearch,
+  describeSpin,
+  describeTarget,
+  speedNote,
+} from "../../reports/figures/envelope/descriptions.ts";
+import { callout, live, readouts, section, codeView } from "../../workbench/shell/cells.ts";
+import { type Content, html } from "../../reports/html.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
-import { html } from "../../workbench/shell/html.ts";
 import { button, buttons, controls } from "../../workbench/shell/inputs.ts";
 import { practiceLink } from "../../workbench/shell/practice-link.ts";
 import { onlyWhen, status } from "./cells.ts";
-import { liveStudy } from "./live-study.ts";
+import { liveSimulation } from "./live-simulation.ts";
 import {
   adopt,
   chosen,
@@ -20,13 +25,21 @@ import {
   handSliders,
   samplingFor,
   sliderFor,
+  spin,
   targetOf,
   winkChoice,
 } from "./settings.ts";
+import { airNote } from "../model-notes.ts";
+import { constantsOf } from "../../calibration/profile/profile.ts";
 
 export function bestShotSection(): Element {
-  const best = liveStudy(() =>
-    bestShotStudy({ ...samplingFor("shot"), size: chosen.size.value, target: targetOf(chosen.goal.value) }),
+  const best = liveSimulation(() =>
+    bestShotSimulation({
+      ...samplingFor("shot"),
+      size: chosen.size.value,
+      target: targetOf(chosen.goal.value),
+      spin: spin.value,
+    }),
   );
   return best.shownIn(
     section(
@@ -63,7 +76,8 @@ function verdict(best: BestShot): Content {
   const link = practiceLink({ ...shot, target: shot.target.kind, distance: shot.target.distance });
   return [
     html`<h3>
-      ${confirmed ? "The best shot found" : "Leading so far"}, for ${describeTarget(question.target)}
+      ${confirmed ? "The best shot found" : "Leading so far"}, for
+      ${describeTarget(question.target)}${describeSpin(shot)}
     </h3>`,
     readouts({
       Tilt: brief(shot.tilt),
@@ -74,6 +88,7 @@ function verdict(best: BestShot): Content {
         : { "Chance, unconfirmed": formatChance(inSearch) }),
     }),
     html`<p>${describeSearch(best)} ${speedNote(question.profile)}</p>`,
+    airNote(constantsOf(question.profile), shot),
     buttons(
       html`<a class="practise" href=${link} data-focus="practise">Open it on the practice board</a>`,
       button("Show its envelope above", () => showAbove(shot)),

@@ -3,9 +3,9 @@ import { countOf } from "../../engine/words.ts";
 import { formatChance } from "../../calibration/envelope/chance.ts";
 import type { Shot } from "../../calibration/envelope/shot.ts";
 import type { Spread } from "../../calibration/envelope/spread.ts";
-import { formatDistances } from "../../reports/figures/envelope/words.ts";
-import { callout, live, readouts, type Content } from "../../workbench/shell/cells.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { formatDistances } from "../../reports/figures/envelope/descriptions.ts";
+import { callout, live, readouts } from "../../workbench/shell/cells.ts";
+import { type Content, html } from "../../reports/html.ts";
 import { progressBar, type Job } from "../../workbench/shell/job.ts";
 
 /** Hides a control that has no bearing at present. */

@@ -1,18 +1,31 @@
 import { DEGREES } from "../../calibration/display.ts";
-import { curvesStudy, potCurves, squopCurves } from "../../calibration/envelope/curves.ts";
+import {
+  curvesSimulation,
+  hardestShotOf,
+  potCurves,
+  squopCurves,
+  type Curves,
+} from "../../calibration/envelope/curves.ts";
 import { curvesFigure } from "../../reports/figures/envelope/curves.ts";
-import { section } from "../../workbench/shell/cells.ts";
-import { codeView } from "../../workbench/shell/code-view.ts";
+import { live, section, codeView } from "../../workbench/shell/cells.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { html } from "../../reports/html.ts";
 import { controls } from "../../workbench/shell/inputs.ts";
 import { status } from "./cells.ts";
-import { liveStudy } from "./live-study.ts";
-import { chosen, handSliders, samplingFor, sliderFor, winkChoice } from "./settings.ts";
+import { liveSimulation, type LiveSimulation } from "./live-simulation.ts";
+import { chosen, handSliders, samplingFor, sliderFor, spin, winkChoice } from "./settings.ts";
+import { airNote } from "../model-notes.ts";
+import { constants } from "../../workbench/shell/active-profile.ts";
+
+function airNoteFor({ result }: LiveSimulation<Curves>): Element {
+  return live(
+    () => result.value && airNote(constants.value, hardestShotOf(result.value), "the hardest of these shots"),
+  );
+}
 
 export function potSection(): Element {
-  const pots = liveStudy(() =>
-    curvesStudy(potCurves(samplingFor("point"), chosen.size.value, chosen.tilt.value)),
+  const pots = liveSimulation(() =>
+    curvesSimulation(potCurves(samplingFor("point"), chosen.size.value, chosen.tilt.value, spin.value)),
   );
   return pots.shownIn(
     section(
@@ -24,6 +37,7 @@ export function potSection(): Element {
       controls(handSliders(), sliderFor("tilt"), winkChoice()),
       status(pots, "Playing pots"),
       figureCell(() => pots.result.value && curvesFigure(pots.result.value)),
+      airNoteFor(pots),
       codeView(
         import.meta.glob<string>("../../calibration/envelope/{curves,chance}.ts", {
           query: "?raw",
@@ -35,8 +49,15 @@ export function potSection(): Element {
 }
 
 export function squopSection(): Element {
-  const squops = liveStudy(() =>
-    curvesStudy(squopCurves(samplingFor("point"), chosen.size.value, chosen.squopAngle.value * DEGREES.size)),
+  const squops = liveSimulation(() =>
+    curvesSimulation(
+      squopCurves(
+        samplingFor("point"),
+        chosen.size.value,
+        chosen.squopAngle.value * DEGREES.size,
+        spin.value,
+      ),
+    ),
   );
   return squops.shownIn(
     section(
@@ -48,6 +69,7 @@ export function squopSection(): Element {
       controls(handSliders(), sliderFor("squopAngle"), winkChoice()),
       status(squops, "Playing squops"),
       figureCell(() => squops.result.value && curvesFigure(squops.result.value)),
+      airNoteFor(squops),
     ),
   );
 }

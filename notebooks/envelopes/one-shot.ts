@@ -1,29 +1,28 @@
 /** The three envelopes: where a wink can go, where it will go, and how much of that is the fit. */
 import { computed } from "@preact/signals-core";
-import { envelopeStudy } from "../../calibration/envelope/envelope.ts";
-import { reachOf } from "../../calibration/envelope/reach.ts";
+import { envelopeSimulation } from "../../calibration/envelope/envelope.ts";
+import { farthestShotOf, reachOf } from "../../calibration/envelope/reach.ts";
 import { aboveFigure } from "../../reports/figures/envelope/above.ts";
-import { commandFor } from "../../reports/figures/envelope/command.ts";
-import { reachFigure } from "../../reports/figures/envelope/reach.ts";
-import { sideFigure } from "../../reports/figures/envelope/side.ts";
-import { sourcesFigure } from "../../reports/figures/envelope/sources.ts";
 import {
-  describeDoubt,
+  commandFor,
+  describeFitShare,
   describeObstacle,
   describeReach,
   outOfReach,
   sourcesTable,
   steadyHandNote,
-} from "../../reports/figures/envelope/words.ts";
+} from "../../reports/figures/envelope/descriptions.ts";
+import { reachFigure } from "../../reports/figures/envelope/reach.ts";
+import { sideFigure } from "../../reports/figures/envelope/side.ts";
+import { sourcesFigure } from "../../reports/figures/envelope/sources.ts";
 import { constants } from "../../workbench/shell/active-profile.ts";
-import { callout, dataTable, disclosure, live, section, type Content } from "../../workbench/shell/cells.ts";
-import { codeView } from "../../workbench/shell/code-view.ts";
+import { callout, disclosure, live, section, codeView } from "../../workbench/shell/cells.ts";
+import { dataTable, type Content, html } from "../../reports/html.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
-import { html } from "../../workbench/shell/html.ts";
 import { controls } from "../../workbench/shell/inputs.ts";
 import { tex, texBlock } from "../../workbench/shell/tex.ts";
 import { commandLine, onlyWhen, spreadReadouts, status } from "./cells.ts";
-import { liveStudy } from "./live-study.ts";
+import { liveSimulation } from "./live-simulation.ts";
 import {
   aim,
   byFeelChoice,
@@ -31,16 +30,18 @@ import {
   handSliders,
   samplingFor,
   sliderFor,
+  spinControls,
   targetChoice,
   targetOf,
   winkChoice,
 } from "./settings.ts";
+import { airNote } from "../model-notes.ts";
 
 const reach = computed(() => reachOf(constants.value, chosen.size.value, chosen.force.value));
 
-const envelope = liveStudy(() => {
+const envelope = liveSimulation(() => {
   const { shot } = aim.value;
-  return shot && envelopeStudy({ ...samplingFor("shot"), shot, byFeel: chosen.byFeel.value });
+  return shot && envelopeSimulation({ ...samplingFor("shot"), shot, byFeel: chosen.byFeel.value });
 });
 
 const view = computed(() => {
@@ -59,6 +60,7 @@ export function reachSection(): Element {
     controls(sliderFor("force"), sliderFor("pot"), winkChoice()),
     figureCell(() => reachFigure(reach.value, targetOf("pot").distance)),
     live(() => html`<p>${describeReach(reach.value, targetOf("pot").distance)}</p>`),
+    live(() => airNote(constants.value, farthestShotOf(reach.value), "the farthest flight")),
     codeView(
       import.meta.glob<string>("../../calibration/envelope/reach.ts", { query: "?raw", import: "default" }),
     ),
@@ -89,7 +91,7 @@ export function spreadSection(): Element {
     section(
       "Where will it land and stop?",
       html`<p>
-        No hand plays the same stroke twice. Each of these shots strays in force, angle and aim by the
+        No hand plays the same stroke twice. Each of these shots strays in force, angle, aim and lean by the
         standard deviations that you set, and in its offset ${tex`\ell`} by the fitted scatter. The engine
         then plays it until it stops. Range goes as the square of force, so 4% in one is 8% in the other.
       </p>`,
@@ -104,9 +106,11 @@ export function spreadSection(): Element {
         onlyWhen(() => chosen.target.value !== "open", sliderFor("trim")),
       ),
       controls(handSliders()),
+      spinControls(),
       live(obstacleNote),
       live(steadyNote),
       live(() => view.value && spreadReadouts(view.value.shot, view.value.spread)),
+      live(() => airNote(constants.value, aim.value.shot)),
       status(envelope, "Playing the shot"),
       figureCell(() => view.value && sideFigure(view.value)),
       figureCell(() => view.value && aboveFigure(view.value)),
@@ -124,18 +128,18 @@ export function spreadSection(): Element {
   );
 }
 
-function doubtFindings(): Content {
+function fitShareFindings(): Content {
   const result = envelope.result.value;
   if (result === null) return html`<p>There is no shot to play: choose one above.</p>`;
   const { columns, rows } = sourcesTable(result);
-  const [headline, ...reasons] = describeDoubt(result);
+  const [headline, ...reasons] = describeFitShare(result);
   return [
     html`<p><strong>${headline}</strong> ${reasons.join(" ")}</p>`,
     dataTable("The hand’s spread, and the fit’s uncertainty", columns, rows),
   ];
 }
 
-export function doubtSection(): Element {
+export function fitShareSection(): Element {
   return envelope.shownIn(
     section(
       "How much of that is the fit?",
@@ -151,9 +155,9 @@ export function doubtSection(): Element {
       </p>`,
       controls(byFeelChoice()),
       figureCell(() => envelope.result.value && sourcesFigure(envelope.result.value)),
-      live(doubtFindings),
+      live(fitShareFindings),
       codeView(
-        import.meta.glob<string>("../../calibration/envelope/{doubt,draw}.ts", {
+        import.meta.glob<string>("../../calibration/envelope/{constant-sampler,draw-constants}.ts", {
           query: "?raw",
           import: "default",
         }),

@@ -3,14 +3,18 @@ import { computed, type ReadonlySignal } from "@preact/signals-core";
 import { z } from "zod";
 import { DEGREES, MILLIMETRES } from "../../calibration/display.ts";
 import { USUAL_SAMPLES, type Sampling } from "../../calibration/envelope/envelope.ts";
-import { aimAt, type AimedShot, type Shot, type Target } from "../../calibration/envelope/shot.ts";
+import { aimAt, type AimedShot, type Shot, type Spin, type Target } from "../../calibration/envelope/shot.ts";
 import { DEFAULT_HAND } from "../../engine/hand.ts";
+import { MOST_LEAN } from "../../engine/scene.ts";
 import { WINK_SIZES } from "../../engine/wink.ts";
 import { constants, profile } from "../../workbench/shell/active-profile.ts";
-import { checkbox, field, radio, slider } from "../../workbench/shell/inputs.ts";
+import { disclosure } from "../../workbench/shell/cells.ts";
+import { checkbox, controls, field, radio, slider } from "../../workbench/shell/inputs.ts";
 import { savedSignal } from "../../workbench/shell/storage.ts";
 
 const shown = (value: number): number => Number(value.toPrecision(6));
+
+const WIDEST_LEAN = shown(MOST_LEAN / DEGREES.size);
 
 const SLIDERS = {
   force: { label: "Force (N)", min: 0.5, max: 30, step: 0.1, initial: 9 },
@@ -41,6 +45,14 @@ const SLIDERS = {
     step: 0.1,
     initial: shown(DEFAULT_HAND.aim / DEGREES.size),
   },
+  lean: { label: "Lean to the right (°)", min: -WIDEST_LEAN, max: WIDEST_LEAN, step: 1, initial: 0 },
+  handLean: {
+    label: "Scatter in lean (°)",
+    min: 0,
+    max: 10,
+    step: 0.1,
+    initial: shown(DEFAULT_HAND.lean / DEGREES.size),
+  },
 } as const;
 type SliderName = keyof typeof SLIDERS;
 
@@ -52,11 +64,12 @@ function eachSlider<T>(make: (spec: (typeof SLIDERS)[SliderName]) => T): Record<
 }
 
 const SCHEMA = z.object({
-  ...eachSlider(({ min, max }) => z.number().min(min).max(max)),
+  ...eachSlider(({ min, max, initial }) => z.number().min(min).max(max).default(initial)),
   size: z.enum(WINK_SIZES),
   target: z.enum(["open", "pot", "squop"]),
   goal: z.enum(["pot", "squop"]),
   byFeel: z.boolean(),
+  backspin: z.boolean().default(false),
   effort: z.enum(["quick", "usual", "thorough"]),
   seed: z.int(),
 });
@@ -68,6 +81,7 @@ const INITIAL: Settings = {
   target: "pot",
   goal: "pot",
   byFeel: false,
+  backspin: false,
   effort: "usual",
   seed: 1,
 };
@@ -88,6 +102,7 @@ export function samplingFor(what: keyof typeof USUAL_SAMPLES): Sampling {
       force: chosen.handForce.value / 100,
       angle: chosen.handAngle.value * DEGREES.size,
       aim: chosen.handAim.value * DEGREES.size,
+      lean: chosen.handLean.value * DEGREES.size,
     },
     seed: chosen.seed.value,
     samples: Math.round(USUAL_SAMPLES[what] * EFFORTS[chosen.effort.value]),
@@ -98,11 +113,17 @@ export function targetOf(kind: Target["kind"]): Target {
   return { kind, distance: chosen[kind].value * MILLIMETRES.size };
 }
 
+export const spin = computed((): Spin => ({
+  lean: chosen.lean.value * DEGREES.size,
+  backspin: chosen.backspin.value,
+}));
+
 export const aim = computed((): { shot: Shot | null; obstacle: string | null } => {
   const style = {
     size: chosen.size.value,
     tilt: chosen.tilt.value,
     angle: chosen.angle.value * DEGREES.size,
+    ...spin.value,
   };
   const kind = chosen.target.value;
   if (kind === "open") return { shot: { ...style, force: chosen.force.value, target: null }, obstacle: null };
@@ -133,6 +154,16 @@ export function sliderFor(name: SliderName): HTMLElement {
 
 export const handSliders = (): HTMLElement[] =>
   (["handForce", "handAngle", "handAim"] as const).map(sliderFor);
+
+/** Folded away unless they are in use, since most strokes are upright and tumble forward. */
+export function spinControls(): Element {
+  const panel = disclosure(
+    "Sideways lean and backspin, for every shot on this page",
+    controls(sliderFor("lean"), sliderFor("handLean"), checkbox(field(settings, "backspin"), "Backspin")),
+  );
+  panel.open = spin.peek().lean !== 0 || spin.peek().backspin === true;
+  return panel;
+}
 
 export const winkChoice = (): Element =>
   radio(field(settings, "size"), "Wink", { large: "Large", small: "Small" });

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import type { DrawContext, Figure } from "../figure.ts";
 import { COLOURS, FONT_FAMILY, FONT_SIZE } from "../theme.ts";
 import { drawLegend, type LegendItem } from "./legend.ts";
-import { shorten, svgElement, wrapText } from "./svg.ts";
+import { LINE_HEIGHT, shorten, svgElement, textLines } from "./svg.ts";
 
 export interface Panel {
   readonly title?: string;
@@ -15,18 +15,22 @@ export interface FigureDesign extends Omit<Figure, "draw"> {
   readonly panels: readonly Panel[];
   /** Panels stand side by side while each can be this wide. */
   readonly minPanelWidth?: number;
-  /** Said inside the SVG, so that it stays with a download: thinning, or why there is nothing to draw. */
-  readonly note?: string | undefined;
 }
 
 const PANEL_GAP = 16;
-const LINE_HEIGHT = 17;
 const PANEL_DEFAULTS = { marginTop: 26, marginRight: 14, marginBottom: 40, marginLeft: 46 };
 
 /** Joins a legend, a grid of Plot panels and a note into one SVG. */
 export function composeFigure(design: FigureDesign): Figure {
-  const { name, title, caption } = design;
-  return { name, title, caption, table: () => design.table(), draw: (context) => draw(design, context) };
+  const { name, title, caption, note } = design;
+  return {
+    name,
+    title,
+    caption,
+    note,
+    table: () => design.table(),
+    draw: (context) => draw(design, context),
+  };
 }
 
 function draw(design: FigureDesign, context: DrawContext): SVGSVGElement {
@@ -49,12 +53,9 @@ function draw(design: FigureDesign, context: DrawContext): SVGSVGElement {
     top += Math.max(...heights) + PANEL_GAP / 2;
   }
 
-  for (const line of design.note === undefined ? [] : wrapText(design.note, width)) {
-    top += LINE_HEIGHT;
-    parts.push(
-      svgElement(document, "text", { y: top - 5, "text-anchor": "start", fill: COLOURS.muted }, line),
-    );
-  }
+  const note = textLines(document, design.note ?? "", width, top, { fill: COLOURS.muted });
+  parts.push(...note);
+  top += LINE_HEIGHT * note.length;
   return frame(design, { document, width }, Math.ceil(top), parts);
 }
 

@@ -3,6 +3,7 @@ import * as Plot from "@observablehq/plot";
 import type { Constants } from "../../engine/constants.ts";
 import { flightAtTime, type FlightState, type Launch } from "../../engine/laws/flight.ts";
 import { potOf, potOutline } from "../../engine/pot.ts";
+import { leanAfter, overhang } from "../../engine/touchdown.ts";
 import type { Wink } from "../../engine/wink.ts";
 import { COLOURS } from "../theme.ts";
 import { evenSteps, inMillimetres, xAxis, yAxis } from "./marks.ts";
@@ -79,6 +80,17 @@ export function flashInterval(flightTime: number, most: number): number {
   return decade * ([1, 1.5, 2, 2.5, 3, 4, 5].find((step) => step * decade >= least) ?? 10);
 }
 
+/** Metres. A rim this far into the felt is drawn as on it. */
+const PILE = 0.2e-3;
+
+/**
+ * Just after launch a fast tumble swings the rim below the mat. The real wink is then still coming out of the
+ * dent that the squidger made, which the engine does not model, so it is not drawn.
+ */
+export function isInMat(wink: Wink, { height, rotation, upwardSpeed }: FlightState): boolean {
+  return upwardSpeed > 0 && height + PILE < overhang(wink, leanAfter(rotation));
+}
+
 /** The state at each flash, stopping half an interval short of `until`, where the caller draws the wink itself. */
 export function flashesOf(
   constants: Constants,
@@ -88,7 +100,9 @@ export function flashesOf(
   until: number,
 ): FlightState[] {
   const count = Math.max(1, Math.round(until / interval));
-  return Array.from({ length: count }, (_, flash) => flightAtTime(constants, wink, launch, flash * interval));
+  return Array.from({ length: count }, (_, flash) =>
+    flightAtTime(constants, wink, launch, flash * interval),
+  ).filter((state) => !isInMat(wink, state));
 }
 
 /** The rim that led at launch. A forward tumble takes it down first: clockwise, for a flight to the right. */
@@ -123,14 +137,16 @@ export function winkMarks(
 }
 
 /** The pot in section, with its centre `distance` away. */
-export function potMark(constants: Constants, wink: Wink, distance: number): Plot.Markish {
+export function potSection(constants: Constants, wink: Wink, distance: number): { x: number; y: number }[] {
   const half = potOutline(potOf(constants));
   const outline = [...half, ...half.toReversed().map(({ radius, height }) => ({ radius: -radius, height }))];
-  return Plot.line(outline, {
-    x: ({ radius }) => inMillimetres(distance + radius),
-    y: ({ height }) => inMillimetres(height - wink.thickness / 2),
-    fill: COLOURS.muted,
-    stroke: COLOURS.muted,
-    strokeWidth: 0.6,
-  });
+  return outline.map(({ radius, height }) => ({
+    x: inMillimetres(distance + radius),
+    y: inMillimetres(height - wink.thickness / 2),
+  }));
+}
+
+export function potMark(constants: Constants, wink: Wink, distance: number): Plot.Markish {
+  const paint = { fill: COLOURS.muted, stroke: COLOURS.muted, strokeWidth: 0.6 };
+  return Plot.line(potSection(constants, wink, distance), { x: "x", y: "y", ...paint });
 }

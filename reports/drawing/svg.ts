@@ -56,3 +56,23 @@ export function wrapText(text: string, width: number): string[] {
   }
   return lines;
 }
+
+export const LINE_HEIGHT = 17;
+
+/** A paragraph wrapped to `width`, starting at `top`. An empty one has no lines. */
+export function textLines(
+  document: Document,
+  text: string,
+  width: number,
+  top: number,
+  style: Attributes,
+): SVGElement[] {
+  return (text === "" ? [] : wrapText(text, width)).map((line, index) =>
+    svgElement(
+      document,
+      "text",
+      { y: top + LINE_HEIGHT * (index + 1) - 5, "text-anchor": "start", ...style },
+      line,
+    ),
+  );
+}

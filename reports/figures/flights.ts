@@ -4,7 +4,8 @@ import { countOf } from "../../engine/words.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
 import { isAtPot } from "../../calibration/sheet/at-pot.ts";
 import type { Constants } from "../../engine/constants.ts";
-import { flightAtTime, fly, type Flight, type Launch } from "../../engine/laws/flight.ts";
+import { flightAtTime, fly, type Flight, type FlightState, type Launch } from "../../engine/laws/flight.ts";
+import { touchdownOf } from "../../engine/touchdown.ts";
 import { winkOf, type Wink } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
 import type { LegendItem } from "../drawing/legend.ts";
@@ -38,6 +39,8 @@ interface Shot extends Pick<FittedRow, "row" | "outlier"> {
   readonly wink: Wink;
   readonly launch: Launch;
   readonly flight: Flight;
+  /** At first touch, or for a shot at the pot, as its centre comes down to the rim. */
+  readonly last: FlightState;
 }
 
 const SHOTS_A_PAGE = 12;
@@ -71,14 +74,25 @@ export function flightsFigure({ engine, rows }: FlightData, page?: number, pageS
     title: "The engine’s flight for each shot",
     caption: page
       ? `Continued, ${lit}.`
-      : `Each shot as the engine flies it from its fitted launch, ${lit}. A dot marks the rim that led at launch. ` +
+      : `Each shot as the engine flies it from its fitted launch, ${lit} until it first touches. A dot marks the rim that led at launch. ` +
+        "The path goes on to where the centre is at its landing height, which is what a row’s range means. " +
         `Distance and height are at equal scales, ${shared ? "the same in every panel" : "which differ from panel to panel"}. Bars are one sd.`,
     legend: legendOf(engine, shots),
     panels: shots.map((shot) => panelOf(engine, shot, interval, shared)),
     minPanelWidth: all.length > 4 ? 205 : 245,
     note: noteOn(shots.length, all.length, page && page * pageSize),
     table: () => ({
-      columns: ["Id", "Time (s)", "Distance (mm)", "Height (mm)", "Rotation (°)"],
+      columns: [
+        "Id",
+        "Time (s)",
+        "Distance (mm)",
+        "Height (mm)",
+        "Rotation (°)",
+        "What",
+        "Sd (mm)",
+        "Tilt",
+        "Provenance",
+      ],
       rows: shots.flatMap((shot) => tableRows(engine, shot, interval)),
     }),
   });
@@ -96,7 +110,11 @@ function shotOf(constants: Constants, { row, launch, outlier }: FittedRow): Shot
   const wink = winkOf(constants, row.wink);
   // A fitted launch may fall a rounding error short of its landing height: it is then drawn to the mat.
   const flight = launch && (fly(constants, wink, launch, row.landingHeight) ?? fly(constants, wink, launch));
-  return launch && flight ? { row, outlier, wink, launch, flight } : null;
+  if (!launch || !flight) return null;
+  const last = isAtPot(constants, row)
+    ? flightAtTime(constants, wink, launch, flight.flightTime)
+    : touchdownOf(constants, wink, launch, flight.apex < row.landingHeight ? 0 : row.landingHeight);
+  return { row, outlier, wink, launch, flight, last };
 }
 
 function shotExtent(constants: Constants, shot: Shot): Extent {
@@ -137,7 +155,7 @@ function measuredPoints(constants: Constants, { row, wink, launch, flight }: Sho
 }
 
 function panelOf(constants: Constants, shot: Shot, interval: number, shared: Extent | null): Panel {
-  const { row, wink, launch, flight } = shot;
+  const { row, wink, launch, flight, last } = shot;
   const { colour } = seriesAt(row.tilt);
   const extent = shared ?? shotExtent(constants, shot);
   const style =
@@ -162,14 +180,11 @@ function panelOf(constants: Constants, shot: Shot, interval: number, shared: Ext
             stroke: colour,
             strokeWidth: 0.7,
           }),
-          winkMarks(wink, flashesOf(constants, wink, launch, interval, flight.flightTime), {
+          winkMarks(wink, flashesOf(constants, wink, launch, interval, last.time), {
             ...look,
             opacity: 0.5,
           }),
-          winkMarks(wink, [flightAtTime(constants, wink, launch, flight.flightTime)], {
-            ...look,
-            opacity: 1,
-          }),
+          winkMarks(wink, [last], { ...look, opacity: 1 }),
           observationMarks(measuredPoints(constants, shot), 3),
         ],
       };
@@ -187,13 +202,24 @@ function legendOf(constants: Constants, shots: readonly Shot[]): LegendItem[] {
   ];
 }
 
-function tableRows(constants: Constants, { row, wink, launch, flight }: Shot, interval: number): Cell[][] {
-  const flashes = flashesOf(constants, wink, launch, interval, flight.flightTime);
-  return [...flashes, flightAtTime(constants, wink, launch, flight.flightTime)].map((state) => [
-    row.id,
-    state.time,
-    inMillimetres(state.distance),
-    inMillimetres(state.height),
-    inDegrees(state.rotation),
-  ]);
+function tableRows(constants: Constants, shot: Shot, interval: number): Cell[][] {
+  const { row, wink, launch, last, outlier } = shot;
+  const about = [row.tilt ?? null, row.provenance];
+  const ending = isAtPot(constants, row) ? "At the pot’s rim" : "First touch";
+  return [
+    ...measuredPoints(constants, shot).map(({ x, y, xSd, ySd }) => {
+      const what = `The row’s ${xSd > 0 ? "landing" : "apex"}${outlier ? " (outlier)" : ""}`;
+      return [row.id, null, x, y, null, what, xSd + ySd, ...about];
+    }),
+    ...[...flashesOf(constants, wink, launch, interval, last.time), last].map((state) => [
+      row.id,
+      state.time,
+      inMillimetres(state.distance),
+      inMillimetres(state.height),
+      inDegrees(state.rotation),
+      state === last ? ending : "Flash",
+      null,
+      ...about,
+    ]),
+  ];
 }

@@ -1,5 +1,5 @@
 import { parseHTML } from "linkedom";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { GRAVITY } from "../../engine/constants.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { EXAMPLE_ENGINE, exampleResult, exampleShot, GYRATION } from "../../workbench/dev/example-result.ts";
@@ -8,13 +8,17 @@ import { equalScales, rimAt } from "../drawing/side-view.ts";
 import { attitudeCurveFigure, sheetShots } from "./attitude/curve.ts";
 import { forcesFigure } from "./attitude/forces.ts";
 import { attitudeMapFigure } from "./attitude/map.ts";
-import { describeAttitude } from "./attitude/words.ts";
+import { describeAttitude } from "./attitude/descriptions.ts";
 import { correlationsFigure } from "./correlations.ts";
 import { dropFigure, pressFigure, slideFigure } from "./felt.ts";
 import { flightPageCount, flightsFigure } from "./flights.ts";
 import { residualsFigure } from "./residuals.ts";
 import { rotationLawFigure } from "./rotation-law.ts";
 import { DEGREE } from "../../engine/units.ts";
+import { loneShot } from "../../engine/play.ts";
+import { leanOf } from "../../engine/pose.ts";
+import { figureCsv, standaloneSvg } from "../download.ts";
+import { strobeFigure } from "./attitude/strobe.ts";
 
 /** Degrees turned per mm of x/cos α by a large wink, pot-style. */
 const POT_SLOPE = 2.3e-3 / GYRATION / DEGREE / 1000;
@@ -58,29 +62,57 @@ test("the attitude curve marks flat landings at nπ·k²·cos α/ℓ, and moves 
   const figure = attitudeCurveFigure(result, POT, sheetShots({ ...result, rows }, "large"));
   const flats = rowsOf(figure, "Lands flat");
   expect(flats.length).toBeGreaterThan(5);
-  flats.forEach(([, , , x], index) => expect(x).toBeCloseTo((180 * (index + 1) * 0.5) / POT_SLOPE, 4));
+  for (const [, , , x, , turned] of flats) expect(x).toBeCloseTo((turned * 0.5) / POT_SLOPE, 4);
+  expect(flats.map(([, , , , , turned]) => turned % 180)).toEqual(flats.map(() => 0));
   const [[, , , x, , rotation]] = rowsOf(figure, "Pot-style");
   expect(rotation).toBeCloseTo((POT_SLOPE * x) / 0.5, 6);
 });
 
 test("a harder shot passes each distance at the same attitude", () => {
-  const { rows } = forcesFigure(result, POT).table();
+  const rows = forcesFigure(result, POT)
+    .table()
+    .rows.filter((row) => row.at(-1) === "Wink");
   expect(new Set(rows.map(([force]) => force)).size).toBe(3);
   for (const [, distance, , rotation] of rows) expect(rotation).toBeCloseTo((POT_SLOPE * distance) / 0.5, 6);
 });
 
-test("the map holds c·x/cos α at every tilt and angle", () => {
-  const { rows } = attitudeMapFigure(result, { size: "large", distance: 0.1 }).table();
-  expect(rows.length).toBeGreaterThan(500);
-  for (const [tilt, angle, rotation] of rows) {
-    const offset = 0.35e-3 + tilt * 1.95e-3;
-    expect(rotation * DEGREE).toBeCloseTo((offset * 0.1) / GYRATION / Math.cos(angle * DEGREE), 9);
-  }
+describe("the map", () => {
+  const marked = { tilt: 0.33, angle: 47 * DEGREE };
+  const figure = attitudeMapFigure(result, { size: "large", distance: 0.1, marked });
+  const rows = figure.table().rows.filter((row) => row.at(-1) === "First touch");
+
+  test("holds c·x/cos α at every tilt and angle", () => {
+    expect(rows.length).toBeGreaterThan(500);
+    for (const [tilt, angle, , , , , byLaw] of rows) {
+      const offset = 0.35e-3 + tilt * 1.95e-3;
+      expect(byLaw * DEGREE).toBeCloseTo((offset * 0.1) / GYRATION / Math.cos(angle * DEGREE), 9);
+    }
+  });
+
+  test("gives the lean at which the simulation first strikes the mat", () => {
+    for (const [tilt, angle, , lean, , , , force] of rows.filter((_, index) => index % 50 === 0)) {
+      const stroke = { tilt, force, angle: angle * DEGREE };
+      const { events, trajectory } = loneShot(EXAMPLE_ENGINE, "large", stroke, { record: true }).outcome;
+      const { time } = events.find(({ kind }) => kind === "impact");
+      expect(Math.abs(leanOf(trajectory.poseAt(0, time + 1e-9)) / DEGREE - lean)).toBeLessThan(2);
+    }
+  });
+
+  test("is downloaded with its distance, its wink, its mark and its limit", () => {
+    const csv = figureCsv(figure);
+    expect(csv).toMatch(/^0\.33,47,.*,100,large,Your tilt and angle,/m);
+    expect(csv).toMatch(/,100,large,Limit of prediction,/);
+    const drawn = standaloneSvg(figure, parseHTML("<html></html>").document);
+    expect(drawn).toMatch(/<text[^>]*>Landing attitude at 100 mm</);
+    expect(drawn).toMatch(/<text[^>]*>How a large wink is turned/);
+  });
 });
 
 test("a flight is a parabola that ends at its landing height", () => {
   const rows = [exampleShot("a", { tilt: 1, speed: 1.4, elevation: 60 }, { landingHeight: 0.038 })];
-  const flashes = flightsFigure({ ...result, rows }).table().rows;
+  const flashes = flightsFigure({ ...result, rows })
+    .table()
+    .rows.filter(([, time]) => time !== null);
   for (const [, time, distance, height] of flashes) {
     expect(distance).toBeCloseTo(700 * time, 6);
     expect(height).toBeCloseTo(700 * Math.sqrt(3) * time - 500 * GRAVITY * time ** 2, 6);
@@ -121,6 +153,31 @@ test("a forward tumble takes the leading rim down first", () => {
     "flat",
   ]);
 });
+
+test("backspin takes the leading rim up first, so the same turn lands tail first", () => {
+  const [forward, backward] = [false, true].map(
+    (backspin) => strobeFigure(result, { ...POT, backspin }).table().rows,
+  );
+  expect(backward.map(([, , , rotation]) => rotation + 0)).toEqual(
+    forward.map(([, , , rotation]) => 0 - rotation),
+  );
+  expect([-45, -135].map((turned) => describeAttitude(turned * DEGREE))).toEqual([
+    "tail first",
+    "nose first",
+  ]);
+});
+
+test.each([25, 40, 55, 70])(
+  "no wink of a strobe at %d° is drawn in the mat, and the last is on it",
+  (angle) => {
+    const { rows } = strobeFigure(result, { ...POT, angle: angle * DEGREE }).table();
+    const lowest = rows.map(
+      ([, , height, , lean]) => height + 0.75 - 11 * Math.sin(lean * DEGREE) - 0.75 * Math.cos(lean * DEGREE),
+    );
+    expect(Math.min(...lowest)).toBeGreaterThan(-0.2);
+    expect(lowest.at(-1)).toBeCloseTo(0, 1);
+  },
+);
 
 test.each([
   ["press", pressFigure, (load) => (1000 * load) / (90e6 * Math.PI * 0.011 ** 2)],

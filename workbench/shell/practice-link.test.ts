@@ -33,3 +33,21 @@ test("every bad value in a link is named, with what it should be", () => {
     /distance is "far", and should be a number from 1 to 3000 \(mm\); wink is "huge".*tilt is ""/,
   );
 });
+
+test("a link carries a lean and backspin", () => {
+  const shot = {
+    target: "pot",
+    distance: 0.1,
+    size: "large",
+    tilt: 1,
+    angle: 1,
+    lean: -Math.PI / 18,
+    backspin: true,
+  } as const;
+  const link = practiceLink(shot);
+  expect(link).toMatch(/&lean=-10&spin=back$/);
+  expect(parsePracticeLink(link.slice(link.indexOf("#")))).toMatchObject({
+    lean: expect.closeTo(shot.lean),
+    backspin: true,
+  });
+});

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "../../engine/input-error.ts";
+import { MOST_LEAN } from "../../engine/scene.ts";
 import { WINK_SIZES, type WinkSize } from "../../engine/wink.ts";
 import { DEGREE, MILLIMETRE } from "../../engine/units.ts";
 
@@ -13,6 +14,8 @@ export interface PracticeShot {
   readonly angle: number;
   /** Without one, the board works out the force. */
   readonly force?: number;
+  readonly lean?: number;
+  readonly backspin?: boolean;
 }
 
 export const PRACTICE_HASH = "#practice";
@@ -25,6 +28,8 @@ function numberFrom(low: number, high: number, unit = ""): z.ZodType<number, str
     .pipe(z.number({ error }).min(low, { error }).max(high, { error }));
 }
 
+const WIDEST_LEAN = Math.round(MOST_LEAN / DEGREE);
+
 const QUERY = z.object({
   target: z.enum(["pot", "squop"], { error: "pot or squop" }).default("pot"),
   distance: numberFrom(1, 3000, " (mm)").default(100),
@@ -32,6 +37,8 @@ const QUERY = z.object({
   tilt: numberFrom(0, 1).optional(),
   angle: numberFrom(0, 90, " (degrees)").optional(),
   force: numberFrom(0, 1000, " (N)").optional(),
+  lean: numberFrom(-WIDEST_LEAN, WIDEST_LEAN, " (degrees)").optional(),
+  spin: z.enum(["forward", "back"], { error: "forward or back" }).default("forward"),
 });
 
 const USUAL_STYLE = { pot: { tilt: 1, angle: 60 }, squop: { tilt: 0, angle: 40 } } as const;
@@ -48,6 +55,8 @@ export function practiceLink(shot: PracticeShot): string {
     angle: brief(shot.angle / DEGREE),
   });
   if (shot.force !== undefined) query.set("force", brief(shot.force));
+  if (shot.lean) query.set("lean", brief(shot.lean / DEGREE));
+  if (shot.backspin) query.set("spin", "back");
   return `board.html${PRACTICE_HASH}?${query}`;
 }
 
@@ -63,7 +72,7 @@ export function parsePracticeLink(hash: string): PracticeShot | null {
     });
     throw new InputError(`This practice link cannot be used: ${faults.join("; ")}.`);
   }
-  const { target, distance, wink, tilt, angle, force } = parsed.data;
+  const { target, distance, wink, tilt, angle, force, lean, spin } = parsed.data;
   return {
     target,
     distance: distance * MILLIMETRE,
@@ -71,5 +80,7 @@ export function parsePracticeLink(hash: string): PracticeShot | null {
     tilt: tilt ?? USUAL_STYLE[target].tilt,
     angle: (angle ?? USUAL_STYLE[target].angle) * DEGREE,
     ...(force === undefined ? {} : { force }),
+    ...(lean ? { lean: lean * DEGREE } : {}),
+    ...(spin === "back" ? { backspin: true } : {}),
   };
 }

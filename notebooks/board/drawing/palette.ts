@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals-core";
 import { WINKS_A_COLOUR } from "../../../engine/rules/table.ts";
 import { colourOf, type Colour } from "../../../engine/rules/colours.ts";
+import { html } from "../../../reports/html.ts";
 
 interface Paint {
   readonly face: string;
@@ -75,3 +76,14 @@ export type Palette = typeof LIGHT;
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 export const palette = signal(darkScheme.matches ? DARK : LIGHT);
 darkScheme.addEventListener("change", ({ matches }) => (palette.value = matches ? DARK : LIGHT));
+
+/** A wink in a line of text. It shows the colour's letter unless given another mark. */
+export function chip(seat: number, mark = paintOf(seat).letter): HTMLElement {
+  const { face, rim, print } = paintOf(seat);
+  return html`<span
+    class="chip"
+    aria-hidden="true"
+    style=${{ background: face, borderColor: rim, color: print }}
+    >${mark}</span
+  >`;
+}

@@ -1,7 +1,7 @@
 import { extent, max } from "d3";
 import { potOf, potOutline } from "../../../engine/pot.ts";
 import type { PlacedWink, Vector } from "../../../engine/scene.ts";
-import { allTracks, type Film, type Ghost, type Track } from "../film.ts";
+import { allTracks, type Playback, type Ghost, type Track } from "../playback.ts";
 import { radiusIn } from "../position.ts";
 import { drawScaleBar, ink, line, polygon, write, type Pen, type Surface } from "./canvas.ts";
 import { drawGhost, drawWink, pathOf, shapesOf } from "./winks.ts";
@@ -18,50 +18,51 @@ const FLASH_GAP = 13;
 const ORIGIN: Vector = { x: 0, y: 0, z: 0 };
 
 /** The shot seen from its right-hand side, so that it always runs left to right, at equal scales. */
-export function drawSideView(surface: Surface, film: Film | null, time: number): void {
+export function drawSideView(surface: Surface, playback: Playback | null, time: number): void {
   const { context, colours, width, height } = surface;
   context.fillStyle = colours.air;
   context.fillRect(0, 0, width, height);
   context.fillStyle = colours.felt;
   context.fillRect(0, height - FELT_DEPTH, width, FELT_DEPTH);
-  if (film === null) return;
+  if (playback === null) return;
   const showsPot =
-    film.before.scene.pot && isNearShot(film, ORIGIN, film.before.constants.potTopDiameter / 2 + NEAR);
-  const pen = penFor(surface, film, showsPot);
-  if (showsPot) drawPot(pen, film);
-  for (const wink of bystanders(film, showsPot)) drawWink(pen, film.before.constants, wink);
-  for (const track of film.tracks) {
+    playback.before.scene.pot &&
+    isNearShot(playback, ORIGIN, playback.before.constants.potTopDiameter / 2 + NEAR);
+  const pen = penFor(surface, playback, showsPot);
+  if (showsPot) drawPot(pen, playback);
+  for (const wink of bystanders(playback, showsPot)) drawWink(pen, playback.before.constants, wink);
+  for (const track of playback.tracks) {
     ink(pen, pathOf(pen, track, time), { stroke: colours.faint });
-    for (const flash of flashesOf(pen, film, track, time)) drawWink(pen, track.constants, flash, 0.4);
+    for (const flash of flashesOf(pen, playback, track, time)) drawWink(pen, track.constants, flash, 0.4);
   }
-  for (const track of film.tracks) drawWink(pen, track.constants, track.at(time));
-  if (film.ghost) drawSideGhost(pen, film, film.ghost, time);
+  for (const track of playback.tracks) drawWink(pen, track.constants, track.at(time));
+  if (playback.ghost) drawSideGhost(pen, playback, playback.ghost, time);
   drawScaleBar(pen, { x: MARGIN, y: MARGIN + 6 });
 }
 
 /** The winks that stay still, and lie in the shot's way. */
-function bystanders(film: Film, showsPot: boolean): PlacedWink[] {
-  const { before, tracks, played } = film;
+function bystanders(playback: Playback, showsPot: boolean): PlacedWink[] {
+  const { before, tracks, played } = playback;
   return before.scene.winks.filter((wink) => {
     if (tracks.some(({ samples }) => samples[0]!.id === wink.id)) return false;
     return before.potted.includes(wink.id)
       ? showsPot
-      : isNearShot(film, wink.position, radiusIn(before, wink) + radiusIn(before, played) / 2);
+      : isNearShot(playback, wink.position, radiusIn(before, wink) + radiusIn(before, played) / 2);
   });
 }
 
-function isNearShot(film: Film, { x, y }: Vector, reach: number): boolean {
-  return allTracks(film).some(({ samples }) =>
+function isNearShot(playback: Playback, { x, y }: Vector, reach: number): boolean {
+  return allTracks(playback).some(({ samples }) =>
     samples.some(({ position }) => Math.hypot(position.x - x, position.y - y) < reach),
   );
 }
 
-function penFor(surface: Surface, film: Film, showsPot: boolean): Pen {
-  const [cosine, sine] = [Math.cos(film.aim), Math.sin(film.aim)];
+function penFor(surface: Surface, playback: Playback, showsPot: boolean): Pen {
+  const [cosine, sine] = [Math.cos(playback.aim), Math.sin(playback.aim)];
   const along = ({ x, y }: Vector): number => x * cosine + y * sine;
-  const pot = potOf(film.before.constants);
-  const radius = radiusIn(film.before, film.played);
-  const points = [film.played, ...allTracks(film).flatMap(({ samples }) => samples)].map(
+  const pot = potOf(playback.before.constants);
+  const radius = radiusIn(playback.before, playback.played);
+  const points = [playback.played, ...allTracks(playback).flatMap(({ samples }) => samples)].map(
     ({ position }) => position,
   );
   const [from = 0, to = 0] = extent([
@@ -89,7 +90,7 @@ function penFor(surface: Surface, film: Film, showsPot: boolean): Pen {
   };
 }
 
-function drawPot(pen: Pen, { before }: Film): void {
+function drawPot(pen: Pen, { before }: Playback): void {
   const base = pen.place(ORIGIN);
   const half = potOutline(potOf(before.constants));
   const whole = [...half, ...half.map(({ radius, height }) => ({ radius: -radius, height })).reverse()];
@@ -100,8 +101,8 @@ function drawPot(pen: Pen, { before }: Film): void {
 }
 
 /** Evenly spaced along the path, so that they do not heap up where the wink is slow. */
-function flashesOf(pen: Pen, film: Film, { samples }: Track, until: number): PlacedWink[] {
-  const gap = Math.max(FLASH_GAP / pen.scale, 1.2 * radiusIn(film.before, samples[0]!));
+function flashesOf(pen: Pen, playback: Playback, { samples }: Track, until: number): PlacedWink[] {
+  const gap = Math.max(FLASH_GAP / pen.scale, 1.2 * radiusIn(playback.before, samples[0]!));
   const flashes: PlacedWink[] = [samples[0]!];
   for (const sample of samples.filter(({ time }) => time < until)) {
     const [last, next] = [flashes.at(-1)!.position, sample.position];
@@ -110,10 +111,10 @@ function flashesOf(pen: Pen, film: Film, { samples }: Track, until: number): Pla
   return flashes;
 }
 
-function drawSideGhost(pen: Pen, film: Film, ghost: Ghost, time: number): void {
+function drawSideGhost(pen: Pen, playback: Playback, ghost: Ghost, time: number): void {
   const stroke = pen.colours.ghost;
   for (const track of ghost.tracks) {
-    for (const flash of flashesOf(pen, film, track, time))
+    for (const flash of flashesOf(pen, playback, track, time))
       ink(pen, shapesOf(pen, track.constants, flash).outline, { stroke, opacity: 0.5 });
   }
   drawGhost(pen, ghost, time);
@@ -126,7 +127,7 @@ function drawSideGhost(pen: Pen, film: Film, ghost: Ghost, time: number): void {
   );
   if (ghost.measured === undefined) return;
   const { range, sd, height } = ghost.measured;
-  const start = pen.place(film.played.position);
+  const start = pen.place(playback.played.position);
   const [x, y, reach] = [start.x + range * pen.scale, start.y - height * pen.scale, sd * pen.scale];
   ink(
     pen,

@@ -2,8 +2,8 @@ import { distance } from "../../../engine/rules/table.ts";
 import type { PlacedWink } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { isPotted } from "../../../engine/squops.ts";
-import type { Preview } from "../aiming/preview.ts";
-import { winksAt, type Film } from "../film.ts";
+import type { Preview } from "../session/preview.ts";
+import { winksAt, type Playback } from "../playback.ts";
 import { lowestFirst, radiusIn, winkIn, type Position } from "../position.ts";
 import { circle, drawScaleBar, ink, line, type Pen } from "./canvas.ts";
 import { drawCloth, drawPotFloor, drawPotRim, onMat, SHADOW_SLANT } from "./cloth.ts";
@@ -17,7 +17,7 @@ interface AtRest {
   readonly preview: Preview | null;
   /** Where winks stopped in trials of the previewed stroke. */
   readonly stops: readonly (Point & { readonly id: number })[];
-  readonly lastShot: Film | null;
+  readonly lastShot: Playback | null;
   /** A wink that is being moved by hand. */
   readonly lifted: PlacedWink | null;
 }
@@ -52,12 +52,12 @@ export function drawMatAtRest(
   drawScaleBar(pen, { x: 12, y: pen.height - 12 });
 }
 
-export function drawMatInPlay(pen: Pen, film: Film, time: number): void {
-  drawCloth(pen, film.before);
-  drawTrails(pen, film, time);
-  const stacked = winksAt(film, time).sort((a, b) => a.position.z - b.position.z);
-  drawWinks(pen, film.before, stacked, (id) => film.before.dead.includes(id));
-  if (film.ghost) drawGhost(pen, film.ghost, time);
+export function drawMatInPlay(pen: Pen, playback: Playback, time: number): void {
+  drawCloth(pen, playback.before);
+  drawTrails(pen, playback, time);
+  const stacked = winksAt(playback, time).sort((a, b) => a.position.z - b.position.z);
+  drawWinks(pen, playback.before, stacked, (id) => playback.before.dead.includes(id));
+  if (playback.ghost) drawGhost(pen, playback.ghost, time);
   drawScaleBar(pen, { x: 12, y: pen.height - 12 });
 }
 
@@ -82,8 +82,8 @@ function drawWinks(
   stacked.filter((wink) => wink.position.z >= constants.potHeight).forEach(draw);
 }
 
-function drawTrails(pen: Pen, film: Film, time: number): void {
-  for (const track of film.tracks) {
+function drawTrails(pen: Pen, playback: Playback, time: number): void {
+  for (const track of playback.tracks) {
     const { face } = paintOf(seatOfWink(track.samples[0]!.id));
     ink(pen, pathOf(pen, track, time), { stroke: face, width: 1.5, opacity: 0.45 });
   }
@@ -92,8 +92,8 @@ function drawTrails(pen: Pen, film: Film, time: number): void {
 /** Metres. A wink nearer than this to where it stopped has not been put back. */
 const UNMOVED = 1e-3;
 
-function drawLastRest(pen: Pen, position: Position, film: Film): void {
-  for (const track of film.tracks) {
+function drawLastRest(pen: Pen, position: Position, playback: Playback): void {
+  for (const track of playback.tracks) {
     const rest = track.at(Infinity);
     const now = winkIn(position, rest.id)?.position;
     const isThere = now && distance(now, rest.position) < UNMOVED;
@@ -101,7 +101,7 @@ function drawLastRest(pen: Pen, position: Position, film: Film): void {
     drawWink(pen, track.constants, rest, 0.35);
     drawOutline(pen, track.constants, rest, pen.colours.faint);
   }
-  if (film.ghost) drawGhost(pen, film.ghost, Infinity);
+  if (playback.ghost) drawGhost(pen, playback.ghost, Infinity);
 }
 
 function drawRing(pen: Pen, position: Position, wink: PlacedWink, isChosen: boolean): void {

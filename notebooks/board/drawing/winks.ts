@@ -2,7 +2,7 @@ import type { Constants } from "../../../engine/constants.ts";
 import { axisOf } from "../../../engine/pose.ts";
 import type { PlacedWink } from "../../../engine/scene.ts";
 import { winkOf } from "../../../engine/wink.ts";
-import type { Ghost, Track } from "../film.ts";
+import type { Ghost, Track } from "../playback.ts";
 import { ink, line, write, type Pen } from "./canvas.ts";
 import { markOf, paintOf, seatOfWink } from "./palette.ts";
 

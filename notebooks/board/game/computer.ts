@@ -14,8 +14,8 @@ import {
   isUnderWay,
   offer,
   secondsSinceMove,
+  game,
 } from "./play.ts";
-import { game } from "./store.ts";
 
 /** Long enough to read whose turn it is, when there is no shot to watch. */
 const PAUSE_BEFORE_PASS_MS = 500;

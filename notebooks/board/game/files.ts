@@ -2,14 +2,12 @@ import { countOf } from "../../../engine/words.ts";
 import { LARGEST_SAVED_GAME, loadGame, saveGame } from "../../../engine/game/saved-game.ts";
 import { resultOf } from "../../../engine/game/view.ts";
 import { InputError, messageOf } from "../../../engine/input-error.ts";
-import type { Content } from "../../../workbench/shell/cells.ts";
-import { confirmed } from "../../../workbench/shell/dialog.ts";
-import { download } from "../../../workbench/shell/download.ts";
-import { html } from "../../../workbench/shell/html.ts";
+import { type Content, html } from "../../../reports/html.ts";
+import { confirmed } from "../../../workbench/shell/notify.ts";
+import { download } from "../../../workbench/shell/files.ts";
 import { button } from "../../../workbench/shell/inputs.ts";
-import { replace } from "./play.ts";
-import { game } from "./store.ts";
-import { titleOf } from "./words.ts";
+import { replace, game } from "./play.ts";
+import { titleOf } from "./names.ts";
 
 export function saveToFile(): void {
   const { setup, moves } = game.value;

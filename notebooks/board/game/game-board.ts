@@ -2,20 +2,19 @@ import { computed, effect } from "@preact/signals-core";
 import { SIZE_NAMES } from "../../../engine/game/shots.ts";
 import { constants } from "../../../workbench/shell/active-profile.ts";
 import { live } from "../../../workbench/shell/cells.ts";
-import { fileButton } from "../../../workbench/shell/file-input.ts";
-import { html } from "../../../workbench/shell/html.ts";
+import { fileButton } from "../../../workbench/shell/files.ts";
+import { html } from "../../../reports/html.ts";
 import { button, buttons } from "../../../workbench/shell/inputs.ts";
 import { profileNote } from "../profile-note.ts";
 import { stage } from "../stage/stage.ts";
 import { hint, isHinting, startComputer } from "./computer.ts";
 import { loadFromFile, saveToFile } from "./files.ts";
 import { gameLog } from "./log.ts";
-import { gameSession, isPersonsTurn, passTurn, replay, shown, takeBack, turn } from "./play.ts";
+import { gameSession, isPersonsTurn, passTurn, replay, shown, takeBack, turn, game } from "./play.ts";
 import { scoreCard } from "./score.ts";
 import { setUpGame } from "./set-up.ts";
 import { gameStatus, lastMoveInWords } from "./status.ts";
-import { game } from "./store.ts";
-import { titleOf } from "./words.ts";
+import { titleOf } from "./names.ts";
 
 export function gameBoard(): Element {
   startComputer();

@@ -4,9 +4,9 @@ import type { LogEntry } from "../../../engine/game/game.ts";
 import { RULES } from "../../../engine/rules/citations.ts";
 import { SHOT_NAMES } from "../../../engine/rules/shot-names.ts";
 import { live } from "../../../workbench/shell/cells.ts";
-import { html } from "../../../workbench/shell/html.ts";
+import { html } from "../../../reports/html.ts";
 import { button } from "../../../workbench/shell/inputs.ts";
-import { chip } from "../stage/chip.ts";
+import { chip } from "../drawing/palette.ts";
 import { replay, shown } from "./play.ts";
 
 const MOVES_A_PAGE = 40;

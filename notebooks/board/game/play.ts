@@ -1,6 +1,6 @@
-import { batch, computed, effect, signal, untracked } from "@preact/signals-core";
+import { batch, computed, effect, signal, untracked, type ReadonlySignal } from "@preact/signals-core";
 import { least } from "d3";
-import { nominate, pass, type Game } from "../../../engine/game/game.ts";
+import { nominate, pass, type Game, newGame } from "../../../engine/game/game.ts";
 import { canDig, constantsFor, objectionTo, replayShot, takeShot } from "../../../engine/game/shots.ts";
 import { clockOf, markingsOf, sceneOf, tableIn, turnOf, undo } from "../../../engine/game/view.ts";
 import type { Constants } from "../../../engine/constants.ts";
@@ -10,15 +10,43 @@ import { distance, pieceOf, type Piece, type Status } from "../../../engine/rule
 import type { ShotOutcome, Stroke } from "../../../engine/scene.ts";
 import { constants } from "../../../workbench/shell/active-profile.ts";
 import { notify } from "../../../workbench/shell/notify.ts";
-import { Aim } from "../aiming/aim.ts";
-import { bearingOf } from "../aiming/targets.ts";
-import { filmOf } from "../film.ts";
+import { Aim } from "../session/aim.ts";
+import { bearingOf } from "../session/targets.ts";
+import { playbackOf } from "../playback.ts";
 import { isVisible, mode } from "../mode.ts";
 import { POT_CENTRE, type Position } from "../position.ts";
-import { savedSettings, type Session } from "../session.ts";
-import { Projector } from "../stage/projector.ts";
-import { stopwatch } from "./stopwatch.ts";
-import { game, keep } from "./store.ts";
+import { savedSettings, type Session, freshSeed } from "../session/session.ts";
+import { Projector } from "../session/projector.ts";
+import { z } from "zod";
+import { loadGame, saveGame } from "../../../engine/game/saved-game.ts";
+import { savedSignal } from "../../../workbench/shell/storage.ts";
+
+const TICK_MS = 250;
+
+/** Loading puts every move through the rules again, so a game that this page already holds is not loaded twice. */
+let known: { readonly text: string; readonly game: Game } | null = null;
+
+function gameIn(text: string): Game {
+  if (known?.text !== text) known = { text, game: loadGame(text) };
+  return known.game;
+}
+
+function parse(stored: unknown): string {
+  const text = z.string().parse(stored);
+  gameIn(text);
+  return text;
+}
+
+const savedText = savedSignal<string | null>("game", "your game", { parse }, null);
+const firstGame = newGame({ seed: freshSeed() }, constants.peek());
+
+/** The game in progress. It survives a reload, and follows moves made in another tab. */
+export const game = computed(() => (savedText.value === null ? firstGame : gameIn(savedText.value)));
+
+export function keep(next: Game): void {
+  known = { text: saveGame(next), game: next };
+  savedText.value = known.text;
+}
 
 /** Metres from the pot. A wink within the first is offered a pot if it has one; any other, a shot that stops at the second. */
 const POTTING_RANGE = 0.3;
@@ -102,12 +130,12 @@ export async function advance({
   const move = after.moves.at(-1);
   if (outcome === null || move?.kind !== "shot") return replace(after);
   const before = game.value;
-  const film = filmOf(positionOf(before, move.constants), move, outcome);
+  const playback = playbackOf(positionOf(before, move.constants), move, outcome);
   const screening = batch(() => {
     const kind = isPersonsTurn.value ? "own" : "computer";
     watched.value = { before, after };
     replace(after);
-    return projector.show(film, kind);
+    return projector.show(playback, kind);
   });
   await screening;
   if (watched.value?.after === after) watched.value = null;
@@ -172,9 +200,26 @@ export function replay(index?: number): void {
   const past = replayShot(game.value, index);
   const move = past && game.value.moves[past.before.moves.length];
   if (!past || move?.kind !== "shot") return;
-  projector.replay(filmOf(positionOf(past.before, move.constants), move, past.outcome));
+  projector.replay(playbackOf(positionOf(past.before, move.constants), move, past.outcome));
   if (!past.faithful)
     notify(
       "This shot was saved by another browser or version, and ends differently here. The saved ending stands.",
     );
+}
+
+/** The seconds for which `isRunning` has held since `lap` last changed. */
+function stopwatch(isRunning: ReadonlySignal<boolean>, lap: ReadonlySignal<unknown>): ReadonlySignal<number> {
+  const seconds = signal(0);
+  lap.subscribe(() => (seconds.value = 0));
+  effect(() => {
+    if (!isRunning.value) return;
+    let before = performance.now();
+    const timer = setInterval(() => {
+      const now = performance.now();
+      seconds.value += (now - before) / 1000;
+      before = now;
+    }, TICK_MS);
+    return () => clearInterval(timer);
+  });
+  return seconds;
 }

@@ -12,10 +12,9 @@ import { POT_SCORE } from "../../../engine/rules/parlour/cloth.ts";
 import { labelOf } from "../../../engine/rules/table.ts";
 import { pointsInWords } from "../../../engine/rules/tournament/scoring.ts";
 import { listOf, capitalised } from "../../../engine/words.ts";
-import type { Content } from "../../../workbench/shell/cells.ts";
-import { html } from "../../../workbench/shell/html.ts";
-import { chip } from "../stage/chip.ts";
-import { PLAYER_NAMES } from "./words.ts";
+import { type Content, html, dataTable } from "../../../reports/html.ts";
+import { chip } from "../drawing/palette.ts";
+import { PLAYER_NAMES } from "./names.ts";
 
 type Columns = Readonly<Record<string, (seat: SeatScore) => string | number>>;
 
@@ -39,29 +38,6 @@ function columnsFor({ setup }: Game): Columns {
   };
 }
 
-function table(
-  label: string,
-  columns: readonly string[],
-  rows: readonly (readonly [Content, ...(string | number)[]])[],
-): Element {
-  return html`<table class="score" aria-label=${label}>
-    <thead>
-      <tr>
-        ${columns.map((column) => html`<th scope="col">${column}</th>`)}
-      </tr>
-    </thead>
-    <tbody>
-      ${rows.map(
-        ([name, ...cells]) =>
-          html`<tr>
-            <th scope="row">${name}</th>
-            ${cells.map((cell) => html`<td>${String(cell)}</td>`)}
-          </tr>`,
-      )}
-    </tbody>
-  </table>`;
-}
-
 export function scoreCard(game: Game): Content {
   const [seats, columns, standings] = [scoreOf(game), columnsFor(game), standingsOf(game)];
   const name = (seat: SeatScore): Element => html`<span>${chip(seat.seat)}${capitalised(seat.name)}</span>`;
@@ -69,7 +45,9 @@ export function scoreCard(game: Game): Content {
     (seat) => [name(seat), ...Object.values(columns).map((value) => value(seat))] as const,
   );
   return [
-    table(resultOf(game) ? "Final score" : "Score", ["Player", ...Object.keys(columns)], rows),
+    dataTable(resultOf(game) ? "Final score" : "Score", ["Player", ...Object.keys(columns)], rows, {
+      look: "score",
+    }),
     sideTotals(seats),
     scoreNote(game, seats),
     squopsInWords(game),
@@ -110,5 +88,5 @@ function standingsTable({ players }: Standings): Element {
     ({ name, player, table: at, wins }) =>
       [`${capitalised(name)} (${player})`, at, Number(wins.toFixed(2))] as const,
   );
-  return table("Standings", ["Standings", "Table", "Wins"], rows);
+  return dataTable("Standings", ["Standings", "Table", "Wins"], rows, { look: "score" });
 }

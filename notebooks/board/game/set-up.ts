@@ -7,19 +7,20 @@ import { TIMED_MINUTES, type TournamentSetup } from "../../../engine/rules/tourn
 import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
 import { constants } from "../../../workbench/shell/active-profile.ts";
-import { live, type Content } from "../../../workbench/shell/cells.ts";
-import { confirmed } from "../../../workbench/shell/dialog.ts";
-import { html } from "../../../workbench/shell/html.ts";
-import { controls } from "../../../workbench/shell/inputs.ts";
-import { entriesOf, menu, numberField } from "../fields.ts";
-import { freshSeed, LARGEST_SEED } from "../seed.ts";
-import { chip } from "../stage/chip.ts";
+import { live } from "../../../workbench/shell/cells.ts";
+import { type Content, html } from "../../../reports/html.ts";
+import { confirmed } from "../../../workbench/shell/notify.ts";
+import { controls, given, numberInput, select } from "../../../workbench/shell/inputs.ts";
+import { freshSeed, LARGEST_SEED } from "../session/session.ts";
+import { chip } from "../drawing/palette.ts";
 import { replacementWarning } from "./files.ts";
-import { replace } from "./play.ts";
-import { game } from "./store.ts";
-import { FORMAT_NAMES, PLAYER_NAMES, VARIATION_NAMES } from "./words.ts";
+import { replace, game } from "./play.ts";
+import { FORMAT_NAMES, PLAYER_NAMES, VARIATION_NAMES } from "./names.ts";
 
-const RULE_NAMES: Record<Setup["rules"], string> = { etwa: "Tournament", 1890: "Parlour game of 1890" };
+const RULE_NAMES = [
+  ["etwa", "Tournament"],
+  ["1890", "Parlour game of 1890"],
+] as const;
 
 /** Changes the set-up. A change that alters which fields there are, or what others hold, redraws the form. */
 interface Editor<Of> {
@@ -42,11 +43,16 @@ export async function setUpGame(): Promise<void> {
     const now = drawn.value;
     return [
       controls(
-        menu("Rules", entriesOf(RULE_NAMES).reverse(), setup.rules, (rules) =>
-          redraw(setupOf({ rules, seed: setup.seed })),
+        select(
+          given(setup.rules, (rules) => redraw(setupOf({ rules, seed: setup.seed }))),
+          "Rules",
+          RULE_NAMES,
         ),
         now.rules === "etwa" ? tournamentFields(now, editor) : parlourFields(now, editor),
-        numberField("Seed", setup.seed, { min: 0, max: LARGEST_SEED }, (seed) => editor.set({ seed })),
+        numberInput(
+          given(setup.seed, (seed) => editor.set({ seed })),
+          { label: "Seed", min: 0, max: LARGEST_SEED, integer: true },
+        ),
       ),
       controls(playerFields(() => setup, editor)),
     ];
@@ -63,22 +69,27 @@ function tournamentFields(setup: TournamentSetup, { set, reshape }: Editor<Tourn
     [true, "Real time"],
   ] as const;
   return [
-    menu("Format", entriesOf(FORMAT_NAMES), setup.format, (format) =>
-      reshape({ format, minutes: TIMED_MINUTES[format] }),
+    select(
+      given(setup.format, (format) => reshape({ format, minutes: TIMED_MINUTES[format] })),
+      "Format",
+      FORMAT_NAMES,
     ),
-    numberField("Minutes", setup.minutes, { min: 0.1, max: SETUP_LIMITS.minutes, step: "any" }, (minutes) =>
-      set({ minutes }),
+    numberInput(
+      given(setup.minutes, (minutes) => set({ minutes })),
+      { label: "Minutes", min: 0.1, max: SETUP_LIMITS.minutes },
     ),
-    menu("Clock", clocks, setup.secondsPerShot === null, (isReal) =>
-      reshape({ secondsPerShot: isReal ? null : usualSeconds }),
+    select(
+      given(setup.secondsPerShot === null, (isReal) =>
+        reshape({ secondsPerShot: isReal ? null : usualSeconds }),
+      ),
+      "Clock",
+      clocks,
     ),
     setup.secondsPerShot === null
       ? null
-      : numberField(
-          "Seconds a shot",
-          setup.secondsPerShot,
-          { min: 1, max: SETUP_LIMITS.secondsPerShot, step: "any" },
-          (secondsPerShot) => set({ secondsPerShot }),
+      : numberInput(
+          given(setup.secondsPerShot, (secondsPerShot) => set({ secondsPerShot })),
+          { label: "Seconds a shot", min: 1, max: SETUP_LIMITS.secondsPerShot },
         ),
   ];
 }
@@ -108,31 +119,43 @@ function parlourFields(setup: ParlourSetup, { set, reshape }: Editor<ParlourSetu
   const seat = (count: number): void =>
     reshape({ players: range(count * setup.tables).map((index) => setup.players[index] ?? "club") });
   return [
-    menu("Variation", variations, setup.variation, (variation) => reshape({ variation })),
+    select(
+      given(setup.variation, (variation) => reshape({ variation })),
+      "Variation",
+      variations,
+    ),
     setup.variation === 4
       ? [
-          menu("Figure", entriesOf({ circle: "Circle", square: "Square" }), setup.figure, (figure) =>
-            set({ figure }),
+          select(
+            given(setup.figure, (figure) => set({ figure })),
+            "Figure",
+            { circle: "Circle", square: "Square" },
           ),
-          numberField("Shots each", setup.shots, { min: 1, max: SETUP_LIMITS.shots }, (shots) =>
-            set({ shots }),
+          numberInput(
+            given(setup.shots, (shots) => set({ shots })),
+            { label: "Shots each", min: 1, max: SETUP_LIMITS.shots, integer: true },
           ),
         ]
       : null,
-    menu(
+    select(
+      given(setup.partners, (partners) => reshape({ partners })),
       "Sides",
       [
         [false, "Each alone"],
         [true, "Partners, sitting opposite"],
       ],
-      setup.partners,
-      (partners) => reshape({ partners }),
     ),
-    menu("Players at a table", numbered(seatCountsFor(setup)), seatCount(setup), seat),
-    menu("Tables", tables, setup.tables, (count) => reshape({ tables: count, sittings: count })),
+    select(given(seatCount(setup), seat), "Players at a table", numbered(seatCountsFor(setup))),
+    select(
+      given(setup.tables, (count) => reshape({ tables: count, sittings: count })),
+      "Tables",
+      tables,
+    ),
     setup.tables > 1
-      ? menu("Sittings", numbered(range(1, SETUP_LIMITS.sittings + 1)), setup.sittings, (sittings) =>
-          set({ sittings }),
+      ? select(
+          given(setup.sittings, (sittings) => set({ sittings })),
+          "Sittings",
+          numbered(range(1, SETUP_LIMITS.sittings + 1)),
         )
       : null,
   ];
@@ -143,11 +166,10 @@ function playerFields(current: () => Setup, { set }: Editor<Setup>): Content {
   const setup = current();
   const isNumbered = setup.rules === "1890" && setup.tables > 1;
   return setup.players.map((player, index) =>
-    menu(
+    select(
+      given(player, (chosen) => set({ players: current().players.with(index, chosen) })),
       isNumbered ? `Player ${index + 1}` : capitalised(colourOf(index)),
-      entriesOf(PLAYER_NAMES),
-      player,
-      (chosen) => set({ players: current().players.with(index, chosen) }),
+      PLAYER_NAMES,
       isNumbered ? null : chip(index),
     ),
   );

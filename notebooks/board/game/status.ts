@@ -2,12 +2,12 @@ import { computed } from "@preact/signals-core";
 import { resultOf, standingsOf, type Turn } from "../../../engine/game/view.ts";
 import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
-import { live, type Content } from "../../../workbench/shell/cells.ts";
-import { html } from "../../../workbench/shell/html.ts";
+import { live } from "../../../workbench/shell/cells.ts";
+import { type Content, html } from "../../../reports/html.ts";
 import { button } from "../../../workbench/shell/inputs.ts";
-import { chip } from "../stage/chip.ts";
+import { chip } from "../drawing/palette.ts";
 import { clock, isPaused, isPersonsTurn, nominateColour, shown, turn } from "./play.ts";
-import { PLAYER_NAMES } from "./words.ts";
+import { PLAYER_NAMES } from "./names.ts";
 
 export function gameStatus(): Content {
   const reading = computed(() => {

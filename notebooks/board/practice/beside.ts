@@ -1,11 +1,10 @@
 import { computed, signal } from "@preact/signals-core";
-import { live, provenanceBadge, type Content } from "../../../workbench/shell/cells.ts";
-import { html } from "../../../workbench/shell/html.ts";
+import { live, provenanceBadge } from "../../../workbench/shell/cells.ts";
+import { type Content, html } from "../../../reports/html.ts";
 import type * as LiveFit from "../../../workbench/shell/live-fit.ts";
-import { attempt } from "../../../workbench/shell/notify.ts";
 import { otherProfiles } from "../../../workbench/shell/profile-library.ts";
 import type { Profile } from "../../../calibration/profile/profile.ts";
-import { menu } from "../fields.ts";
+import { given, select } from "../../../workbench/shell/inputs.ts";
 import { reenact } from "./drills.ts";
 import type { MeasuredShot } from "./ghosts.ts";
 import { companion } from "./play.ts";
@@ -41,12 +40,11 @@ export function besideChooser(): Content {
     const profiles = otherProfiles.value.map(
       (profile) => [keyOf(profile), `The same shot under “${profile.name}”`] as const,
     );
-    return menu<typeof choice.value>(
-      "Ghost",
-      [["nothing", "None"], ...profiles, ["measured", "A measured shot"]],
-      choice.value,
-      (key) => attempt(() => choose(key)),
-    );
+    return select(given<typeof choice.value>(choice.value, choose), "Ghost", [
+      ["nothing", "None"],
+      ...profiles,
+      ["measured", "A measured shot"],
+    ]);
   });
   const details = live(() => {
     if (choice.value === "nothing") return null;
@@ -83,9 +81,7 @@ function shotChooser(): Content {
     else companion.value = null;
   };
   return [
-    menu("Measured shot", [[null, "Choose a row"], ...options], chosen?.row.id ?? null, (id) =>
-      attempt(() => pick(id)),
-    ),
+    select(given(chosen?.row.id ?? null, pick), "Measured shot", [[null, "Choose a row"], ...options]),
     shots.length > MOST_LISTED ? note(`These are the first ${MOST_LISTED} shots.`) : null,
     chosen &&
       note([

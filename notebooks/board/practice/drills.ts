@@ -4,7 +4,7 @@ import {
   type PracticeShot,
 } from "../../../workbench/shell/practice-link.ts";
 import { constants } from "../../../workbench/shell/active-profile.ts";
-import { bearingOf } from "../aiming/targets.ts";
+import { bearingOf } from "../session/targets.ts";
 import { POT_CENTRE } from "../position.ts";
 import { reenactment, type MeasuredShot } from "./ghosts.ts";
 import { drill, PLAYED, TARGET, withWink } from "./layout.ts";

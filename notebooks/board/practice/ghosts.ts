@@ -4,12 +4,12 @@ import { constantsOf, type Profile } from "../../../calibration/profile/profile.
 import type { Row } from "../../../calibration/sheet/row.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import { fly, type Flight } from "../../../engine/laws/flight.ts";
-import { speedPerForce } from "../../../engine/laws/launch.ts";
+import { forceFor } from "../../../engine/laws/felt.ts";
 import { playShot } from "../../../engine/play.ts";
 import type { Stroke } from "../../../engine/scene.ts";
 import { winkOf } from "../../../engine/wink.ts";
-import { inMillimetres } from "../aiming/preview.ts";
-import { flightTrack, tracksOf, type Ghost } from "../film.ts";
+import { inMillimetres } from "../session/preview.ts";
+import { flightTrack, tracksOf, type Ghost } from "../playback.ts";
 import { winkIn, type Position } from "../position.ts";
 import { drill, positionOf, type Layout } from "./layout.ts";
 import { describeOutcome } from "./outcome.ts";
@@ -76,7 +76,7 @@ export function reenactment(
   const { row, launch, constants } = shot;
   const range = row.measured.range?.value ?? flightOf(shot).range;
   const tiltForOffset =
-    (launch.offset - constants.squopOffset) / (constants.potOffset - constants.squopOffset);
+    (Math.abs(launch.offset) - constants.squopOffset) / (constants.potOffset - constants.squopOffset);
   return {
     layout: drill(
       active,
@@ -85,10 +85,11 @@ export function reenactment(
       row.wink,
     ),
     stroke: {
-      force: row.measured.force?.value ?? launch.speed / speedPerForce(active, winkOf(active, row.wink)),
+      force: row.measured.force?.value ?? forceFor(active, winkOf(active, row.wink), launch.speed),
       tilt: row.tilt ?? Math.min(1, Math.max(0, tiltForOffset || 0)),
       angle: Math.min(Math.PI / 2, Math.max(0, launch.elevation)),
       dig: 0,
+      backspin: launch.spin < 0,
     },
   };
 }

@@ -11,7 +11,7 @@ import type { Scene } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { isPotted, squopsOf } from "../../../engine/squops.ts";
 import { WINK_SIZES, type WinkSize } from "../../../engine/wink.ts";
-import { inMillimetres } from "../aiming/preview.ts";
+import { inMillimetres } from "../session/preview.ts";
 import { lowestFirst, POT_CENTRE, type Position } from "../position.ts";
 
 const MOST_WINKS = SEATS.length * WINKS_A_COLOUR;

@@ -1,7 +1,7 @@
 import { distance, labelOf } from "../../../engine/rules/table.ts";
 import { listOf } from "../../../engine/words.ts";
 import type { PlacedWink, ShotOutcome } from "../../../engine/scene.ts";
-import { inMillimetres } from "../aiming/preview.ts";
+import { inMillimetres } from "../session/preview.ts";
 import { unpottedIn, winkIn, type Position } from "../position.ts";
 import { positionAt } from "./layout.ts";
 

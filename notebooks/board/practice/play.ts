@@ -4,16 +4,15 @@ import { DEFAULT_HAND, strayStroke } from "../../../engine/hand.ts";
 import { playShot } from "../../../engine/play.ts";
 import { seededRandom } from "../../../engine/random.ts";
 import { polar } from "../../../engine/rules/placing.ts";
-import type { ShotOutcome, Stroke } from "../../../engine/scene.ts";
+import { MOST_LEAN, type ShotOutcome, type Stroke } from "../../../engine/scene.ts";
 import { constants } from "../../../workbench/shell/active-profile.ts";
 import { field } from "../../../workbench/shell/inputs.ts";
 import { savedSignal } from "../../../workbench/shell/storage.ts";
-import { Aim } from "../aiming/aim.ts";
-import { filmOf, type Film } from "../film.ts";
+import { Aim } from "../session/aim.ts";
+import { playbackOf, type Playback } from "../playback.ts";
 import { unpottedIn, winkIn } from "../position.ts";
-import { freshSeed } from "../seed.ts";
-import { savedSettings, type Session } from "../session.ts";
-import { Projector } from "../stage/projector.ts";
+import { freshSeed, savedSettings, type Session } from "../session/session.ts";
+import { Projector } from "../session/projector.ts";
 import { ghostOf, type Companion, type PlayedShot } from "./ghosts.ts";
 import {
   drill,
@@ -43,6 +42,8 @@ const STROKE = z.object({
     .max(Math.PI / 2),
   aim: z.number(),
   dig: share,
+  lean: z.number().min(-MOST_LEAN).max(MOST_LEAN).optional(),
+  backspin: z.boolean().optional(),
 });
 const PRACTICE = z.object({
   layout: LAYOUT,
@@ -122,12 +123,12 @@ export function clearTries(): void {
   update({ tries: [] });
 }
 
-function filmWithGhost(shot: Try): {
-  film: Film;
+function playbackWithGhost(shot: Try): {
+  playback: Playback;
   beside: string | null;
 } {
   const ghost = companion.value && ghostOf(companion.value, shot);
-  return { film: filmOf(shot.before, shot, shot.outcome, ghost), beside: ghost?.told ?? null };
+  return { playback: playbackOf(shot.before, shot, shot.outcome, ghost), beside: ghost?.told ?? null };
 }
 
 async function shoot(wink: number, meant: Stroke): Promise<void> {
@@ -139,7 +140,7 @@ async function shoot(wink: number, meant: Stroke): Promise<void> {
   // The try before may still be on the mat, and not yet listed.
   const number = 1 + Math.max(tries.value[0]?.number ?? 0, lastShot.value?.number ?? 0);
   const shot = { number, layout: layout.value, before, wink, stroke, outcome };
-  const { film, beside } = filmWithGhost(shot);
+  const { playback, beside } = playbackWithGhost(shot);
   const attempt = {
     number,
     force: meant.force,
@@ -147,7 +148,7 @@ async function shoot(wink: number, meant: Stroke): Promise<void> {
     beside,
   };
   lastShot.value = shot;
-  await projector.show(film);
+  await projector.show(playback);
   update({ inHand: { wink, stroke: meant }, tries: [attempt, ...tries.value].slice(0, MOST_TRIES) });
   if (putsBack.value || layout.value !== shot.layout) return;
   arrange(layoutOf(positionAt(before.constants, outcome.scene)), () => aim.follow());
@@ -157,10 +158,10 @@ async function shoot(wink: number, meant: Stroke): Promise<void> {
 export function replay(): void {
   const shot = lastShot.value;
   if (shot === null) return;
-  const { film, beside } = filmWithGhost(shot);
+  const { playback, beside } = playbackWithGhost(shot);
   update({ tries: tries.value.map((each) => (each.number === shot.number ? { ...each, beside } : each)) });
-  projector.replay(film);
-  projector.latest.value = film;
+  projector.replay(playback);
+  projector.latest.value = playback;
 }
 
 export const practiceSession: Session = {

@@ -6,11 +6,18 @@ import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
 import { WINK_SIZES, type WinkSize } from "../../../engine/wink.ts";
 import { constants } from "../../../workbench/shell/active-profile.ts";
-import { live, type Content } from "../../../workbench/shell/cells.ts";
-import { html } from "../../../workbench/shell/html.ts";
-import { button, buttons, checkbox } from "../../../workbench/shell/inputs.ts";
+import { live } from "../../../workbench/shell/cells.ts";
+import { type Content, html } from "../../../reports/html.ts";
+import {
+  button,
+  buttons,
+  checkbox,
+  given,
+  numberInput,
+  select,
+  linked,
+} from "../../../workbench/shell/inputs.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
-import { menu, numberField } from "../fields.ts";
 import { profileNote } from "../profile-note.ts";
 import { stage } from "../stage/stage.ts";
 import { besideChooser } from "./beside.ts";
@@ -40,14 +47,10 @@ export function practiceBoard(): Element {
     const [latest] = tries.value;
     return latest && lastShot.value ? `Try ${latest.number}: ${latest.told}.` : null;
   };
-  const hasPot = {
-    get value() {
-      return layout.value.pot;
-    },
-    set value(pot) {
-      arrange({ ...layout.value, pot });
-    },
-  };
+  const hasPot = linked(
+    () => layout.value.pot,
+    (pot) => arrange({ ...layout.value, pot }),
+  );
   return html`<div class="board">
     ${stage(practiceSession, { status, caption, actions: button("Replay", replay, { disabled: () => lastShot.value === null }) })}
     <aside aria-label="Practice">
@@ -82,7 +85,11 @@ function winkAdder(): Element {
     toMove.value = wink.id;
   };
   return html`<div class="row">
-    ${menu("New wink", kinds, kind, (chosen) => (kind = chosen))}${button("Add", add, { name: "Add the wink" })}
+    ${select(
+      given(kind, (chosen) => (kind = chosen)),
+      "New wink",
+      kinds,
+    )}${button("Add", add, { name: "Add the wink" })}
   </div>`;
 }
 
@@ -101,19 +108,17 @@ function winkMover(): Content {
         () =>
           void attempt(() => practiceSession.move?.(wink.id, { ...wink, [axis]: value * MILLIMETRES.size })),
       );
-    return numberField(
+    return numberInput(given(Math.round(wink[axis] / MILLIMETRES.size), move), {
       label,
-      Math.round(wink[axis] / MILLIMETRES.size),
-      { min: -most, max: most, step: "any" },
-      move,
-    );
+      min: -most,
+      max: most,
+    });
   };
   return html`<div class="row">
-    ${menu(
+    ${select(
+      given(wink.id, (id) => (toMove.value = id)),
       "Move",
       winks.map(({ id }) => [id, capitalised(labelOf(id))] as const),
-      wink.id,
-      (id) => (toMove.value = id),
     )}
     ${coordinate("x (mm)", "x", constants.value.matLength)}
     ${coordinate("y (mm)", "y", constants.value.matWidth)}

@@ -3,7 +3,7 @@ import { extent, select, zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransfor
 import type { Constants } from "../../../engine/constants.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import type { Lens, Size } from "../drawing/canvas.ts";
-import { prefersStillness } from "./projector.ts";
+import { prefersStillness } from "../session/projector.ts";
 
 /** Pixels to the metre: from a whole mat on a phone, to a wink as wide as a palm. */
 const SCALES: [number, number] = [90, 12_000];

@@ -1,17 +1,16 @@
 import { computed, effect, type ReadonlySignal } from "@preact/signals-core";
-import { DEGREES } from "../../../calibration/display.ts";
+import { DEGREE } from "../../../engine/units.ts";
 import { labelOf } from "../../../engine/rules/table.ts";
 import { live } from "../../../workbench/shell/cells.ts";
-import { html } from "../../../workbench/shell/html.ts";
-import { button, checkbox, field, type State } from "../../../workbench/shell/inputs.ts";
+import { html } from "../../../reports/html.ts";
+import { button, checkbox, field, linked, slider } from "../../../workbench/shell/inputs.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
-import type { Aim } from "../aiming/aim.ts";
-import type { Trials } from "../aiming/trials.ts";
-import { markOf, seatOfWink } from "../drawing/palette.ts";
+import { MOST_LEAN } from "../../../engine/scene.ts";
+import type { Trials } from "../session/trials.ts";
+import { markOf, seatOfWink, chip } from "../drawing/palette.ts";
 import { winkIn } from "../position.ts";
-import type { Session } from "../session.ts";
-import { chip } from "./chip.ts";
-import { dial } from "./dial.ts";
+import type { Session } from "../session/session.ts";
+import type { Projector } from "../session/projector.ts";
 
 /** How far the sliders for fine adjustment reach: a share of the force, and degrees of aim. */
 const FORCE_REACH = 0.35;
@@ -63,59 +62,159 @@ export function forecast(session: Session, trials: ReadonlySignal<Trials | null>
   return html`<p class="forecast" aria-live="polite">${text}</p>`;
 }
 
-function part(
-  aim: Aim,
-  name: "force" | "tilt" | "angle" | "aim" | "dig",
-  shown = (value: number) => value,
-  meant = shown,
-): State<number> {
-  const value = computed(() => shown(aim.stroke.value[name]));
-  return {
-    get value() {
-      return value.value;
+interface DialOptions {
+  readonly label: string;
+  readonly decimals: number;
+  readonly min: number;
+  readonly max: () => number;
+  /** For fine adjustment: the thumb spans only this far either side of a value that was set elsewhere. */
+  readonly reach?: (value: number) => number;
+  readonly disabled: () => boolean;
+}
+
+/** A slider for one number of the stroke, which `read` gives in the label's unit. */
+function dial(read: () => number, write: (value: number) => void, options: DialOptions): Element {
+  const { label, decimals, min, max, reach, disabled } = options;
+  const rounded = (value: number): number => Number(value.toFixed(decimals));
+  const step = 10 ** -decimals;
+  const value = computed(() => Number(read().toFixed(reach ? decimals : 3)));
+  const form = slider(
+    linked(() => value.value, write),
+    {
+      label,
+      step,
+      min,
+      get max() {
+        return max();
+      },
     },
-    set value(given) {
-      aim.adjust({ [name]: meant(given) });
-    },
+  );
+  const [box, thumb] = ["number", "range"].map((type) => form.querySelector(`[type=${type}]`)) as [
+    HTMLInputElement,
+    HTMLInputElement,
+  ];
+  effect(() => void (box.disabled = thumb.disabled = disabled()));
+  if (reach === undefined) return form;
+
+  const centreThumb = (): void => {
+    const span = reach(value.value);
+    box.max = String(max());
+    thumb.min = String(rounded(Math.max(min, value.value - span)));
+    thumb.max = String(rounded(Math.min(max(), value.value + span)));
+    thumb.valueAsNumber = value.value;
   };
+  let isSliding = false;
+  form.addEventListener("input", ({ target }) => (isSliding = target === thumb), { capture: true });
+  form.addEventListener("input", () => (isSliding = false));
+  value.subscribe(() => isSliding || centreThumb());
+  // A thumb let go at its end moves on.
+  thumb.addEventListener("change", () => {
+    if ([thumb.min, thumb.max].some((end) => Math.abs(thumb.valueAsNumber - Number(end)) < step))
+      centreThumb();
+  });
+  return form;
 }
 
 /** Aim is shown as a compass bearing, with north up the screen, so that sliding right turns the shot right. */
 function bearingOf(aim: number): number {
-  const bearing = 90 - aim / DEGREES.size;
+  const bearing = 90 - aim / DEGREE;
   return bearing < -AIM_REACH ? bearing + 360 : bearing;
 }
 
 export function strokeDials({ aim, settings }: Session): Element {
   const disabled = (): boolean => aim.wink.value === null;
-  const share = { unit: "", decimals: 2, limits: () => [0, 1] as const };
-  return html`<div class="dials" role="group" aria-label="Stroke">
-    ${dial(part(aim, "force"), { label: "Force", unit: "N", decimals: 2, limits: () => [0, aim.mostForce.value], reach: (force) => Math.max(0.2, FORCE_REACH * force), disabled })}
-    ${dial(
-      part(aim, "aim", bearingOf, (bearing) => (90 - bearing) * DEGREES.size),
+  const part = (
+    name: "force" | "angle" | "tilt" | "lean" | "dig",
+    unit: number,
+    options: DialOptions,
+  ): Element =>
+    dial(
+      () => (aim.stroke.value[name] ?? 0) / unit,
+      (value) => aim.adjust({ [name]: value * unit }),
+      options,
+    );
+  const share = { decimals: 2, min: 0, max: () => 1, disabled };
+  const widestLean = Math.round(MOST_LEAN / DEGREE);
+  const dials = [
+    part("force", 1, {
+      label: "Force (N)",
+      decimals: 2,
+      min: 0,
+      max: () => Math.floor(aim.mostForce.value),
+      reach: (force) => Math.max(0.2, FORCE_REACH * force),
+      disabled,
+    }),
+    dial(
+      () => bearingOf(aim.stroke.value.aim),
+      (bearing) => aim.adjust({ aim: (90 - bearing) * DEGREE }),
       {
-        label: "Aim",
-        unit: "°",
+        label: "Aim (°)",
         decimals: 1,
-        limits: () => [-AIM_REACH, 360 + AIM_REACH],
+        min: -AIM_REACH,
+        max: () => 360 + AIM_REACH,
         reach: () => AIM_REACH,
         disabled,
       },
-    )}
-    ${dial(
-      part(
-        aim,
-        "angle",
-        (angle) => angle / DEGREES.size,
-        (angle) => angle * DEGREES.size,
-      ),
-      { label: "Angle", unit: "°", decimals: 0, limits: () => [0, 90], disabled },
-    )}
-    ${dial(part(aim, "tilt"), { ...share, label: "Tilt", disabled })}
-    ${dial(part(aim, "dig"), { ...share, label: "Dig", disabled: () => !aim.canDig.value })}
+    ),
+    part("angle", DEGREE, { label: "Angle (°)", decimals: 0, min: 0, max: () => 90, disabled }),
+    part("tilt", 1, { ...share, label: "Tilt" }),
+    part("lean", DEGREE, {
+      label: "Lean (°)",
+      decimals: 0,
+      min: -widestLean,
+      max: () => widestLean,
+      disabled,
+    }),
+    part("dig", 1, { ...share, label: "Dig", disabled: () => !aim.canDig.value }),
+  ];
+  const backspin = linked(
+    () => aim.stroke.value.backspin === true,
+    (isOn) => aim.adjust({ backspin: isOn }),
+  );
+  return html`<div class="dials" role="group" aria-label="Stroke">
+    ${dials}
     <div class="switches">
-      ${checkbox(field(settings, "scatter"), "Hand scatter")}
+      ${checkbox(backspin, "Backspin")} ${checkbox(field(settings, "scatter"), "Hand scatter")}
       ${checkbox(field(settings, "trials"), "Trial shots")}
     </div>
   </div>`;
+}
+
+/** Shown over the mat during a replay. It takes the focus, and hands it back when it closes. */
+export function replayBar(projector: Projector): Element {
+  const toggle = button("Pause", () => (projector.isRunning.value ? projector.pause() : projector.run()));
+  const scrubber: HTMLInputElement = html<HTMLInputElement>`<input
+    type="range"
+    aria-label="Time in the shot (s)"
+    min="0"
+    step="0.002"
+    oninput=${() => projector.seek(scrubber.valueAsNumber)}
+  />`;
+  const reading = html`<span class="number"></span>`;
+  const bar = html`<div class="replay-bar" role="group" aria-label="Slow-motion replay" hidden>
+    ${toggle}${scrubber}${reading}${button("Close", () => projector.close(), { name: "Close the replay" })}
+  </div>`;
+  bar.addEventListener("keydown", ({ key }) => key === "Escape" && projector.close());
+  let opener: Element | null = null;
+
+  effect(() => {
+    const showing = projector.showing.value;
+    if (showing?.kind === "replay") {
+      if (bar.hidden) opener = document.activeElement;
+      bar.hidden = false;
+      scrubber.max = String(showing.playback.duration);
+      toggle.focus({ preventScroll: true });
+      bar.parentElement?.scrollIntoView({ block: "nearest" });
+      return;
+    }
+    if (bar.contains(document.activeElement) && opener instanceof HTMLElement)
+      opener.focus({ preventScroll: true });
+    bar.hidden = true;
+  });
+  effect(() => void (toggle.textContent = projector.isRunning.value ? "Pause" : "Play"));
+  effect(() => {
+    scrubber.value = String(projector.time.value);
+    reading.textContent = `${projector.time.value.toFixed(3)} s`;
+  });
+  return bar;
 }

@@ -1,9 +1,9 @@
 import { distance } from "../../../engine/rules/table.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
-import type { Target } from "../aiming/targets.ts";
+import type { Target } from "../session/targets.ts";
 import { unpottedIn } from "../position.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../session/session.ts";
 import type { Camera } from "./camera.ts";
 
 export const ZOOM_STEP = 1.5;

@@ -4,10 +4,10 @@ import { distance } from "../../../engine/rules/table.ts";
 import type { PlacedWink } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
-import { isOverPot, winkAt } from "../aiming/targets.ts";
+import { isOverPot, winkAt } from "../session/targets.ts";
 import { seatOfWink } from "../drawing/palette.ts";
 import { radiusIn } from "../position.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../session/session.ts";
 import type { Camera } from "./camera.ts";
 
 /** Pixels by which a pointer may miss a wink, and how far it goes before a press is a drag. */

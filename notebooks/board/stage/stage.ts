@@ -2,21 +2,20 @@ import { computed, effect, signal, untracked, type ReadonlySignal } from "@preac
 import { distance } from "../../../engine/rules/table.ts";
 import type { PlacedWink } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
-import { live, type Content } from "../../../workbench/shell/cells.ts";
-import { html } from "../../../workbench/shell/html.ts";
+import { live } from "../../../workbench/shell/cells.ts";
+import { type Content, html } from "../../../reports/html.ts";
 import { button } from "../../../workbench/shell/inputs.ts";
-import { trialsOf, type Trials } from "../aiming/trials.ts";
+import { trialsOf, type Trials } from "../session/trials.ts";
 import { keepDrawn, sizeOf, type Pen } from "../drawing/canvas.ts";
 import { drawSideView } from "../drawing/side-view.ts";
 import { drawMatAtRest, drawMatInPlay } from "../drawing/top-view.ts";
-import { allTracks, type Film } from "../film.ts";
+import { allTracks, type Playback } from "../playback.ts";
 import { POT_CENTRE, unpottedIn } from "../position.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../session/session.ts";
 import { Camera } from "./camera.ts";
-import { forecast, objectionIn, shootButton, strokeDials, winkPicker } from "./controls.ts";
+import { forecast, objectionIn, shootButton, strokeDials, winkPicker, replayBar } from "./controls.ts";
 import { listenToKeys, ZOOM_STEP } from "./keys.ts";
 import { listenToPointer } from "./pointer.ts";
-import { replayBar } from "./replay-bar.ts";
 import "./stage.css";
 
 interface Furniture {
@@ -77,8 +76,8 @@ function matView(
   listenToKeys(canvas, camera, session, { shoot, frameShot });
 
   const subject = (): ((pen: Pen) => void) => {
-    const film = projector.showing.value?.film;
-    const time = film ? projector.time.value : 0;
+    const playback = projector.showing.value?.playback;
+    const time = playback ? projector.time.value : 0;
     const atRest = {
       position: position.value,
       playable: session.move ? [] : session.playable.value,
@@ -87,7 +86,7 @@ function matView(
       lastShot: projector.latest.value,
       lifted: lifted.value,
     };
-    return (pen) => (film ? drawMatInPlay(pen, film, time) : drawMatAtRest(pen, atRest));
+    return (pen) => (playback ? drawMatInPlay(pen, playback, time) : drawMatAtRest(pen, atRest));
   };
   keepDrawn(
     canvas,
@@ -101,7 +100,9 @@ function matView(
   effect(() => {
     const showing = projector.showing.value;
     if (showing)
-      untracked(() => camera[showing.kind === "own" ? "include" : "follow"](pointsOfFilm(showing.film)));
+      untracked(() =>
+        camera[showing.kind === "own" ? "include" : "follow"](pointsOfPlayback(showing.playback)),
+      );
   });
 
   const element = html`<div class="mat">
@@ -129,9 +130,9 @@ function pointsOfInterest({ aim, position }: Session): Point[] {
   return [...winks.map((wink) => wink.position), ...(position.value.scene.pot ? [POT_CENTRE] : [])];
 }
 
-function pointsOfFilm(film: Film): Point[] {
-  const paths = allTracks(film).flatMap(({ samples }) => samples.map(({ position }) => position));
-  return [film.played.position, ...paths, ...(film.before.scene.pot ? [POT_CENTRE] : [])];
+function pointsOfPlayback(playback: Playback): Point[] {
+  const paths = allTracks(playback).flatMap(({ samples }) => samples.map(({ position }) => position));
+  return [playback.played.position, ...paths, ...(playback.before.scene.pot ? [POT_CENTRE] : [])];
 }
 
 /** Shows a shot as it is played, and keeps it until there is a new stroke to preview. */
@@ -139,13 +140,13 @@ function sideView({ aim, projector, position }: Session): Element {
   const canvas = html<HTMLCanvasElement>`<canvas role="img" aria-label="The shot from the side"></canvas>`;
   const isRetouched = signal(true);
   aim.stroke.subscribe(() => (isRetouched.value = true));
-  projector.latest.subscribe((film) => (isRetouched.value = film === null));
-  const subject = (): { film: Film | null; time: number } => {
+  projector.latest.subscribe((playback) => (isRetouched.value = playback === null));
+  const subject = (): { playback: Playback | null; time: number } => {
     const [showing, preview] = [projector.showing.value, aim.preview.value];
-    if (showing) return { film: showing.film, time: projector.time.value };
-    if (preview === null || !isRetouched.value) return { film: projector.latest.value, time: Infinity };
+    if (showing) return { playback: showing.playback, time: projector.time.value };
+    if (preview === null || !isRetouched.value) return { playback: projector.latest.value, time: Infinity };
     const { wink: played, track } = preview;
-    const film = {
+    const playback = {
       before: position.value,
       played,
       aim: aim.stroke.value.aim,
@@ -153,8 +154,10 @@ function sideView({ aim, projector, position }: Session): Element {
       ghost: null,
       duration: track.duration,
     };
-    return { film, time: preview.touchTime };
+    return { playback, time: track.duration };
   };
-  keepDrawn(canvas, sizeOf(canvas), subject, (surface, { film, time }) => drawSideView(surface, film, time));
+  keepDrawn(canvas, sizeOf(canvas), subject, (surface, { playback, time }) =>
+    drawSideView(surface, playback, time),
+  );
   return canvas;
 }

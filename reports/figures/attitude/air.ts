@@ -15,7 +15,7 @@ import {
 } from "../../drawing/marks.ts";
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES } from "../../theme.ts";
-import { degrees } from "./words.ts";
+import { degrees } from "./descriptions.ts";
 
 /** In mm: about the longest shot of a game, from a corner to the pot. */
 const REACH = 900;

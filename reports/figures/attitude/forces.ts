@@ -1,20 +1,21 @@
 import * as Plot from "@observablehq/plot";
 import { ticks } from "d3";
-import type { Calibration } from "../../../calibration/attitude.ts";
+import { type Calibration, type FlownShot, type ChosenShot, flown } from "../../../calibration/attitude.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import { flightAtDistance, type FlightState } from "../../../engine/laws/flight.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { GUIDE, inDegrees, inMillimetres } from "../../drawing/marks.ts";
 import { noteOf } from "../../drawing/observations.ts";
-import { equalScales, extentOf, matMark, pathOf, winkMarks } from "../../drawing/side-view.ts";
+import { equalScales, extentOf, isInMat, matMark, pathOf, winkMarks } from "../../drawing/side-view.ts";
 import type { Figure } from "../../figure.ts";
 import { COLOURS, HALO, SERIES, type SeriesStyle } from "../../theme.ts";
-import { flown, sideViewHeight, type ChosenShot, type FlownShot } from "./strobe.ts";
-import { degrees, describeStyle, unmeasuredNote } from "./words.ts";
+import { sideViewHeight } from "./strobe.ts";
+import { degrees, describeStyle, unmeasuredNote } from "./descriptions.ts";
 
 interface Overlay extends FlownShot {
   readonly force: number;
   readonly style: SeriesStyle;
+  readonly path: readonly { x: number; y: number }[];
 }
 
 /** Range goes as the square of force, so these go about 1, 1½ and 2 times as far. */
@@ -29,22 +30,24 @@ const LABEL_WIDTH = 42;
 /** Keeps the highest wink clear of the numbers. */
 const HEADROOM = 1.12;
 
-/** Where each flight passes the given distances, in metres, before it lands. */
+/** Where each flight passes the given distances, in metres, before it touches the mat. */
 function passes(
   constants: Constants,
-  { wink, launch, flight }: Overlay,
+  { wink, launch, touch }: Overlay,
   distances: readonly number[],
 ): FlightState[] {
   return distances
-    .filter((distance) => distance <= flight.range)
-    .flatMap((distance) => flightAtDistance(constants, wink, launch, distance) ?? []);
+    .filter((distance) => distance <= touch.distance)
+    .flatMap((distance) => flightAtDistance(constants, wink, launch, distance) ?? [])
+    .filter((state) => !isInMat(wink, state));
 }
 
 export function forcesFigure(calibration: Calibration, shot: ChosenShot): Figure {
   const { engine } = calibration;
   const overlays = SHARES.map(([share, style]): Overlay => {
     const force = Number((share * shot.force).toFixed(2));
-    return { ...flown(engine, { ...shot, force }), force, style };
+    const played = flown(engine, { ...shot, force });
+    return { ...played, force, style, path: pathOf(engine, played.wink, played.launch, played.touch.time) };
   });
   const hardest = overlays.reduce((best, overlay) => (overlay.force > best.force ? overlay : best));
   const { wink, flight } = hardest;
@@ -62,9 +65,8 @@ export function forcesFigure(calibration: Calibration, shot: ChosenShot): Figure
       Plot.ruleX(gates.map(inMillimetres), GUIDE),
       overlays.map((overlay) => {
         const { colour, dash } = overlay.style;
-        const path = pathOf(engine, wink, overlay.launch, overlay.flight.flightTime);
         return [
-          Plot.line(path, { x: "x", y: "y", stroke: colour, strokeDasharray: dash, strokeWidth: 1 }),
+          Plot.line(overlay.path, { x: "x", y: "y", stroke: colour, strokeDasharray: dash, strokeWidth: 1 }),
           winkMarks(wink, passes(engine, overlay, gates), { colour, pixelsPerMillimetre, opacity: 1 }),
         ];
       }),
@@ -94,15 +96,17 @@ export function forcesFigure(calibration: Calibration, shot: ChosenShot): Figure
     panels: [{ plot }],
     note: noteOf(...unmeasuredNote(calibration)),
     table: () => ({
-      columns: ["Force (N)", "Distance (mm)", "Height (mm)", "Rotation (°)"],
-      rows: overlays.flatMap((overlay) =>
-        passes(engine, overlay, gates).map(({ distance, height, rotation }) => [
+      columns: ["Force (N)", "Distance (mm)", "Height (mm)", "Rotation (°)", "What"],
+      rows: overlays.flatMap((overlay) => [
+        ...passes(engine, overlay, gates).map(({ distance, height, rotation }) => [
           overlay.force,
           inMillimetres(distance),
           inMillimetres(height),
           inDegrees(rotation),
+          "Wink",
         ]),
-      ),
+        ...overlay.path.map(({ x, y }) => [overlay.force, x, y, null, "Path"]),
+      ]),
     }),
   });
 }

@@ -1,50 +1,86 @@
 import * as Plot from "@observablehq/plot";
-import { range, scaleLinear } from "d3";
+import { bisectLeft, max, range, scaleLinear } from "d3";
 import {
-  leanAfter,
+  NEARLY_LEVEL,
   offsetBand,
-  spinPath,
   spinRatioOf,
   type Calibration,
+  flown,
 } from "../../../calibration/attitude.ts";
-import { DEGREES } from "../../../calibration/display.ts";
+import type { Constants } from "../../../engine/constants.ts";
 import { spinRatio } from "../../../engine/laws/launch.ts";
-import type { Style } from "../../../engine/solver.ts";
+import { solveLanding, type Style } from "../../../engine/solver.ts";
+import { touchdownsOf } from "../../../engine/touchdown.ts";
+import { DEGREE } from "../../../engine/units.ts";
 import { winkOf, type WinkSize } from "../../../engine/wink.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { SYMBOLS } from "../../drawing/legend.ts";
 import { evenSteps, heightFor, inDegrees, inMillimetres, xAxis, yAxis } from "../../drawing/marks.ts";
 import { noteOf } from "../../drawing/observations.ts";
-import type { Figure } from "../../figure.ts";
+import type { Cell, Figure, FigureTable } from "../../figure.ts";
 import { COLOURS, DASHES, HALO } from "../../theme.ts";
-import { degrees, NEARLY, unmeasuredNote } from "./words.ts";
+import { degrees, describeAttitude, unmeasuredNote } from "./descriptions.ts";
 
 export interface MapView {
   readonly size: WinkSize;
+  /** The range: where the centre is back at its starting height. */
   readonly distance: number;
+  readonly backspin?: boolean;
   /** A style to mark on the map. */
   readonly marked?: Omit<Style, "size">;
 }
 
-/** An angle in degrees, and the length by which the spin ratio is multiplied at it. */
+/** The shots at one angle, in degrees. Tilt changes the spin and not the path, so they share a flight. */
 interface Level {
   readonly angle: number;
+  /** The length by which the law multiplies the spin ratio. */
   readonly path: number;
+  /** How far the wink has turned at first touch, for each of `TILTS`. */
+  readonly rotations: readonly number[];
+  readonly scrapes: boolean;
 }
 
 export const MAP_ANGLES = [15, 80] as const;
-/** Every 2.5°, and every degree where 1/cos α climbs fast. */
-const ANGLES = [...range(MAP_ANGLES[0], 60, 2.5), ...range(60, MAP_ANGLES[1] + 1)];
+const ANGLES = range(MAP_ANGLES[0], MAP_ANGLES[1] + 1);
+const TILTS = evenSteps(0, 1, 200);
 /** Beyond this the stripes are finer than the lines that draw them. */
 const MOST_HALF_TURNS = 30;
 const FLAT_OPACITY = 0.3;
 const LEAST_LABEL_GAP = 20;
+/** In tilt: far enough to hide a line's width. */
+const OFF_THE_MAP = 0.01;
 
-/** φ = c(t)·s, and c is linear in the tilt t, so each rotation has one tilt at each angle. It may lie off the map. */
-function tiltFinder(calibration: Calibration, size: WinkSize): (rotation: number, path: number) => number {
-  const squop = spinRatioOf(calibration.engine, { size, tilt: 0 });
-  const slope = spinRatioOf(calibration.engine, { size, tilt: 1 }) - squop || Number.EPSILON;
-  return (rotation, path) => Math.max(-1, Math.min(2, (rotation / path - squop) / slope));
+function levelsOf(constants: Constants, size: WinkSize, distance: number): Level[] {
+  const wink = winkOf(constants, size);
+  const ratios = TILTS.map((tilt) => spinRatioOf(constants, { size, tilt }));
+  return ANGLES.flatMap((angle) => {
+    const solution = solveLanding(constants, { size, tilt: 0, angle: angle * DEGREE }, distance);
+    if (!solution.solved) return [];
+    const { launch, flight } = solution;
+    const touchAt = touchdownsOf(constants, wink, launch);
+    const touches = ratios.map((ratio) => touchAt(ratio * launch.speed));
+    const rotations = touches.map(({ rotation }) => rotation);
+    const scrapes = touches.some((touch) => touch.scrapes);
+    return { angle, path: launch.speed * flight.flightTime, rotations, scrapes };
+  });
+}
+
+/**
+ * The tilt at which first touch comes after `rotation`, or one just off the map if there is none. More spin never
+ * gives less rotation, but it can give a jump, where the rim just clears the mat and goes on to the next half turn.
+ */
+function tiltAt({ rotations }: Level, rotation: number): number {
+  const isRising = rotations[0]! <= rotations.at(-1)!;
+  const rising = isRising ? rotations : rotations.toReversed();
+  const above = bisectLeft(rising, rotation);
+  const [low, high] = [rising[above - 1], rising[above]];
+  const share =
+    low === undefined
+      ? -OFF_THE_MAP
+      : high === undefined
+        ? 1 + OFF_THE_MAP
+        : (above - 1 + (rotation - low) / (high - low)) / (TILTS.length - 1);
+  return isRising ? share : 1 - share;
 }
 
 /** For each tilt, the angle above which one shot's 95% range of rotations spans a half turn, and so every attitude. */
@@ -64,21 +100,18 @@ function limitOfKnowledge(
   });
 }
 
-export function attitudeMapFigure(calibration: Calibration, { size, distance, marked }: MapView): Figure {
-  const { engine } = calibration;
-  const levels = ANGLES.flatMap((angle) => {
-    const path = spinPath(engine, { size, angle: angle * DEGREES.size }, distance);
-    return path === null ? [] : { angle, path };
-  });
-  const most =
-    Math.max(...[0, 1].map((tilt) => spinRatioOf(engine, { size, tilt }))) * (levels.at(-1)?.path ?? 0);
+export function attitudeMapFigure(calibration: Calibration, view: MapView): Figure {
+  const { size, distance, marked, backspin } = view;
+  const levels = levelsOf(calibration.engine, size, distance);
+  const most = max(levels, ({ rotations }) => max(rotations)) ?? 0;
   const halfTurns = range(Math.min(MOST_HALF_TURNS, Math.ceil(most / Math.PI)) + 1);
-  const tiltAt = tiltFinder(calibration, size);
   const limit = levels.length > 1 ? limitOfKnowledge(calibration, size, levels) : [];
+  const scraping = levels.findLast(({ scrapes }) => scrapes);
   const stripes = halfTurns.flatMap((turn) =>
-    levels.map(({ angle, path }) => {
-      const at = (beyond: number): number => tiltAt(turn * Math.PI + beyond, path);
-      return { turn, angle, from: at(-NEARLY), middle: at(0), to: at(NEARLY), edge: at(Math.PI / 2) };
+    levels.map((level) => {
+      const at = (beyond: number): number => tiltAt(level, turn * Math.PI + beyond);
+      const [from, to] = [at(-NEARLY_LEVEL), at(NEARLY_LEVEL)];
+      return { turn, angle: level.angle, from, middle: (from + to) / 2, to, edge: at(Math.PI / 2) };
     }),
   );
   const plot = (width: number): Plot.PlotOptions => ({
@@ -134,13 +167,13 @@ export function attitudeMapFigure(calibration: Calibration, { size, distance, ma
   });
   return composeFigure({
     name: "attitude-map",
-    title: `Landing attitude at ${Math.round(inMillimetres(distance))} mm`,
+    title: `Landing attitude at ${Number(inMillimetres(distance).toFixed(2))} mm`,
     caption:
-      `How a ${size} wink lands on the mat at this distance, for every tilt and angle, with whatever force gets it there. ` +
-      "Each stripe is numbered with its half turns. Above the heavy line, the offset’s error and scatter " +
+      `How a ${size} wink${backspin ? " with backspin" : ""} is turned when it first touches the mat, for every tilt and angle, with whatever force gives this range. ` +
+      "Each stripe is numbered with its half turns, and thins to nothing where the rim catches the mat before the wink comes level. Above the heavy line, the offset’s error and scatter " +
       "span more than a half turn at 95%, so a single shot may land any way up.",
     legend: [
-      { label: `Flat, within ${degrees(NEARLY)}`, colour: COLOURS.accent, fill: FLAT_OPACITY },
+      { label: `Flat, within ${degrees(NEARLY_LEVEL)}`, colour: COLOURS.accent, fill: FLAT_OPACITY },
       { label: "On edge", colour: COLOURS.muted, dash: "3 3" },
       { label: "Limit of prediction", colour: COLOURS.extra, dash: DASHES.solid },
       ...(marked ? [{ label: "Your tilt and angle", colour: COLOURS.ink, shape: "diamond" as const }] : []),
@@ -154,18 +187,71 @@ export function attitudeMapFigure(calibration: Calibration, { size, distance, ma
         ? [`Stripes past ${MOST_HALF_TURNS} half turns are not drawn.`]
         : []),
       ...(levels.length < ANGLES.length ? ["No force reaches this far at the angles left blank."] : []),
+      ...(scraping
+        ? [
+            `Up to ${scraping.angle}°, some shots rise too little to turn freely, so the map is only a rough guide there.`,
+          ]
+        : []),
       ...unmeasuredNote(calibration),
     ),
-    table: () => ({
-      columns: ["Tilt", "Angle (°)", "Rotation (°)", "Lean from flat (°)"],
-      rows: evenSteps(0, 1, 20).flatMap((tilt) =>
-        levels.map(({ angle, path }) => {
-          const rotation = spinRatioOf(engine, { size, tilt }) * path;
-          return [tilt, angle, inDegrees(rotation), inDegrees(leanAfter(rotation))];
-        }),
-      ),
-    }),
+    table: () => tableOf(calibration.engine, view, limit),
   });
+}
+
+function tableOf(
+  constants: Constants,
+  { size, distance, marked, backspin = false }: MapView,
+  limit: readonly { tilt: number; angle: number }[],
+): FigureTable {
+  const rowsFor = (what: string, angle: number, tilts: readonly number[]): Cell[][] => {
+    const solution = solveLanding(constants, { size, tilt: 0, angle: angle * DEGREE }, distance);
+    if (!solution.solved) return [];
+    const { force } = solution;
+    return tilts.map((tilt) => {
+      const { flight, touch } = flown(constants, { size, tilt, angle: angle * DEGREE, force, backspin });
+      return [
+        tilt,
+        angle,
+        inDegrees(touch.rotation),
+        inDegrees(touch.lean),
+        describeAttitude(touch.rotation),
+        inMillimetres(touch.distance),
+        inDegrees(flight.rotation),
+        force,
+        inMillimetres(distance),
+        size,
+        what,
+      ];
+    });
+  };
+  const blanks = Array.from({ length: 6 }, () => null);
+  return {
+    columns: [
+      "Tilt",
+      "Angle (°)",
+      "Rotation (°)",
+      "Lean from flat (°)",
+      "Attitude",
+      "First touch at (mm)",
+      "Rotation by the law (°)",
+      "Force (N)",
+      "Distance (mm)",
+      "Wink",
+      "What",
+    ],
+    rows: [
+      ...ANGLES.flatMap((angle) => rowsFor("First touch", angle, evenSteps(0, 1, 20))),
+      ...(marked ? rowsFor("Your tilt and angle", inDegrees(marked.angle), [marked.tilt]) : []),
+      ...limit.map(({ tilt, angle }) => [
+        tilt,
+        angle,
+        ...blanks,
+        inMillimetres(distance),
+        size,
+        "Limit of prediction",
+      ]),
+    ],
+  };
 }
 
 /** Each stripe's number stands where it first comes on to the map, unless another stands too near. */

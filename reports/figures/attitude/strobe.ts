@@ -1,16 +1,8 @@
 import * as Plot from "@observablehq/plot";
-import type { Calibration } from "../../../calibration/attitude.ts";
-import {
-  flightAtTime,
-  fly,
-  type Flight,
-  type FlightState,
-  type Launch,
-} from "../../../engine/laws/flight.ts";
-import { launchOf } from "../../../engine/laws/launch.ts";
+import { flown, type Calibration, type ChosenShot, type FlownShot } from "../../../calibration/attitude.ts";
+import { flightAtTime, type FlightState } from "../../../engine/laws/flight.ts";
+import { leanAfter } from "../../../engine/touchdown.ts";
 import type { Constants } from "../../../engine/constants.ts";
-import type { Style } from "../../../engine/solver.ts";
-import { winkOf, type Wink } from "../../../engine/wink.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { inDegrees, inMillimetres } from "../../drawing/marks.ts";
 import { noteOf } from "../../drawing/observations.ts";
@@ -19,6 +11,7 @@ import {
   extentOf,
   flashesOf,
   flashInterval,
+  isInMat,
   matMark,
   pathOf,
   winkMarks,
@@ -26,25 +19,22 @@ import {
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES } from "../../theme.ts";
 import { capitalised } from "../../../engine/words.ts";
-import { describeStyle, unmeasuredNote } from "./words.ts";
+import { describeStyle, describeTouch, SCRAPE_NOTE, unmeasuredNote } from "./descriptions.ts";
 
-export interface ChosenShot extends Style {
-  readonly force: number;
-}
-
-export interface FlownShot {
-  readonly wink: Wink;
-  readonly launch: Launch;
-  readonly flight: Flight;
-}
-
-const NO_FLIGHT: Flight = { range: 0, apex: 0, flightTime: 0, rotation: 0 };
 const FLASHES = 24;
 
-export function flown(constants: Constants, shot: ChosenShot): FlownShot {
-  const wink = winkOf(constants, shot.size);
-  const launch = launchOf(constants, wink, shot);
-  return { wink, launch, flight: fly(constants, wink, launch) ?? NO_FLIGHT };
+/** The flight so far. Until it ends, the wink itself may be missing: see `isInMat`. */
+function statesUntil(
+  constants: Constants,
+  { wink, launch, touch }: FlownShot,
+  interval: number,
+  time: number,
+): { flashes: FlightState[]; latest: FlightState[] } {
+  const latest = time < touch.time ? flightAtTime(constants, wink, launch, time) : touch;
+  return {
+    flashes: flashesOf(constants, wink, launch, interval, time),
+    latest: isInMat(wink, latest) ? [] : [latest],
+  };
 }
 
 /** The same at every force, so that the controls beneath a figure stay where they are. */
@@ -55,14 +45,11 @@ export function sideViewHeight(width: number): number {
 /** `progress` is the share of the flight to show, for animation. */
 export function strobeFigure(calibration: Calibration, shot: ChosenShot, progress = 1): Figure {
   const { engine } = calibration;
-  const { wink, launch, flight } = flown(engine, shot);
+  const played = flown(engine, shot);
+  const { wink, launch, flight, touch } = played;
   const interval = flashInterval(flight.flightTime, FLASHES);
-  const statesUntil = (time: number): { flashes: FlightState[]; last: FlightState } => ({
-    flashes: flashesOf(engine, wink, launch, interval, time),
-    last: flightAtTime(engine, wink, launch, time),
-  });
   const plot = (width: number): Plot.PlotOptions => {
-    const { flashes, last } = statesUntil(progress * flight.flightTime);
+    const { flashes, latest } = statesUntil(engine, played, interval, progress * touch.time);
     const { options, pixelsPerMillimetre } = equalScales(
       extentOf(wink, flight.range, flight.apex),
       width,
@@ -71,14 +58,14 @@ export function strobeFigure(calibration: Calibration, shot: ChosenShot, progres
     const look = { colour: COLOURS.accent, pixelsPerMillimetre };
     const marks = [
       matMark(wink),
-      Plot.line(pathOf(engine, wink, launch, last.time), {
+      Plot.line(pathOf(engine, wink, launch, progress * touch.time), {
         x: "x",
         y: "y",
         stroke: COLOURS.accent,
         strokeWidth: 0.8,
       }),
       winkMarks(wink, flashes, { ...look, opacity: 0.42 }),
-      winkMarks(wink, [last], { ...look, opacity: 1 }),
+      winkMarks(wink, latest, { ...look, opacity: 1 }),
     ];
     return { ...options, marks };
   };
@@ -87,25 +74,24 @@ export function strobeFigure(calibration: Calibration, shot: ChosenShot, progres
     title: "The flight, under a strobe",
     caption:
       `${capitalised(describeStyle(shot))}, pressed with ${shot.force} N and lit every ${Number((1000 * interval).toFixed(1))} ms. ` +
-      "The flight ends when the centre is back at its starting height; a leaning rim would touch a moment sooner. " +
+      `It first touches the mat ${Math.round(inMillimetres(touch.distance))} mm away, ${describeTouch(touch)}. ` +
       "Distance and height are at equal scales.",
     legend: [
       { label: "The wink, edge-on", colour: COLOURS.accent, dash: DASHES.solid },
       { label: "The rim that led", colour: COLOURS.ink, shape: "circle" },
     ],
     panels: [{ plot }],
-    note: noteOf(...unmeasuredNote(calibration)),
-    table: () => {
-      const { flashes, last } = statesUntil(flight.flightTime);
-      return {
-        columns: ["Time (s)", "Distance (mm)", "Height (mm)", "Rotation (°)"],
-        rows: [...flashes, last].map(({ time, distance, height, rotation }) => [
-          time,
-          inMillimetres(distance),
-          inMillimetres(height),
-          inDegrees(rotation),
-        ]),
-      };
-    },
+    note: noteOf(...(touch.scrapes ? [SCRAPE_NOTE] : []), ...unmeasuredNote(calibration)),
+    table: () => ({
+      columns: ["Time (s)", "Distance (mm)", "Height (mm)", "Rotation (°)", "Lean from flat (°)", "Moment"],
+      rows: [...flashesOf(engine, wink, launch, interval, touch.time), touch].map((state) => [
+        state.time,
+        inMillimetres(state.distance),
+        inMillimetres(state.height),
+        inDegrees(state.rotation),
+        inDegrees(leanAfter(state.rotation)),
+        state === touch ? "First touch" : "Flash",
+      ]),
+    }),
   });
 }

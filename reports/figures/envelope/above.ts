@@ -14,8 +14,8 @@ import { evenSteps, heightFor, inMillimetres, xAxis, yAxis } from "../../drawing
 import { equalScales, type Extent } from "../../drawing/side-view.ts";
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES, type Shape } from "../../theme.ts";
-import { captionOf, LEVELS, noteFor, REGION_LOOKS, type SpreadView } from "./view.ts";
-import { tooLowNote } from "./words.ts";
+import { captionOf, LEVELS, noteFor, REGION_LOOKS, type SpreadView } from "./spread-view.ts";
+import { tooLowNote } from "./descriptions.ts";
 
 const ENDING_LOOKS: Record<Ending, { colour: string; shape: Shape; hollow: boolean }> = {
   missed: { colour: COLOURS.muted, shape: "circle", hollow: true },
@@ -71,6 +71,7 @@ export function aboveFigure(view: SpreadView, name = "envelope-above"): Figure {
       rows: [
         ...rowsOf("lands", spread.landingRegions, dots, ({ landing }) => landing),
         ...rowsOf("stops", spread.restRegions, dots, ({ rest }) => rest),
+        ...rim.map((point) => ["target", "outline", X(point), Y(point)]),
       ],
     }),
   });

@@ -1,10 +1,10 @@
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { curvesStudy, potCurves, squopCurves } from "../../../calibration/envelope/curves.ts";
-import { envelopeStudy } from "../../../calibration/envelope/envelope.ts";
+import { curvesSimulation, potCurves, squopCurves } from "../../../calibration/envelope/curves.ts";
+import { envelopeSimulation } from "../../../calibration/envelope/envelope.ts";
 import { reachOf } from "../../../calibration/envelope/reach.ts";
 import { aimAt } from "../../../calibration/envelope/shot.ts";
-import { runStudy } from "../../../calibration/envelope/study.ts";
+import { runSimulation } from "../../../calibration/envelope/simulation.ts";
 import { priorProfile } from "../../../calibration/profile/profile.ts";
 import { GRAVITY, PRIOR_CONSTANTS } from "../../../engine/constants.ts";
 import { DEFAULT_HAND } from "../../../engine/hand.ts";
@@ -14,7 +14,7 @@ import { curvesFigure } from "./curves.ts";
 import { reachFigure } from "./reach.ts";
 import { sideFigure } from "./side.ts";
 import { sourcesFigure } from "./sources.ts";
-import { describeBasis, describeReach } from "./words.ts";
+import { describeBasis, describeReach } from "./descriptions.ts";
 import { DEGREE } from "../../../engine/units.ts";
 
 const { document } = parseHTML("<!doctype html><html></html>");
@@ -42,7 +42,7 @@ function wordsOf(figure) {
 }
 
 function figuresOf(changes) {
-  const envelope = runStudy(envelopeStudy({ ...sampling, ...changes }));
+  const envelope = runSimulation(envelopeSimulation({ ...sampling, ...changes }));
   const view = { ...envelope.question, spread: envelope.hand };
   return [sideFigure(view), aboveFigure(view), sourcesFigure(envelope)];
 }
@@ -75,7 +75,7 @@ test.each([
 test("from the side, a steady hand's band is the parabola", () => {
   const { rows } = figuresOf({ shot: open(45, 8), hand: STEADY })[0].table();
   const { speed } = reachOf(PRIOR_CONSTANTS, "large", 8);
-  for (const [x, ...heights] of rows.slice(0, -1)) {
+  for (const [, x, , ...heights] of rows.filter(([what]) => what === "Heights of flights").slice(0, -1)) {
     for (const height of heights) expect(height).toBeCloseTo(x - (GRAVITY * x ** 2) / (1000 * speed ** 2), 6);
   }
 });
@@ -91,13 +91,15 @@ test.each([
 });
 
 test("the potting curve shows the nurdled zone and the bounce-outs, and its table says why a point is missing", () => {
-  const figure = curvesFigure(runStudy(curvesStudy(potCurves({ ...sampling, samples: 2 }, "large", 1))));
+  const figure = curvesFigure(
+    runSimulation(curvesSimulation(potCurves({ ...sampling, samples: 2 }, "large", 1))),
+  );
   expect(wordsOf(figure)).toMatch(/Within 40 mm a wink is nurdled.*In, and bounced out/);
   expect(figure.table().rows[0].at(-1)).toMatch(/raise the angle/);
 });
 
 test("a curve with no shot at all says so", () => {
-  const curves = runStudy(curvesStudy(squopCurves(sampling, "large", 0)));
+  const curves = runSimulation(curvesSimulation(squopCurves(sampling, "large", 0)));
   expect(wordsOf(curvesFigure(curves))).toMatch(/No force brings the wink down on the target at any/);
 });
 

@@ -5,10 +5,18 @@ import { fly } from "../../../engine/laws/flight.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { inMillimetres } from "../../drawing/marks.ts";
-import { equalScales, extentOf, matMark, pathOf, potMark, snugHeight } from "../../drawing/side-view.ts";
+import {
+  equalScales,
+  extentOf,
+  matMark,
+  pathOf,
+  potMark,
+  potSection,
+  snugHeight,
+} from "../../drawing/side-view.ts";
 import type { Figure } from "../../figure.ts";
 import { BAND_OPACITY, COLOURS, DASHES, HALO } from "../../theme.ts";
-import { brief, millimetres } from "./words.ts";
+import { brief, millimetres } from "./descriptions.ts";
 
 const ANGLES = [15, 25, 35, 45, 55, 65, 75, 85];
 /** In pixels. A flight is named only if its apex is this far above the last that was. */
@@ -74,6 +82,7 @@ export function reachFigure(reach: Reach, pot: number): Figure {
       rows: [
         ...bound.map(({ x, y }) => ["bound", x, y]),
         ...flights.flatMap(({ angle, path }) => path.map(({ x, y }) => [`${angle}°`, x, y])),
+        ...potSection(constants, wink, pot).map(({ x, y }) => ["pot", x, y]),
       ],
     }),
   });

@@ -1,25 +1,34 @@
 import * as Plot from "@observablehq/plot";
 import { max } from "d3";
-import { flightBand } from "../../../calibration/envelope/flight-band.ts";
+import { flightBand, type Distances } from "../../../calibration/envelope/spread.ts";
 import { SQUOPPED_SIZE, type Target } from "../../../calibration/envelope/shot.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import { fly } from "../../../engine/laws/flight.ts";
 import { launchOf } from "../../../engine/laws/launch.ts";
+import type { Point } from "../../../engine/shadow.ts";
 import { winkOf, type Wink } from "../../../engine/wink.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import { inMillimetres } from "../../drawing/marks.ts";
-import { equalScales, extentOf, matMark, pathOf, potMark, snugHeight } from "../../drawing/side-view.ts";
-import type { Figure } from "../../figure.ts";
+import {
+  equalScales,
+  extentOf,
+  matMark,
+  pathOf,
+  potMark,
+  potSection,
+  snugHeight,
+} from "../../drawing/side-view.ts";
+import type { Cell, Figure } from "../../figure.ts";
 import { COLOURS, DASHES, HALO } from "../../theme.ts";
-import { intervalMarks } from "./intervals.ts";
-import { captionOf, LEVELS, noteFor, REGION_LOOKS, type SpreadView } from "./view.ts";
+import { intervalMarks, captionOf, LEVELS, noteFor, REGION_LOOKS, type SpreadView } from "./spread-view.ts";
 
 const INTERVAL_OF = { most: "interval95", half: "interval50" } as const;
 /** In pixels below the mat: the two bars, and the room that they take. */
 const BAR_DROPS = { range: 13, rest: 29 };
 const BAR_ROOM = 40;
 const LABEL_ROOM = 44;
+const SHARES = ["2.5%", "25%", "50%", "75%", "97.5%"];
 
 export function sideFigure(view: SpreadView, name = "envelope-side"): Figure {
   const { shot, spread } = view;
@@ -27,6 +36,7 @@ export function sideFigure(view: SpreadView, name = "envelope-side"): Figure {
   const wink = winkOf(constants, shot.size);
   const meant = launchOf(constants, wink, shot);
   const flight = fly(constants, wink, meant);
+  const path = pathOf(constants, wink, meant, flight?.flightTime ?? 0);
   const launches = spread.examples.map(({ launch }) => launch);
   const band = flightBand(constants, wink, launches, max(spread.examples, ({ range }) => range) ?? 0);
   const targetEnd = shot.target ? shot.target.distance + constants.potTopDiameter / 2 : 0;
@@ -68,11 +78,7 @@ export function sideFigure(view: SpreadView, name = "envelope-side"): Figure {
             clip: true,
           }),
         ),
-        Plot.line(pathOf(constants, wink, meant, flight?.flightTime ?? 0), {
-          x: "x",
-          y: "y",
-          strokeWidth: 1.2,
-        }),
+        Plot.line(path, { x: "x", y: "y", strokeWidth: 1.2 }),
         matMark(wink),
         flatMark(wink, 0),
         targetMark(constants, wink, shot.target),
@@ -106,17 +112,35 @@ export function sideFigure(view: SpreadView, name = "envelope-side"): Figure {
     ],
     panels: [{ plot }],
     note: noteFor(view),
-    table: () => ({
-      columns: [
-        "Distance (mm)",
-        ...["2.5%", "25%", "50%", "75%", "97.5%"].map((share) => `Height, ${share} (mm)`),
-      ],
-      rows: band.map(({ distance, heights: { interval95, interval50, median } }) =>
-        [distance, interval95[0], interval50[0], median, interval50[1], interval95[1]].map((length) =>
+    table: () => {
+      const quantiles = ({ interval95, interval50, median }: Distances): Cell[] =>
+        [interval95[0], interval50[0], median, interval50[1], interval95[1]].map((length) =>
           length < 0 ? null : inMillimetres(length),
-        ),
-      ),
-    }),
+        );
+      const blanks = SHARES.map(() => null);
+      const outline = (what: string, points: readonly Point[]): Cell[][] =>
+        points.map(({ x, y }) => [what, x, y, ...blanks]);
+      return {
+        columns: ["What", "Distance (mm)", "Height (mm)", ...SHARES.map((share) => `${share} (mm)`)],
+        rows: [
+          ...band.map(({ distance, heights }) => [
+            "Heights of flights",
+            inMillimetres(distance),
+            null,
+            ...quantiles(heights),
+          ]),
+          ["Distances at which it lands", null, null, ...quantiles(spread.range)],
+          ["Distances at which it stops", null, null, ...quantiles(spread.rest)],
+          ...outline("The shot as meant", path),
+          ...(shot.target?.kind === "pot"
+            ? outline("The pot", potSection(constants, wink, shot.target.distance))
+            : []),
+          ...(shot.target?.kind === "squop"
+            ? outline("The other wink", [{ x: inMillimetres(shot.target.distance), y: 0 }])
+            : []),
+        ],
+      };
+    },
   });
 }
 

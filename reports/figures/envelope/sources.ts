@@ -6,8 +6,8 @@ import { baseline, categoryAxis, GUIDE, inMillimetres, xAxis } from "../../drawi
 import { noteOf } from "../../drawing/observations.ts";
 import type { Figure } from "../../figure.ts";
 import { COLOURS } from "../../theme.ts";
-import { intervalMarks } from "./intervals.ts";
-import { describeShot, reconstructedNote, SOURCES } from "./words.ts";
+import { intervalMarks } from "./spread-view.ts";
+import { describeShot, reconstructedNote, SOURCES } from "./descriptions.ts";
 
 const MEASURES = { range: "Lands", rest: "Stops" } as const;
 const SOURCE_COLOURS = { hand: COLOURS.accent, fit: COLOURS.extra, both: COLOURS.muted };

@@ -4,19 +4,21 @@ import { sampleForReport, type ReportRequest } from "../../../calibration/envelo
 import { updateProfile } from "../../../calibration/profile/update.ts";
 import { DEFAULT_HAND } from "../../../engine/hand.ts";
 import { aboveFigure } from "../../figures/envelope/above.ts";
-import { commandFor } from "../../figures/envelope/command.ts";
-import { curvesFigure } from "../../figures/envelope/curves.ts";
-import { sideFigure } from "../../figures/envelope/side.ts";
 import {
+  commandFor,
   describeBasis,
-  describeDoubt,
+  describeFitShare,
   describeHand,
   describeShot,
   sourcesTable,
-} from "../../figures/envelope/words.ts";
+} from "../../figures/envelope/descriptions.ts";
+import { curvesFigure } from "../../figures/envelope/curves.ts";
+import { sideFigure } from "../../figures/envelope/side.ts";
 import { html, paragraphs, table, type Content } from "../html.ts";
 import type { ReportInput, Section, SectionContext } from "../section.ts";
 import { seedOf } from "./reproduce.ts";
+import { airGapOf, describeAirGap } from "../../../calibration/air-gap.ts";
+import { constantsOf } from "../../../calibration/profile/profile.ts";
 
 /** What `sampleForReport` is asked, for this report. */
 export function envelopeRequestOf(
@@ -49,15 +51,17 @@ function oneShot(envelope: Envelope, figure: SectionContext["figure"]): Content 
   const { question, hand: spread } = envelope;
   const view = { ...question, spread };
   const { columns, rows } = sourcesTable(envelope);
+  const airGap = airGapOf(constantsOf(question.profile), question.shot);
   return [
     paragraphs(
       `For ${describeShot(question.shot)}, the chance of the pot is ${formatChance(spread.made!)}. ` +
-        `The share that go in and bounce out is ${formatChance(spread.bouncedOut!)}.`,
+        `The share that go in and bounce out is ${formatChance(spread.bouncedOut!)}.` +
+        (airGap ? ` ${describeAirGap(airGap)} To allow for drag, fit with the air model.` : ""),
     ),
     figure(sideFigure(view)),
     figure(aboveFigure(view)),
     table("The hand’s spread, and the fit’s uncertainty", columns, rows),
-    paragraphs(describeDoubt(envelope).join(" ")),
+    paragraphs(describeFitShare(envelope).join(" ")),
     html`<p>
       Once the fit is written to the profile, this plays the same shots: <code>${commandFor(question)}</code>
     </p>`,

@@ -72,5 +72,11 @@ function mapViewOf({ rows }: FitResult): MapView {
 export const ATTITUDE: Section = {
   id: "attitude",
   title: "Landing attitude",
-  body: ({ result, figure }) => figure(attitudeMapFigure(result, mapViewOf(result))),
+  body: ({ result, figure }) => [
+    paragraphs(
+      "The rotation law, φ = c·x/cos α, gives the turn when the centre is back at its starting height. A leaning rim " +
+        "reaches the mat before that, and it is this first touch that decides the bounce, so the map shows it.",
+    ),
+    figure(attitudeMapFigure(result, mapViewOf(result))),
+  ],
 };

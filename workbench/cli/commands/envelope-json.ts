@@ -2,12 +2,12 @@
 import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import type { Chance } from "../../../calibration/envelope/chance.ts";
 import type { Curves } from "../../../calibration/envelope/curves.ts";
-import { doubtOf } from "../../../calibration/envelope/doubt.ts";
+import { constantSamplerOf } from "../../../calibration/envelope/constant-sampler.ts";
 import type { Envelope, Sampling } from "../../../calibration/envelope/envelope.ts";
 import type { Reach } from "../../../calibration/envelope/reach.ts";
 import type { Shot, Target } from "../../../calibration/envelope/shot.ts";
 import type { Spread } from "../../../calibration/envelope/spread.ts";
-import { reconstructedOf } from "../../../reports/figures/envelope/words.ts";
+import { reconstructedOf } from "../../../reports/figures/envelope/descriptions.ts";
 
 export function envelopeJson(envelope: Envelope): object {
   const { question, hand, fit, both } = envelope;
@@ -18,7 +18,7 @@ export function envelopeJson(envelope: Envelope): object {
     fit: {
       ...spreadJson(fit, kind),
       varianceShare: envelope.fitShare,
-      fromPrior: doubtOf(question.profile).fromPrior,
+      fromPrior: constantSamplerOf(question.profile).fromPrior,
     },
     both: spreadJson(both, kind),
     ...samplingJson(question, question.shot.tilt),
@@ -41,10 +41,12 @@ export function bestShotJson({ question, winner, tried, obstacle }: BestShot): o
 export function curvesJson({ question, curves }: Curves): object {
   const { kind, styles, size, samples } = question;
   return {
-    curves: styles.map(({ tilt, angle }, index) => ({
+    curves: styles.map(({ tilt, angle, lean = 0, backspin = false }, index) => ({
       wink: size,
       tilt,
       angle,
+      lean,
+      backspin,
       points: curves[index]!.map((point) => ({
         distance: point.distance,
         force: point.shot?.force ?? null,
@@ -94,8 +96,17 @@ function chanceJson(key: string, chance: Chance | null): object {
   };
 }
 
-function shotJson({ size, tilt, angle, force, trim, target }: Shot): object {
-  return { wink: size, tilt, angle, force, trim: trim ?? null, distance: target && target.distance };
+function shotJson({ size, tilt, angle, force, trim, target, lean = 0, backspin = false }: Shot): object {
+  return {
+    wink: size,
+    tilt,
+    angle,
+    force,
+    lean,
+    backspin,
+    trim: trim ?? null,
+    distance: target && target.distance,
+  };
 }
 
 function samplingJson({ profile, hand, seed }: Sampling, tilt: number | null): object {

@@ -1,10 +1,16 @@
 import { DEGREES, MILLIMETRES } from "../../../calibration/display.ts";
-import { bestShotStudy } from "../../../calibration/envelope/best-shot.ts";
-import { curvesStudy, potCurves, squopCurves } from "../../../calibration/envelope/curves.ts";
-import { envelopeStudy, USUAL_SAMPLES, type Sampling } from "../../../calibration/envelope/envelope.ts";
-import { reachOf } from "../../../calibration/envelope/reach.ts";
+import { formatChance } from "../../../calibration/envelope/chance.ts";
+import { bestShotSimulation, type BestShot } from "../../../calibration/envelope/best-shot.ts";
+import {
+  curvesSimulation,
+  hardestShotOf,
+  potCurves,
+  squopCurves,
+} from "../../../calibration/envelope/curves.ts";
+import { envelopeSimulation, USUAL_SAMPLES, type Sampling } from "../../../calibration/envelope/envelope.ts";
+import { farthestShotOf, reachOf } from "../../../calibration/envelope/reach.ts";
 import { aimAt, whyNoRoom, type Shot, type Target } from "../../../calibration/envelope/shot.ts";
-import type { Study } from "../../../calibration/envelope/study.ts";
+import type { Simulation } from "../../../calibration/envelope/simulation.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import type { FlightModel } from "../../../engine/constants.ts";
 import type { Hand } from "../../../engine/hand.ts";
@@ -13,13 +19,14 @@ import type { WinkSize } from "../../../engine/wink.ts";
 import {
   describeBasis,
   describeObstacle,
+  describeStroke,
   outOfReach,
   speedNote,
   steadyHandNote,
   tooLowNote,
-} from "../../../reports/figures/envelope/words.ts";
+} from "../../../reports/figures/envelope/descriptions.ts";
 import { nodePool } from "../../pool/node.ts";
-import { runStudyOn } from "../../pool/run-study.ts";
+import { runSimulationOn } from "../../pool/run-simulation.ts";
 import type * as EnvelopeTasks from "../../pool/tasks/envelope.ts";
 import type { CommonOptions } from "../options.ts";
 import { notice, print, printJson, wrap } from "../output.ts";
@@ -27,8 +34,10 @@ import { loadProfile } from "../profile.ts";
 import { withProgress } from "../progress.ts";
 import { bestShotJson, curvesJson, envelopeJson, reachJson } from "./envelope-json.ts";
 import { bestShotText, curvesText, envelopeText, reachText } from "./envelope-text.ts";
+import { airGapOf, describeAirGap, SWITCH_TO_AIR } from "../../../calibration/air-gap.ts";
+import { spinOf, type SpinFlags } from "./shot.ts";
 
-export interface EnvelopeFlags extends CommonOptions {
+export interface EnvelopeFlags extends CommonOptions, SpinFlags {
   readonly wink: WinkSize;
   readonly tilt: number;
   readonly angle?: number;
@@ -50,6 +59,8 @@ export interface EnvelopeFlags extends CommonOptions {
 interface Answer {
   readonly json: object;
   readonly text: string;
+  /** The shot by which to judge whether air matters, and what to call it. */
+  readonly flown: { readonly shot: Shot | null; readonly name?: string };
   /** What must be known to read the numbers. */
   readonly notes: readonly (string | null)[];
 }
@@ -67,8 +78,11 @@ export async function runEnvelope(flags: EnvelopeFlags, isTiltGiven: boolean): P
   const asked = flags.squop !== undefined && !isTiltGiven ? { ...flags, tilt: 0 } : flags;
   const answerTo = flags.reach ? reach : flags.best ? bestShot : flags.curves ? curves : oneShot;
   const answer = await answerTo(asked, sampling);
-  const notes = answer.notes.filter((note) => note !== null);
-  if (flags.json) printJson({ ...answer.json, notes });
+  const { shot, name } = answer.flown;
+  const airGap = shot && airGapOf(constantsOf(profile), shot);
+  const airNote = airGap && `${describeAirGap(airGap, name)} ${SWITCH_TO_AIR}`;
+  const notes = [...answer.notes, airNote].filter((note) => note !== null);
+  if (flags.json) printJson({ ...answer.json, airGap, notes });
   else print(answer.text);
   for (const note of notes) notice(`\n${wrap(note)}`);
 }
@@ -76,10 +90,14 @@ export async function runEnvelope(flags: EnvelopeFlags, isTiltGiven: boolean): P
 async function oneShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer> {
   const { profile, hand } = sampling;
   const { shot, obstacle } = shotOf(flags, sampling);
-  const envelope = await play(envelopeStudy({ ...sampling, shot, byFeel: flags.byFeel ?? false }), flags);
+  const envelope = await play(
+    envelopeSimulation({ ...sampling, shot, byFeel: flags.byFeel ?? false }),
+    flags,
+  );
   return {
     json: { ...envelopeJson(envelope), obstacle },
     text: (obstacle === null ? "" : `${wrap(obstacle)}\n\n`) + envelopeText(envelope),
+    flown: { shot },
     notes: [
       flags.json ? obstacle : null,
       steadyHandNote(profile, hand, shot.tilt),
@@ -97,7 +115,7 @@ function shotOf(flags: EnvelopeFlags, { profile }: Sampling): { shot: Shot; obst
   if (flags.angle === undefined) {
     throw new InputError(`Give --angle DEGREES${target ? ", or --best to search for one" : ""}.`);
   }
-  const style = { size: flags.wink, tilt: flags.tilt, angle: flags.angle * DEGREES.size };
+  const style = { size: flags.wink, tilt: flags.tilt, angle: flags.angle * DEGREES.size, ...spinOf(flags) };
   if (target === null) return { shot: { ...style, force: flags.force!, target }, obstacle: null };
   const { shot, obstacle } = aimAt(constantsOf(profile), style, target, flags.trim);
   if (shot === null) throw new InputError(`${outOfReach(target)} ${obstacle}`);
@@ -116,11 +134,16 @@ async function bestShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answe
   if (target === null) throw new InputError("--best needs a target: give --pot MM or --squop MM.");
   const crowded = whyNoRoom(constantsOf(profile), flags.wink, target);
   if (crowded !== null) throw new InputError(crowded);
-  const best = await play(bestShotStudy({ ...sampling, size: flags.wink, target }), flags);
+  const best = await play(
+    bestShotSimulation({ ...sampling, size: flags.wink, target, spin: spinOf(flags) }),
+    flags,
+    leaderNotice(),
+  );
   const tilt = best.winner?.shot.tilt ?? null;
   return {
     json: bestShotJson(best),
     text: bestShotText(best),
+    flown: { shot: best.winner?.shot ?? null },
     notes: [
       flags.json ? best.obstacle : null,
       steadyHandNote(profile, hand, tilt),
@@ -135,33 +158,55 @@ async function curves(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer>
   if (isPot && flags.angle !== undefined)
     throw new InputError("--curves pot has angles of its own: leave out --angle.");
   const question = isPot
-    ? potCurves(sampling, flags.wink, flags.tilt)
-    : squopCurves(sampling, flags.wink, (flags.angle ?? USUAL_SQUOP_ANGLE) * DEGREES.size);
-  const result = await play(curvesStudy(question), flags);
+    ? potCurves(sampling, flags.wink, flags.tilt, spinOf(flags))
+    : squopCurves(sampling, flags.wink, (flags.angle ?? USUAL_SQUOP_ANGLE) * DEGREES.size, spinOf(flags));
+  const result = await play(curvesSimulation(question), flags);
   const tilt = isPot ? flags.tilt : null;
   return {
     json: curvesJson(result),
     text: curvesText(result),
+    flown: { shot: hardestShotOf(result), name: "the hardest of these shots" },
     notes: [steadyHandNote(profile, hand, tilt), ...describeBasis(profile, tilt, [question.kind])],
+  };
+}
+
+/** Says which shot leads, each time that changes. */
+function leaderNotice(): (soFar: BestShot) => void {
+  let leader: Shot | undefined;
+  return ({ winner }) => {
+    if (winner === null || winner.shot === leader) return;
+    leader = winner.shot;
+    // On a terminal the progress bar is on this line, and draws itself again on the next.
+    if (process.stderr.isTTY) process.stderr.write("\r\u001B[K");
+    notice(`Leading so far: ${describeStroke(leader)}, ${formatChance(winner.inSearch)} (unconfirmed).`);
   };
 }
 
 function reach(flags: EnvelopeFlags, { profile }: Sampling): Answer {
   if (flags.force === undefined) throw new InputError("--reach needs a force: give --force NEWTONS.");
   const result = reachOf(constantsOf(profile), flags.wink, flags.force);
-  return { json: reachJson(result), text: reachText(result), notes: [speedNote(profile)] };
+  return {
+    json: reachJson(result),
+    text: reachText(result),
+    flown: { shot: farthestShotOf(result), name: "the farthest flight" },
+    notes: [speedNote(profile)],
+  };
 }
 
-async function play<Result>(study: Study<Result>, { workers }: EnvelopeFlags): Promise<Result> {
+async function play<Result>(
+  simulation: Simulation<Result>,
+  { workers }: EnvelopeFlags,
+  onRound?: (soFar: Result) => void,
+): Promise<Result> {
   const pool = nodePool<typeof EnvelopeTasks>("envelope", workers);
   try {
-    return await withProgress("Playing shots", study.shots, async ({ advance, signal }) => {
-      let left = study.shots;
+    return await withProgress("Playing shots", simulation.shots, async ({ advance, signal }) => {
+      let left = simulation.shots;
       const onShots = (count: number): void => {
         left -= count;
         advance(count);
       };
-      const result = await runStudyOn(pool, study, { signal, onShots });
+      const result = await runSimulationOn(pool, simulation, { signal, onShots, onRound });
       // A search can finish with shots to spare.
       advance(left);
       return result;

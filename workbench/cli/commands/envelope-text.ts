@@ -8,19 +8,20 @@ import type { Shot } from "../../../calibration/envelope/shot.ts";
 import type { Spread } from "../../../calibration/envelope/spread.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { nurdleDistance } from "../../../engine/rules/shot-names.ts";
-import { commandFor } from "../../../reports/figures/envelope/command.ts";
 import {
+  commandFor,
   curveName,
-  describeDoubt,
+  describeFitShare,
   describeHand,
   describeReach,
   describeSearch,
   describeShot,
+  describeSpin,
   formatDistances,
   formatSpan,
   millimetres,
   sourcesTable,
-} from "../../../reports/figures/envelope/words.ts";
+} from "../../../reports/figures/envelope/descriptions.ts";
 import { practiceLink } from "../../shell/practice-link.ts";
 import { formatTable, wrap } from "../output.ts";
 
@@ -31,7 +32,7 @@ export function envelopeText(envelope: Envelope): string {
     wrap(`${capitalised(describeShot(shot))}, by a hand that strays ${describeHand(hand)}.`),
     spreadText(shot, envelope.hand),
     formatTable(columns, rows, [columns.length - 1]),
-    wrap(describeDoubt(envelope).join(" ")),
+    wrap(describeFitShare(envelope).join(" ")),
   ].join("\n\n");
 }
 
@@ -81,7 +82,7 @@ export function curvesText({ question, curves }: Curves): string {
     )}`;
   return [
     wrap(
-      `A ${size} wink, by a hand that strays ${describeHand(hand)}. Each chance is from ${countOf(samples, "shot")}.`,
+      `A ${size} wink${describeSpin(styles[0]!)}, by a hand that strays ${describeHand(hand)}. Each chance is from ${countOf(samples, "shot")}.`,
     ),
     ...(kind === "pot"
       ? [table("Potted", "made"), table("In, and bounced out", "bouncedOut")]

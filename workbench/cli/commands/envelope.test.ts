@@ -1,6 +1,6 @@
 import { afterAll, expect, test } from "vitest";
-import { envelopeStudy } from "../../../calibration/envelope/envelope.ts";
-import { runStudy } from "../../../calibration/envelope/study.ts";
+import { envelopeSimulation } from "../../../calibration/envelope/envelope.ts";
+import { runSimulation } from "../../../calibration/envelope/simulation.ts";
 import { priorProfile } from "../../../calibration/profile/profile.ts";
 import { createSandbox } from "../../dev/cli.ts";
 
@@ -16,7 +16,9 @@ test("the JSON is the same for any number of workers, and is what one thread giv
   expect(await json(`${line} --workers 3`)).toEqual(one);
   const shot = { size: "small", tilt: 0.5, angle: Math.PI / 4, force: 4, target: null };
   const hand = { force: 0.05, angle: 0, aim: 0 };
-  const alone = runStudy(envelopeStudy({ profile: priorProfile(), shot, hand, seed: 3, samples: 150 }));
+  const alone = runSimulation(
+    envelopeSimulation({ profile: priorProfile(), shot, hand, seed: 3, samples: 150 }),
+  );
   expect(one).toMatchObject({
     range: alone.hand.range,
     rest: alone.hand.rest,
@@ -78,4 +80,31 @@ test.each([
   ["--curves pot --angle 60", /leave out --angle/],
 ])("envelope %s is refused with the cure", async (line, cure) => {
   expect(await run(line)).toEqual({ code: 2, stdout: "", stderr: expect.stringMatching(cure) });
+});
+
+test.each([
+  ["--angle 45 --force 11 --samples 2", /overstates this shot/],
+  ["--reach --force 11", /overstates the farthest flight/],
+  ["--curves pot --samples 1", /overstates the hardest of these shots/],
+])("`%s` says what vacuum overstates, and is silent in air", async (line, statement) => {
+  const { airGap, notes } = await json(`${line} --workers 1`);
+  expect(airGap.overstatement).toBeGreaterThan(0.03);
+  expect(notes.join(" ")).toMatch(statement);
+  expect(notes.join(" ")).toContain("--model air");
+  expect((await json(`${line} --workers 1 --model air`)).airGap).toBeNull();
+});
+
+test("a lean, backspin and a hand's scatter in lean reach the shots", async () => {
+  const line = "--angle 50 --force 6 --samples 20 --workers 1 --hand 0,0,0";
+  const [plain, back, shaky] = [
+    await json(line),
+    await json(`${line} --backspin --lean -10`),
+    await json(`${line},5`),
+  ];
+  expect(back.shot).toMatchObject({ backspin: true, lean: expect.closeTo(-Math.PI / 18) });
+  expect(shaky.hand.lean).toBeCloseTo(Math.PI / 36);
+  for (const other of [back, shaky]) {
+    expect(other.range).toEqual(plain.range);
+    expect(other.rest.mean).not.toBe(plain.rest.mean);
+  }
 });

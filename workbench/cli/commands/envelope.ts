@@ -12,6 +12,7 @@ import {
   workersOption,
 } from "../options.ts";
 import type { EnvelopeFlags } from "./envelope-run.ts";
+import { backspinOption, leanOption } from "./shot.ts";
 
 const MOST_SAMPLES = 1_000_000;
 /** Past these a stroke is no longer a stray from what was meant. */
@@ -31,6 +32,7 @@ export function register(program: Command): void {
     100 * DEFAULT_HAND.force,
     DEFAULT_HAND.angle / DEGREES.size,
     DEFAULT_HAND.aim / DEGREES.size,
+    DEFAULT_HAND.lean / DEGREES.size,
   ];
   program
     .command("envelope")
@@ -56,10 +58,12 @@ export function register(program: Command): void {
         .argParser(percentIn({ min: -90, max: 100 }))
         .conflicts("force"),
     )
+    .addOption(leanOption())
+    .addOption(backspinOption())
     .addOption(
       new Option(
-        "--hand <force%,angle,aim>",
-        "the sd of the force in per cent, and of the angle and aim in degrees",
+        "--hand <force%,angle,aim[,lean]>",
+        "the sd of the force in per cent, and of the angle, aim and sideways lean in degrees",
       )
         .argParser(parseHand)
         .default(DEFAULT_HAND, usualHand.map((value) => Number(value.toPrecision(6))).join()),
@@ -90,6 +94,8 @@ export function register(program: Command): void {
         "best",
         "curves",
         "byFeel",
+        "lean",
+        "backspin",
       ]),
     )
     .option(
@@ -112,18 +118,19 @@ function parseHand(text: string): Hand {
   const turn = (part: string): number =>
     numberIn({ min: 0, max: WILDEST.degrees })(part.replace(/°\s*$/, "")) * DEGREES.size;
   try {
-    if (parts.length === 3) {
+    if (parts.length === 3 || parts.length === 4) {
       return {
         force: percentIn({ min: 0, max: WILDEST.percent })(parts[0]!),
         angle: turn(parts[1]!),
         aim: turn(parts[2]!),
+        ...(parts[3] === undefined ? {} : { lean: turn(parts[3]) }),
       };
     }
   } catch {
-    // One message covers all three parts.
+    // One message covers all the parts.
   }
   throw new InvalidArgumentError(
-    `Give three numbers, such as 4,1.5,1.5: the force's scatter from 0 to ${WILDEST.percent} per cent, ` +
-      `then the angle's and the aim's from 0 to ${WILDEST.degrees} degrees.`,
+    `Give three numbers or four, such as 4,1.5,1.5,2: the force's scatter from 0 to ${WILDEST.percent} per cent, ` +
+      `then the angle's, the aim's and any sideways lean's from 0 to ${WILDEST.degrees} degrees.`,
   );
 }

@@ -3,13 +3,13 @@ import { availableParallelism } from "node:os";
 import { isDeepStrictEqual } from "node:util";
 import { median } from "d3";
 import { DEGREES } from "../../../calibration/display.ts";
-import { envelopeStudy, type Envelope } from "../../../calibration/envelope/envelope.ts";
+import { envelopeSimulation, type Envelope } from "../../../calibration/envelope/envelope.ts";
 import { aimAt } from "../../../calibration/envelope/shot.ts";
-import type { Study } from "../../../calibration/envelope/study.ts";
+import type { Simulation } from "../../../calibration/envelope/simulation.ts";
 import { constantsOf, priorProfile } from "../../../calibration/profile/profile.ts";
 import { DEFAULT_HAND } from "../../../engine/hand.ts";
 import { nodePool } from "../../pool/node.ts";
-import { runStudyOn } from "../../pool/run-study.ts";
+import { runSimulationOn } from "../../pool/run-simulation.ts";
 import type * as EnvelopeTasks from "../../pool/tasks/envelope.ts";
 
 export interface WorkersBench {
@@ -23,20 +23,20 @@ export interface WorkersBench {
 const SAMPLES = { quick: 500, full: 1000 };
 
 export async function benchWorkers(quick: boolean): Promise<WorkersBench> {
-  const study = potStudy(quick ? SAMPLES.quick : SAMPLES.full);
+  const simulation = potSimulation(quick ? SAMPLES.quick : SAMPLES.full);
   const pools = [1, 2].map((size) => nodePool<typeof EnvelopeTasks>("envelope", size));
   try {
     // Starts the workers, and lets the compiler settle in each.
     const results: Envelope[] = [];
-    for (const pool of pools) results.push(await runStudyOn(pool, study));
-    await runStudyOn(pools[1]!, study);
+    for (const pool of pools) results.push(await runSimulationOn(pool, simulation));
+    await runSimulationOn(pools[1]!, simulation);
     const rates: number[][] = [[], []];
     // In turn, so that whatever else the machine does falls on both alike.
     for (let repeat = 0; repeat < (quick ? 1 : 5); repeat++) {
       for (const [index, pool] of pools.entries()) {
         const start = performance.now();
-        await runStudyOn(pool, study);
-        rates[index]!.push((1000 * study.shots) / (performance.now() - start));
+        await runSimulationOn(pool, simulation);
+        rates[index]!.push((1000 * simulation.shots) / (performance.now() - start));
       }
     }
     const [one, two] = rates.map((each) => median(each)!) as [number, number];
@@ -61,9 +61,9 @@ export function describeWorkersBench({
 }
 
 /** What `winkbench envelope --angle 65 --pot 150` plays, by the priors. */
-function potStudy(samples: number): Study<Envelope> {
+function potSimulation(samples: number): Simulation<Envelope> {
   const profile = priorProfile();
   const style = { size: "large", tilt: 1, angle: 65 * DEGREES.size } as const;
   const { shot } = aimAt(constantsOf(profile), style, { kind: "pot", distance: 0.15 });
-  return envelopeStudy({ profile, shot: shot!, hand: DEFAULT_HAND, seed: 1, samples });
+  return envelopeSimulation({ profile, shot: shot!, hand: DEFAULT_HAND, seed: 1, samples });
 }

@@ -1,10 +1,12 @@
 /**
- * A study asks for shots in rounds, and is told how they went. It does not know who plays them, so the
+ * A simulation asks for shots in rounds, and is told how they went. It does not know who plays them, so the
  * same code runs in the worker pool and in a single thread, and gives the same answer in both.
  */
 import { range } from "d3";
 import { clamp } from "../inference/vectors.ts";
 import { playBatch, type Batch, type Experiment, type Trial } from "./trial.ts";
+import { mean } from "d3";
+import { chanceOf } from "./chance.ts";
 
 export interface Round<Result> {
   readonly batches: readonly Batch[];
@@ -15,7 +17,7 @@ export interface Round<Result> {
 /** Each round is answered with the trials of each of its batches, in order. */
 export type Rounds<Result, Return = Result> = Generator<Round<Result>, Return, readonly Trial[][]>;
 
-export interface Study<Result> {
+export interface Simulation<Result> {
   /** How many shots it will ask for, at most. */
   readonly shots: number;
   rounds(): Rounds<Result>;
@@ -66,10 +68,35 @@ export function doublings(first: number, samples: number): number[] {
   return [...counts, samples];
 }
 
-/** Plays a whole study in this thread. */
-export function runStudy<Result>(study: Study<Result>): Result {
-  const rounds = study.rounds();
+/** Plays a whole simulation in this thread. */
+export function runSimulation<Result>(simulation: Simulation<Result>): Result {
+  const rounds = simulation.rounds();
   let step = rounds.next();
   while (!step.done) step = rounds.next(step.value.batches.map(playBatch));
   return step.value;
+}
+
+/** Choosing among shots by playing them: the worse ones drop out early, and their share goes to the rest. */
+
+/** How many shots each entrant has played by the end of a heat, and how many entrants then go on. */
+export interface Heat {
+  readonly shots: number;
+  readonly keep: number;
+}
+
+export function shotsIn(heats: readonly Heat[], entrants: number): number {
+  return heats.reduce((sum, { shots }, index) => {
+    const before = heats[index - 1] ?? { shots: 0, keep: entrants };
+    return sum + Math.min(entrants, before.keep) * (shots - before.shots);
+  }, 0);
+}
+
+/** Best first. Shots that were made equally often are told apart by how near they stopped. */
+export function ranked<Entrant extends Tally>(entrants: readonly Entrant[]): Entrant[] {
+  const scored = entrants.map((entrant) => {
+    const distance = entrant.experiment.shot.target?.distance ?? 0;
+    const miss = mean(entrant.trials, ({ rest }) => Math.hypot(rest.x - distance, rest.y)) ?? Infinity;
+    return { entrant, made: chanceOf(entrant.trials, "made").value, miss };
+  });
+  return scored.sort((a, b) => b.made - a.made || a.miss - b.miss).map(({ entrant }) => entrant);
 }

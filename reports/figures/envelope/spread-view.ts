@@ -1,12 +1,14 @@
 import { countOf } from "../../../engine/words.ts";
 import type { Shot } from "../../../calibration/envelope/shot.ts";
-import type { Spread } from "../../../calibration/envelope/spread.ts";
+import type { Spread, Distances } from "../../../calibration/envelope/spread.ts";
 import type { Profile } from "../../../calibration/profile/profile.ts";
 import type { Hand } from "../../../engine/hand.ts";
 import type { LegendItem } from "../../drawing/legend.ts";
 import { noteOf } from "../../drawing/observations.ts";
 import { COLOURS, DASHES } from "../../theme.ts";
-import { describeHand, describeShot, reconstructedNote, steadyHandNote } from "./words.ts";
+import { describeHand, describeShot, reconstructedNote, steadyHandNote } from "./descriptions.ts";
+import * as Plot from "@observablehq/plot";
+import { inMillimetres } from "../../drawing/marks.ts";
 
 /** One shot, played many times by one hand. */
 export interface SpreadView {
@@ -43,4 +45,35 @@ export function noteFor(
     ...reconstructedNote(profile, shot.tilt),
   ];
   return noteOf(...notes.filter((note) => note !== null));
+}
+
+interface Bar {
+  readonly y: number | string;
+  readonly distances: Distances;
+}
+
+/** A thin bar for 95%, a thick one for 50%, and a tick at the median, which is all that shows where nothing strays. */
+export function intervalMarks(bars: readonly Bar[], colour: string): Plot.Markish {
+  const rule = (interval: "interval50" | "interval95", strokeWidth: number): Plot.Markish =>
+    Plot.ruleY(bars, {
+      y: "y",
+      x1: ({ distances }: Bar) => inMillimetres(distances[interval][0]),
+      x2: ({ distances }: Bar) => inMillimetres(distances[interval][1]),
+      stroke: colour,
+      strokeWidth,
+    });
+  return [
+    rule("interval95", 2),
+    rule("interval50", 8),
+    Plot.vector(bars, {
+      x: ({ distances }: Bar) => inMillimetres(distances.median),
+      y: "y",
+      length: 13,
+      shape: "spike",
+      r: 0,
+      anchor: "middle",
+      stroke: COLOURS.ink,
+      strokeWidth: 2,
+    }),
+  ];
 }

@@ -1,14 +1,13 @@
-import { leanAfter } from "../../../calibration/attitude.ts";
-import { DEGREES, MILLIMETRES } from "../../../calibration/display.ts";
 import { fly } from "../../../engine/laws/flight.ts";
-import { launchOf } from "../../../engine/laws/launch.ts";
-import { leanOf } from "../../../engine/pose.ts";
+import { aimedLaunch } from "../../../engine/play.ts";
 import { outerRadiusAt, potOf } from "../../../engine/pot.ts";
 import { distance, labelOf } from "../../../engine/rules/table.ts";
 import type { PlacedWink, Stroke } from "../../../engine/scene.ts";
+import { leanAfter, orientationAfter, touchdownOf, type Touchdown } from "../../../engine/touchdown.ts";
+import { MILLIMETRE } from "../../../engine/units.ts";
 import { winkOf } from "../../../engine/wink.ts";
-import { describeAttitude } from "../../../reports/figures/attitude/words.ts";
-import { flightTrack, type Track } from "../film.ts";
+import { degrees, describeAttitude } from "../../../reports/figures/attitude/descriptions.ts";
+import { flightTrack, type Track } from "../playback.ts";
 import { radiusIn, raisedBy, unpottedIn, type Position } from "../position.ts";
 import { winkAt } from "./targets.ts";
 
@@ -16,10 +15,8 @@ import { winkAt } from "./targets.ts";
 export interface Preview {
   readonly wink: PlacedWink;
   readonly track: Track;
-  /** Where its centre comes down, as in a sheet. */
+  /** The wink as it first touches the mat or another wink, or as it reaches the pot. */
   readonly landing: PlacedWink;
-  /** A little sooner, when its rim is as low as its face would be on landing flat. */
-  readonly touchTime: number;
   /** Such as "Comes down in the pot, 100 mm away, flat (6° from level)." */
   readonly description: string;
 }
@@ -27,55 +24,61 @@ export interface Preview {
 interface Meeting {
   readonly time: number;
   readonly place: string;
-  /** On the mat or on a wink. */
-  readonly isLanding?: true;
+  /** Given at a first touch, where a rim that scraped has turned less than its spin says. */
+  readonly rotation?: number;
 }
 
 export function previewOf(position: Position, wink: PlacedWink, stroke: Stroke): Preview {
   const { constants } = position;
   const solid = winkOf(constants, wink.size);
   // Dig takes its share of the energy, which goes as the square of the force.
-  const force = stroke.force * Math.sqrt(1 - stroke.dig);
-  const launch = { ...launchOf(constants, solid, { ...stroke, force }), aim: stroke.aim };
+  const launch = aimedLaunch(constants, solid, {
+    ...stroke,
+    force: stroke.force * Math.sqrt(1 - stroke.dig),
+  });
+  const raised = raisedBy(position, wink);
   const downTo = (height: number): Track | null => {
-    const flight = fly(constants, solid, launch, height - raisedBy(position, wink));
+    const flight = fly(constants, solid, launch, height - raised);
     return flight && flightTrack(constants, wink, launch, flight.flightTime);
   };
-  const { time, place, isLanding } = firstMeeting(position, wink, downTo);
-  const track = flightTrack(constants, wink, launch, time);
-  const landing = track.at(time);
-  const rotation = launch.spin * time;
-  const attitude = `${describeAttitude(rotation)} (${Math.round(leanAfter(rotation) / DEGREES.size)}° from level)`;
+  const touchAt = (height: number): Touchdown => touchdownOf(constants, solid, launch, height - raised);
+  const { time, place, rotation = launch.spin * time } = firstMeeting(position, wink, downTo, touchAt);
+  const flight = flightTrack(constants, wink, launch, time);
+  const landing = { ...flight.at(time), orientation: orientationAfter(rotation, launch) };
+  const track = {
+    ...flight,
+    at: (moment: number): PlacedWink => (moment < time ? flight.at(moment) : landing),
+  };
+  const lean = leanAfter(rotation, launch);
+  const attitude = `${describeAttitude(rotation, lean)} (${degrees(lean)} from level)`;
   const range = inMillimetres(distance(wink.position, landing.position));
-  const floor = landing.position.z;
-  const isClear = (sample: PlacedWink): boolean =>
-    sample.position.z - solid.radius * Math.sin(leanOf(sample)) >= floor;
-  const touchTime = isLanding ? (track.samples.findLast(isClear)?.time ?? 0) : time;
-  return { wink, track, landing, touchTime, description: `${place}, ${range} away, ${attitude}.` };
+  return { wink, track, landing, description: `${place}, ${range} away, ${attitude}.` };
 }
 
 export function inMillimetres(length: number): string {
-  return `${Math.round(length / MILLIMETRES.size)} mm`;
+  return `${Math.round(length / MILLIMETRE)} mm`;
 }
 
 function firstMeeting(
   position: Position,
   wink: PlacedWink,
   downTo: (height: number) => Track | null,
+  touchAt: (height: number) => Touchdown,
 ): Meeting {
   const { constants, scene } = position;
   const toMat = downTo(0)!;
+  const onMat = touchAt(0);
   const atPot = scene.pot ? meetingWithPot(position, wink, toMat, downTo(constants.potHeight)) : null;
-  if (atPot) return atPot;
-  const end = toMat.at(Infinity).position;
+  if (atPot && atPot.time <= onMat.time) return atPot;
+  const end = toMat.at(onMat.time).position;
   if (Math.abs(end.x) > constants.matLength / 2 || Math.abs(end.y) > constants.matWidth / 2) {
     return { time: toMat.duration, place: "Flies off the mat" };
   }
   const others = unpottedIn(position).filter(({ id }) => id !== wink.id);
   const struck = winkAt(position, end, radiusIn(position, wink), others);
-  if (struck === undefined) return { time: toMat.duration, place: "Lands on the mat", isLanding: true };
-  const onTop = downTo(raisedBy(position, struck) + constants.winkThickness) ?? toMat;
-  return { time: onTop.duration, place: `Lands on ${labelOf(struck.id)}`, isLanding: true };
+  if (struck === undefined) return { ...onMat, place: "Lands on the mat" };
+  const top = raisedBy(position, struck) + constants.winkThickness;
+  return { ...(downTo(top) ? touchAt(top) : onMat), place: `Lands on ${labelOf(struck.id)}` };
 }
 
 /** A tumbling wink reaches about this share of its radius towards whatever it passes. */

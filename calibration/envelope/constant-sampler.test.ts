@@ -7,13 +7,13 @@ import { fitSheets } from "../fit/fit.ts";
 import { constantsOf, priorProfile } from "../profile/profile.ts";
 import { updateProfile } from "../profile/update.ts";
 import { readSheet } from "../sheet/read-sheet.ts";
-import { doubtOf } from "./doubt.ts";
-import { drawConstants } from "./draw.ts";
+import { constantSamplerOf } from "./constant-sampler.ts";
+import { drawConstants } from "./draw-constants.ts";
 
 function drawsOf(profile, count = 4000) {
-  const doubt = doubtOf(profile);
+  const sampler = constantSamplerOf(profile);
   return Array.from({ length: count }, (_, draw) =>
-    drawConstants(constantsOf(profile), doubt, seededRandom("draw", draw)),
+    drawConstants(constantsOf(profile), sampler, seededRandom("draw", draw)),
   );
 }
 
@@ -53,8 +53,8 @@ test("a constant with no sd is drawn from its prior, inside its bounds, and is n
     const [low, high] = FITTED_SPECS[name].bounds;
     expect(draws.every((draw) => draw[name] > low && draw[name] < high)).toBe(true);
   }
-  expect(doubtOf(profile).fromPrior).toContain("matFriction");
-  expect(doubtOf(profile).fromPrior).not.toContain("matRestitution");
+  expect(constantSamplerOf(profile).fromPrior).toContain("matFriction");
+  expect(constantSamplerOf(profile).fromPrior).not.toContain("matRestitution");
 });
 
 test("drag is drawn in air and not in vacuum", () => {
@@ -74,7 +74,7 @@ test("forces with no press leave stiffness loose, and every draw still keeps the
   expect(deviation(draws, (draw) => Math.log(draw.feltStiffness))).toBeGreaterThan(0.3);
   expect(deviation(draws, logRatio) / (sd / value)).toBeCloseTo(1, 1);
   expect(Math.abs(mean(draws, logRatio) - Math.log(value))).toBeLessThan((0.1 * sd) / value);
-  expect(doubtOf(profile)).toMatchObject({
+  expect(constantSamplerOf(profile)).toMatchObject({
     keepsRatio: true,
     fromPrior: expect.arrayContaining(["feltStiffness"]),
   });

@@ -1,11 +1,11 @@
 import type { ReadonlySignal, Signal } from "@preact/signals-core";
 import { z } from "zod";
-import type { Stroke } from "../../engine/scene.ts";
-import type { Point } from "../../engine/shadow.ts";
-import { savedSignal } from "../../workbench/shell/storage.ts";
-import type { Aim } from "./aiming/aim.ts";
-import type { Position } from "./position.ts";
-import type { Projector } from "./stage/projector.ts";
+import type { Stroke } from "../../../engine/scene.ts";
+import type { Point } from "../../../engine/shadow.ts";
+import { savedSignal } from "../../../workbench/shell/storage.ts";
+import type { Aim } from "./aim.ts";
+import type { Position } from "../position.ts";
+import type { Projector } from "./projector.ts";
 
 const SETTINGS = z.object({ scatter: z.boolean(), trials: z.boolean() });
 type Settings = z.infer<typeof SETTINGS>;
@@ -34,4 +34,11 @@ export interface Session {
   shoot(id: number, stroke: Stroke): Promise<void>;
   /** Only where winks may be moved by hand. */
   readonly move?: (id: number, to: Point) => void;
+}
+
+/** Short enough to read out or type in. */
+export const LARGEST_SEED = 999_999;
+
+export function freshSeed(): number {
+  return 1 + Math.floor(Math.random() * LARGEST_SEED);
 }

@@ -1,8 +1,9 @@
 import type { Constants } from "../../engine/constants.ts";
-import { flightAtTime, type Launch } from "../../engine/laws/flight.ts";
-import { tumbled } from "../../engine/pose.ts";
+import { flightAtTime } from "../../engine/laws/flight.ts";
+import type { AimedLaunch } from "../../engine/physics/release.ts";
 import { polar } from "../../engine/rules/placing.ts";
 import type { PlacedWink, Pose, Scene, ShotOutcome } from "../../engine/scene.ts";
+import { orientationAfter } from "../../engine/touchdown.ts";
 import { winkOf } from "../../engine/wink.ts";
 import type { Position } from "./position.ts";
 
@@ -24,7 +25,7 @@ export interface Ghost {
 }
 
 /** A shot that has been played, ready to be watched. */
-export interface Film {
+export interface Playback {
   readonly before: Position;
   readonly played: PlacedWink;
   readonly aim: number;
@@ -53,7 +54,7 @@ function trackOf(
 export function flightTrack(
   constants: Constants,
   wink: PlacedWink,
-  launch: Launch & { readonly aim: number },
+  launch: AimedLaunch,
   duration: number,
 ): Track {
   return trackOf(constants, wink, duration, (time) => {
@@ -65,7 +66,7 @@ export function flightTrack(
     );
     return {
       position: { ...polar(distance, launch.aim, wink.position), z: wink.position.z + height },
-      orientation: tumbled(launch.aim, rotation),
+      orientation: orientationAfter(rotation, launch),
     };
   });
 }
@@ -78,12 +79,12 @@ export function tracksOf(constants: Constants, before: Scene, { trajectory }: Sh
     .map((wink) => trackOf(constants, wink, trajectory.duration, (time) => trajectory.poseAt(wink.id, time)));
 }
 
-export function filmOf(
+export function playbackOf(
   before: Position,
   shot: { readonly wink: number; readonly stroke: { readonly aim: number } },
   outcome: ShotOutcome,
   ghost: Ghost | null = null,
-): Film {
+): Playback {
   const tracks = tracksOf(before.constants, before.scene, outcome);
   return {
     before,
@@ -95,11 +96,11 @@ export function filmOf(
   };
 }
 
-export function allTracks(film: Film): Track[] {
-  return [...film.tracks, ...(film.ghost?.tracks ?? [])];
+export function allTracks(playback: Playback): Track[] {
+  return [...playback.tracks, ...(playback.ghost?.tracks ?? [])];
 }
 
-export function winksAt({ before, tracks }: Film, time: number): PlacedWink[] {
+export function winksAt({ before, tracks }: Playback, time: number): PlacedWink[] {
   const moving = new Map(tracks.map((track) => track.at(time)).map((wink) => [wink.id, wink]));
   return before.scene.winks.map((wink) => moving.get(wink.id) ?? wink);
 }

@@ -1,48 +1,48 @@
-import type { Study } from "../../calibration/envelope/study.ts";
+import type { Simulation } from "../../calibration/envelope/simulation.ts";
 import { browserPool } from "../../workbench/pool/browser.ts";
-import { runStudyOn } from "../../workbench/pool/run-study.ts";
+import { runSimulationOn } from "../../workbench/pool/run-simulation.ts";
 import type * as EnvelopeTasks from "../../workbench/pool/tasks/envelope.ts";
 import { liveJob, type Job } from "../../workbench/shell/job.ts";
 
 const pool = browserPool<typeof EnvelopeTasks>("envelope");
 
-/** How often a study that is giving way looks again. */
+/** How often a simulation that is giving way looks again. */
 const GIVE_WAY_MS = 100;
 
-export interface LiveStudy<Result> extends Job<Result> {
-  /** Marks a part of the page as showing this study. */
+export interface LiveSimulation<Result> extends Job<Result> {
+  /** Marks a part of the page as showing this simulation. */
   shownIn(part: Element): Element;
 }
 
-const studies: { isInSight(): boolean; isRunning(): boolean }[] = [];
+const simulations: { isInSight(): boolean; isRunning(): boolean }[] = [];
 
 /**
  * Samples in the workers, shows each round's picture, and starts again when a signal that `make` reads changes.
- * The workers go first to studies that are in sight, and then to the rest in the order in which they were made.
+ * The workers go first to simulations that are in sight, and then to the rest in the order in which they were made.
  */
-export function liveStudy<Result>(make: () => Study<Result> | null): LiveStudy<Result> {
+export function liveSimulation<Result>(make: () => Simulation<Result> | null): LiveSimulation<Result> {
   const inSight = new Set<Element>();
   const self = {
     isInSight: (): boolean => inSight.size > 0,
     isRunning: (): boolean => job.progress.peek() !== null,
   };
-  const earlier = [...studies];
+  const earlier = [...simulations];
   const mustGiveWay = (): boolean =>
     !self.isInSight() &&
-    studies.some((other) => other.isRunning() && (other.isInSight() || earlier.includes(other)));
+    simulations.some((other) => other.isRunning() && (other.isInSight() || earlier.includes(other)));
 
   const job = liveJob(
     () => attempted(make),
-    async (study, { signal, progress }): Promise<Result | null> => {
-      if (study instanceof Error) throw study;
-      // Lets the other studies hear of the same change, so that it is known which are running.
+    async (simulation, { signal, progress }): Promise<Result | null> => {
+      if (simulation instanceof Error) throw simulation;
+      // Lets the other simulations hear of the same change, so that it is known which are running.
       await Promise.resolve();
-      if (study === null) return null;
+      if (simulation === null) return null;
       let played = 0;
-      return runStudyOn(pool, study, {
+      return runSimulationOn(pool, simulation, {
         signal,
-        onShots: (count) => progress((played += count) / study.shots),
-        onRound: (soFar) => progress(played / study.shots, soFar),
+        onShots: (count) => progress((played += count) / simulation.shots),
+        onRound: (soFar) => progress(played / simulation.shots, soFar),
         async waitForTurn() {
           while (mustGiveWay() && !signal.aborted)
             await new Promise((resume) => setTimeout(resume, GIVE_WAY_MS));
@@ -50,7 +50,7 @@ export function liveStudy<Result>(make: () => Study<Result> | null): LiveStudy<R
       });
     },
   );
-  studies.push(self);
+  simulations.push(self);
 
   const observer = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) inSight[isIntersecting ? "add" : "delete"](target);

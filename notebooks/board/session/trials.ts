@@ -7,7 +7,7 @@ import { isPotted, squopsOf } from "../../../engine/squops.ts";
 import { browserPool } from "../../../workbench/pool/browser.ts";
 import type * as BoardTasks from "../../../workbench/pool/tasks/board.ts";
 import { unpottedIn } from "../position.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "./session.ts";
 
 export interface Trials {
   readonly stops: readonly (Point & { readonly id: number })[];

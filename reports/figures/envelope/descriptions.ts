@@ -3,10 +3,10 @@ import { countOf, listOf } from "../../../engine/words.ts";
 import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import type { CurvesQuestion } from "../../../calibration/envelope/curves.ts";
-import { doubtOf } from "../../../calibration/envelope/doubt.ts";
-import type { Envelope } from "../../../calibration/envelope/envelope.ts";
+import { constantSamplerOf } from "../../../calibration/envelope/constant-sampler.ts";
+import type { Envelope, EnvelopeQuestion } from "../../../calibration/envelope/envelope.ts";
 import type { Reach } from "../../../calibration/envelope/reach.ts";
-import type { Shot, Target } from "../../../calibration/envelope/shot.ts";
+import type { Shot, Spin, Target } from "../../../calibration/envelope/shot.ts";
 import type { Distances, Spread } from "../../../calibration/envelope/spread.ts";
 import { constantsOf, type Profile } from "../../../calibration/profile/profile.ts";
 import type { ConstantName, FittedName } from "../../../engine/constants.ts";
@@ -22,17 +22,31 @@ export const brief = (value: number, figures = 3): string => String(Number(value
 const tenths = (metres: number): string => inMillimetres(metres).toFixed(1);
 export const millimetres = (metres: number): string => `${Math.round(inMillimetres(metres))} mm`;
 
-export function describeHand({ force, angle, aim }: Hand): string {
-  return `${brief(100 * force)}% in force, ${brief(inDegrees(angle))}° in angle and ${brief(inDegrees(aim))}° in aim`;
+export function describeHand({ force, angle, aim, lean }: Hand): string {
+  const turns = Object.entries({ angle, aim, ...(lean ? { lean } : {}) });
+  return listOf([
+    `${brief(100 * force)}% in force`,
+    ...turns.map(([name, sd]) => `${brief(inDegrees(sd))}° in ${name}`),
+  ]);
+}
+
+/** Nothing for an upright stroke with forward spin, and otherwise such as ", with backspin, leaning 10° left". */
+export function describeSpin({ lean, backspin }: Spin): string {
+  const leaning = lean ? `, leaning ${brief(inDegrees(Math.abs(lean)))}° ${lean > 0 ? "right" : "left"}` : "";
+  return (backspin ? ", with backspin" : "") + leaning;
 }
 
 export function describeTarget({ kind, distance }: Target): string {
   return `${kind === "pot" ? "the pot" : "a large wink"} ${brief(inMillimetres(distance), 5)} mm away`;
 }
 
-export function describeShot({ size, tilt, angle, force, target }: Shot): string {
-  const where = target ? `at ${describeTarget(target)}` : "on an open mat";
-  return `a ${size} wink played ${where}, with tilt ${brief(tilt)}, ${brief(inDegrees(angle))}° and ${brief(force)} N`;
+export function describeStroke(shot: Shot): string {
+  return `tilt ${brief(shot.tilt)}, ${brief(inDegrees(shot.angle))}° and ${brief(shot.force)} N${describeSpin(shot)}`;
+}
+
+export function describeShot(shot: Shot): string {
+  const where = shot.target ? `at ${describeTarget(shot.target)}` : "on an open mat";
+  return `a ${shot.size} wink played ${where}, with ${describeStroke(shot)}`;
 }
 
 export function describeReach(
@@ -76,8 +90,8 @@ export function curveName({ kind }: CurvesQuestion, { angle, tilt }: Style): str
 /** Null for any hand that strays. A null tilt is any. */
 export function steadyHandNote(profile: Profile, hand: Hand, tilt: number | null): string | null {
   if (hand.force > 0 || hand.angle > 0 || hand.aim > 0) return null;
-  return offsetScatterAt(constantsOf(profile), tilt ?? 0.5) > 0
-    ? "This hand has no scatter in force, angle or aim, so every flight is the same. Only the spin varies, by the fitted scatter in the offset, and with it where the wink stops."
+  return offsetScatterAt(constantsOf(profile), tilt ?? 0.5) > 0 || hand.lean
+    ? `This hand has no scatter in force, angle or aim, so every flight is the same. Only the spin varies, by the fitted scatter in the offset${hand.lean ? " and the hand’s lean" : ""}, and with it where the wink stops.`
     : "This hand has no scatter at all, so every shot is the same, and there is no spread to show.";
 }
 
@@ -105,7 +119,7 @@ function bearsOn(name: FittedName, tilt: number | null): boolean {
 
 /** The fitted constants behind a shot that no measurement stands behind. A null tilt is any. */
 export function reconstructedOf(profile: Profile, tilt: number | null): FittedName[] {
-  return doubtOf(profile).names.filter(
+  return constantSamplerOf(profile).names.filter(
     (name) => bearsOn(name, tilt) && profile.constants[name].provenance === "reconstructed",
   );
 }
@@ -155,9 +169,9 @@ function formatShare(share: number): string {
   return share > 0 && share < 0.01 ? "under 1%" : `${Math.round(100 * share)}%`;
 }
 
-export function describeDoubt(envelope: Envelope): string[] {
+export function describeFitShare(envelope: Envelope): string[] {
   const { profile, shot, byFeel } = envelope.question;
-  const { fromPrior, keepsRatio } = doubtOf(profile);
+  const { fromPrior, keepsRatio } = constantSamplerOf(profile);
   const setsSpeed = (name: FittedName): boolean => name === "energyReturn" || name === "feltStiffness";
   const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt));
   const { range, rest } = envelope.fitShare;
@@ -214,4 +228,26 @@ export function sourcesTable(envelope: Envelope): { columns: string[]; rows: str
       ];
     }),
   };
+}
+
+/** More than any control is set to, and fewer than binary dust reaches. */
+const FIGURES = 12;
+
+/** The command that plays the same shots, given the same profile. */
+export function commandFor({ profile, shot, hand, samples, seed, byFeel }: EnvelopeQuestion): string {
+  const exact = (value: number): string => brief(value, FIGURES);
+  const { target, trim, lean, backspin } = shot;
+  return [
+    `npx winkbench envelope --wink ${shot.size} --tilt ${exact(shot.tilt)} --angle ${exact(inDegrees(shot.angle))}`,
+    target ? `--${target.kind} ${exact(inMillimetres(target.distance))}` : `--force ${exact(shot.force)}`,
+    trim ? `--trim ${exact(100 * trim)}` : "",
+    lean ? `--lean ${exact(inDegrees(lean))}` : "",
+    backspin ? "--backspin" : "",
+    `--hand ${[100 * hand.force, ...[hand.angle, hand.aim, hand.lean ?? 0].map(inDegrees)].map(exact).join()}`,
+    profile.model === "air" ? "--model air" : "",
+    byFeel ? "--by-feel" : "",
+    `--samples ${samples} --seed ${seed}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }

@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals-core";
-import type { Film } from "../film.ts";
+import type { Playback } from "../playback.ts";
 
 const SLOW_MOTION = 1 / 8;
 /** How long the end of a shot stays on the mat before play goes on. */
@@ -19,30 +19,30 @@ type Screening = "own" | "computer" | "replay";
 
 /** Shows shots, live or in slow motion. For someone who prefers reduced motion, nothing moves unless they ask. */
 export class Projector {
-  readonly showing = signal<{ readonly film: Film; readonly kind: Screening } | null>(null);
+  readonly showing = signal<{ readonly playback: Playback; readonly kind: Screening } | null>(null);
   /** Seconds into the shot. */
   readonly time = signal(0);
   readonly isRunning = signal(false);
   /** The latest shot, whose trail stays on the mat. */
-  readonly latest = signal<Film | null>(null);
+  readonly latest = signal<Playback | null>(null);
   private frame = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private onClose = (): void => {};
 
   /** Resolves when the shot is over, or is cut short. */
-  show(film: Film, kind: Exclude<Screening, "replay"> = "own"): Promise<void> {
+  show(playback: Playback, kind: Exclude<Screening, "replay"> = "own"): Promise<void> {
     batch(() => {
-      this.open(film, kind);
-      this.latest.value = film;
-      if (prefersStillness()) this.time.value = film.duration;
+      this.open(playback, kind);
+      this.latest.value = playback;
+      if (prefersStillness()) this.time.value = playback.duration;
       this.run();
     });
     return new Promise((resolve) => (this.onClose = resolve));
   }
 
-  replay(film: Film): void {
+  replay(playback: Playback): void {
     batch(() => {
-      this.open(film, "replay");
+      this.open(playback, "replay");
       if (!prefersStillness()) this.run();
     });
   }
@@ -57,17 +57,20 @@ export class Projector {
   run(): void {
     const showing = this.showing.peek();
     if (showing === null) return;
-    const { film, kind } = showing;
+    const { playback, kind } = showing;
     const isReplay = kind === "replay";
     this.pause();
     this.isRunning.value = true;
-    if (isReplay && this.time.peek() >= film.duration) this.time.value = 0;
+    if (isReplay && this.time.peek() >= playback.duration) this.time.value = 0;
     let before: number | undefined;
     const advance = (now: number): void => {
       const seconds = Math.min(now - (before ?? now), LONGEST_FRAME_MS) / 1000;
       before = now;
-      this.time.value = Math.min(film.duration, this.time.peek() + seconds * (isReplay ? SLOW_MOTION : 1));
-      if (this.time.peek() < film.duration) this.frame = requestAnimationFrame(advance);
+      this.time.value = Math.min(
+        playback.duration,
+        this.time.peek() + seconds * (isReplay ? SLOW_MOTION : 1),
+      );
+      if (this.time.peek() < playback.duration) this.frame = requestAnimationFrame(advance);
       else this.timer = setTimeout(() => this.close(), LINGER_MS);
     };
     const wait = kind !== "own" && this.time.peek() === 0 ? LEAD_IN_MS : 0;
@@ -94,9 +97,9 @@ export class Projector {
     });
   }
 
-  private open(film: Film, kind: Screening): void {
+  private open(playback: Playback, kind: Screening): void {
     this.close();
-    this.showing.value = { film, kind };
+    this.showing.value = { playback, kind };
     this.time.value = 0;
   }
 }

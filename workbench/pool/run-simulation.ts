@@ -1,9 +1,9 @@
-import type { Study } from "../../calibration/envelope/study.ts";
+import type { Simulation } from "../../calibration/envelope/simulation.ts";
 import type { Trial } from "../../calibration/envelope/trial.ts";
 import type { Pool } from "./pool.ts";
 import type * as EnvelopeTasks from "./tasks/envelope.ts";
 
-interface StudyOptions<Result> {
+interface SimulationOptions<Result> {
   readonly signal?: AbortSignal;
   /** Hears how many shots each batch held, as it finishes. */
   readonly onShots?: (count: number) => void;
@@ -13,17 +13,17 @@ interface StudyOptions<Result> {
   readonly waitForTurn?: () => Promise<void>;
 }
 
-/** For each worker: enough that it is seldom idle, and few enough that another study is not kept waiting. */
+/** For each worker: enough that it is seldom idle, and few enough that another simulation is not kept waiting. */
 const BATCHES_A_TURN = 4;
 
-/** Plays a study's shots on the pool's workers. The result does not depend on how many there are. */
-export async function runStudyOn<Result>(
+/** Plays a simulation's shots on the pool's workers. The result does not depend on how many there are. */
+export async function runSimulationOn<Result>(
   pool: Pool<typeof EnvelopeTasks>,
-  study: Study<Result>,
-  { signal, onShots, onRound, waitForTurn }: StudyOptions<Result> = {},
+  simulation: Simulation<Result>,
+  { signal, onShots, onRound, waitForTurn }: SimulationOptions<Result> = {},
 ): Promise<Result> {
   const options = { signal, onResult: (trials: Trial[]): void => onShots?.(trials.length) };
-  const rounds = study.rounds();
+  const rounds = simulation.rounds();
   let step = rounds.next();
   while (!step.done) {
     const { batches, soFar } = step.value;

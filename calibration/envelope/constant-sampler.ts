@@ -5,14 +5,14 @@ import { DETERMINED_BELOW } from "../fit/holding.ts";
 import { priorSdAt } from "../fit/parameters.ts";
 import { clamp, dot } from "../inference/vectors.ts";
 import type { Profile } from "../profile/profile.ts";
-import { isLogarithmic, type Doubt } from "./draw.ts";
+import { isLogarithmic, type ConstantSampler } from "./draw-constants.ts";
 
 /** The sd left, as a share of the prior's, by rows that only just determine a constant: precisions add. */
 const LEFT_WHEN_DETERMINED = 1 / Math.hypot(1, 1 / DETERMINED_BELOW);
 /** A remembered η/K further than this share from the engine's no longer describes it, as when η is at a bound. */
 const SAME_RATIO = 0.01;
 
-export function doubtOf(profile: Profile): Doubt {
+export function constantSamplerOf(profile: Profile): ConstantSampler {
   const names = FITTED_NAMES.filter((name) => name !== "dragCoefficient" || profile.model === "air");
   const correlations = names.map((first) => names.map((second) => correlationOf(profile, first, second)));
   const factor = rootOf(correlations).map((row, line) => scaled(row, errorSdOf(profile, names[line]!)));

@@ -1,4 +1,4 @@
-/** Drawing a set of constants. It is apart from `doubt.ts` so that a worker starts without loading the fit. */
+/** Drawing a set of constants. It is apart from `constant-sampler.ts` so that a worker starts without loading the fit. */
 import { FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
 import type { Random } from "../../engine/random.ts";
 import { clamp, multiply } from "../inference/vectors.ts";
@@ -7,7 +7,7 @@ import { clamp, multiply } from "../inference/vectors.ts";
  * A normal distribution of errors, one for each name. A constant with a log-normal prior has its error in its
  * logarithm, as it has in the fit: there, a well-known η/K is a straight ridge, and draws stay on it.
  */
-export interface Doubt {
+export interface ConstantSampler {
   readonly names: readonly FittedName[];
   /** Times a vector of standard normals, it gives the errors. */
   readonly factor: readonly (readonly number[])[];
@@ -20,7 +20,11 @@ export interface Doubt {
 /** Draws beyond a bound are made again. Only a value pressed on to several bounds needs more than a few. */
 const MOST_DRAWS = 100;
 
-export function drawConstants(constants: Constants, { names, factor }: Doubt, random: Random): Constants {
+export function drawConstants(
+  constants: Constants,
+  { names, factor }: ConstantSampler,
+  random: Random,
+): Constants {
   const isInside = (value: number, index: number): boolean => value === bounded(names[index]!, value);
   let values: number[] = [];
   for (let draw = 0; draw < MOST_DRAWS; draw++) {

@@ -7,6 +7,9 @@ import { rehearse } from "../../../workbench/pool/tasks/board.ts";
 import { drill, PLAYED, positionOf, TARGET, withWink } from "../practice/layout.ts";
 import { Aim } from "./aim.ts";
 import { DEGREE } from "../../../engine/units.ts";
+import { playShot } from "../../../engine/play.ts";
+import { leanOf } from "../../../engine/pose.ts";
+import { distance } from "../../../engine/rules/table.ts";
 
 function aiming(layout, constants = PRIOR_CONSTANTS) {
   const position = signal(positionOf(constants, layout));
@@ -50,13 +53,32 @@ test("pointing at a spot lands the wink short of it, so that it stops near", () 
 });
 
 test("the force follows a landing point through a change of angle, as v² = gx/sin 2α says", () => {
-  const { aim } = from(0.2, null);
+  // With no spin, the wink touches as its centre comes down.
+  const { aim } = aiming(drill(PRIOR_CONSTANTS, null, 0.2, "large"), { ...PRIOR_CONSTANTS, squopOffset: 0 });
   aim.landAt({ x: 0, y: 0 });
   aim.adjust({ angle: 45 * DEGREE });
   const least = aim.stroke.value.force;
   expect(aim.preview.value.track.duration).toBeCloseTo(Math.sqrt((2 * 0.2) / GRAVITY), 6);
   aim.adjust({ angle: 75 * DEGREE });
   expect(aim.stroke.value.force / least).toBeCloseTo(Math.SQRT2, 6);
+});
+
+test.each([
+  [0, {}],
+  [0.5, { backspin: true }],
+  [1, { lean: 20 * DEGREE }],
+])("at tilt %d the sight is where the shot first strikes the mat, and turned as it is then", (tilt, spin) => {
+  const { aim, position } = from(0.2, null);
+  aim.landAt({ x: 0, y: 0 });
+  aim.adjust({ tilt, angle: 60 * DEGREE, ...spin });
+  const { events, trajectory } = playShot(PRIOR_CONSTANTS, position.value.scene, PLAYED, aim.stroke.value, {
+    record: true,
+  });
+  const struck = trajectory.poseAt(PLAYED, events.find(({ kind }) => kind === "impact").time);
+  const { landing } = aim.preview.value;
+  expect(distance(landing.position, struck.position)).toBeLessThan(0.2e-3);
+  expect(Math.abs(leanOf(landing) - leanOf(struck))).toBeLessThan(2 * DEGREE);
+  expect(distance(landing.position)).toBeLessThan(0.011);
 });
 
 test("a force set by hand stays through a change of angle, and through new constants", () => {

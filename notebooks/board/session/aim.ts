@@ -1,5 +1,6 @@
 import { batch, computed, signal, type ReadonlySignal } from "@preact/signals-core";
-import { FASTEST_LAUNCH, speedPerForce } from "../../../engine/laws/launch.ts";
+import { forceFor } from "../../../engine/laws/felt.ts";
+import { FASTEST_LAUNCH } from "../../../engine/laws/launch.ts";
 import type { PlacedWink, Stroke } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { winkOf } from "../../../engine/wink.ts";
@@ -38,7 +39,7 @@ export class Aim {
 
   readonly mostForce = computed(() => {
     const { constants } = this.position.value;
-    return HARDEST_SHOT / speedPerForce(constants, winkOf(constants, this.wink.value?.size ?? "large"));
+    return forceFor(constants, winkOf(constants, this.wink.value?.size ?? "large"), HARDEST_SHOT);
   });
 
   readonly preview = computed((): Preview | null => {
@@ -81,9 +82,9 @@ export class Aim {
     });
   }
 
-  /** So that the flight ends exactly at a point, on the mat or in the pot's mouth. */
+  /** So that the wink first touches the mat at a point, or comes down there in the pot's mouth. */
   landAt(point: Point): void {
-    const kind = isOverPot(this.position.peek(), point) ? "mouth" : "mat";
+    const kind = isOverPot(this.position.peek(), point) ? "mouth" : "touch";
     // A stroke that was given whole keeps its style when it is nudged.
     this.wasAtPot ??= kind === "mouth";
     this.pointAt({ kind, point });
@@ -91,7 +92,9 @@ export class Aim {
 
   /** Moves the landing point by so many metres. */
   nudge(step: Point): void {
-    const from = this.held && "point" in this.held ? this.held.point : this.preview.peek()?.landing.position;
+    const { held } = this;
+    const from =
+      held?.kind === "touch" || held?.kind === "mouth" ? held.point : this.preview.peek()?.landing.position;
     if (from) this.landAt({ x: from.x + step.x, y: from.y + step.y });
   }
 

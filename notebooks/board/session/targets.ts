@@ -15,17 +15,21 @@ import {
   winkIn,
   type Position,
 } from "../position.ts";
+import { aimedLaunch } from "../../../engine/play.ts";
+import { touchdownOf } from "../../../engine/touchdown.ts";
+import { MILLIMETRE } from "../../../engine/units.ts";
+import { winkOf } from "../../../engine/wink.ts";
 
-/** The middle of the pot's mouth, the top of a wink, or a point for the flight to come down on. */
+/** The middle of the pot's mouth, the top of a wink, a point for the centre to come down on, or one for first touch. */
 export type Target =
   | { readonly kind: "pot" }
   | { readonly kind: "wink"; readonly id: number }
-  | { readonly kind: "mat" | "mouth"; readonly point: Point };
+  | { readonly kind: "mat" | "mouth" | "touch"; readonly point: Point };
 
-export type Manner = Pick<Stroke, "tilt" | "angle" | "dig">;
+export type Manner = Pick<Stroke, "tilt" | "angle" | "dig" | "lean" | "backspin">;
 
 /** Steep enough that a wink does not skid far. */
-const PLACING: Manner = { tilt: 0, angle: 55 * DEGREES.size, dig: 0 };
+const PLACING: Manner = { tilt: 0, angle: 55 * DEGREES.size, dig: 0, lean: 0, backspin: false };
 const POTTING_ANGLES = [60, 65, 70, 75, 80, 85].map((angle) => angle * DEGREES.size);
 /** Metres by which a pot shot should clear the near rim, so that a slightly weak one still goes in. */
 const RIM_MARGIN = 4e-3;
@@ -44,7 +48,7 @@ export function usualManner(position: Position, wink: PlacedWink, target: Target
     const solution = solvePot(position.constants, style, distance(wink.position), raisedBy(position, wink));
     return solution.solved && solution.clearance >= RIM_MARGIN;
   };
-  return { tilt: 1, angle: POTTING_ANGLES.find(clears) ?? POTTING_ANGLES.at(-1)!, dig: 0 };
+  return { ...PLACING, tilt: 1, angle: POTTING_ANGLES.find(clears) ?? POTTING_ANGLES.at(-1)! };
 }
 
 /** The direction of a target, and the force that reaches it or why none does. */
@@ -64,7 +68,41 @@ export function solveTarget(
       : solveLanding(constants, style, range, height - raised);
   const aim = bearingOf(wink.position, point);
   if (!solution.solved) return { aim, problem: solution.message };
-  return { aim, force: solution.force / Math.sqrt(Math.max(LEAST_SHARE, 1 - manner.dig)) };
+  const force =
+    target.kind === "touch" ? forceToTouch(position, wink, manner, range, solution.force) : solution.force;
+  return { aim, force: force / Math.sqrt(Math.max(LEAST_SHARE, 1 - manner.dig)) };
+}
+
+/** No wink touches before the top of its flight, and this much more force more than doubles the range. */
+const MOST_EXTRA_FORCE = 1.6;
+const BISECTIONS = 24;
+/** A wink that would only just clear the mat is given this much more force, so that it surely does. */
+const PAST_GRAZING = 1.002;
+
+/**
+ * The least force that first touches `range` away or further, given `least`, which brings the centre down there.
+ * More force never touches sooner, but skips some millimetres where the rim just clears the mat and turns on.
+ */
+function forceToTouch(
+  position: Position,
+  wink: PlacedWink,
+  manner: Manner,
+  range: number,
+  least: number,
+): number {
+  const { constants } = position;
+  const solid = winkOf(constants, wink.size);
+  const touchAt = (force: number): number => {
+    const launch = aimedLaunch(constants, solid, { ...manner, force, aim: 0 });
+    return touchdownOf(constants, solid, launch, -raisedBy(position, wink)).distance;
+  };
+  let [short, long] = [least, MOST_EXTRA_FORCE * least];
+  for (let round = 0; round < BISECTIONS; round++) {
+    const middle = (short + long) / 2;
+    if (touchAt(middle) < range) short = middle;
+    else long = middle;
+  }
+  return touchAt(long) - touchAt(short) > MILLIMETRE / 10 ? PAST_GRAZING * long : long;
 }
 
 function landingOf(
