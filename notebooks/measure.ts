@@ -1,18 +1,19 @@
 import { marked } from "marked";
 import guideText from "../docs/measuring.md?raw";
-import { section } from "../workbench/shell/cells.ts";
-import { codeView } from "../workbench/shell/code-view.ts";
-import { dropZone } from "../workbench/shell/file-input.ts";
-import { html } from "../workbench/shell/html.ts";
+import { section, codeView } from "../workbench/shell/cells.ts";
+import { dropZone } from "../workbench/shell/files.ts";
+import { html } from "../reports/html.ts";
 import { button } from "../workbench/shell/inputs.ts";
 import { attempt } from "../workbench/shell/notify.ts";
 import { notebook } from "../workbench/shell/page.ts";
-import { digitiser } from "./measure/digitiser/digitiser.ts";
-import { isMedia, openMedia, openPractice } from "./measure/digitiser/media.ts";
-import { digitise } from "./measure/digitiser/session.ts";
+import { isPicture, isVideo, openMedia, openPractice } from "./measure/media.ts";
+import { digitiser } from "./measure/tracks/digitiser.ts";
+import { digitise } from "./measure/tracks/marking.ts";
 import "./measure/measure.css";
 import { rowsOut } from "./measure/rows-out.ts";
-import { addTrackFiles, trackList } from "./measure/track-list.ts";
+import { addTrackFiles, trackList } from "./measure/tracks/track-list.ts";
+
+const isMedia = (file: File): boolean => isVideo(file) || isPicture(file);
 
 async function openFiles(files: File[]): Promise<void> {
   await addTrackFiles(files.filter((file) => !isMedia(file)));

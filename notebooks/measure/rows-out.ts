@@ -5,14 +5,13 @@ import { withUniqueIds } from "../../calibration/sheet/ids.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
 import { trackRows } from "../../calibration/track/rows.ts";
 import { describeRows } from "../../reports/words.ts";
-import { live, type Content } from "../../workbench/shell/cells.ts";
-import { confirmed } from "../../workbench/shell/dialog.ts";
-import { download } from "../../workbench/shell/download.ts";
-import { html } from "../../workbench/shell/html.ts";
+import { live } from "../../workbench/shell/cells.ts";
+import { type Content, html } from "../../reports/html.ts";
+import { confirmed, notify } from "../../workbench/shell/notify.ts";
+import { download } from "../../workbench/shell/files.ts";
 import { button, buttons } from "../../workbench/shell/inputs.ts";
-import { notify } from "../../workbench/shell/notify.ts";
 import { addSheets, readingOf, sheetTexts } from "../../workbench/shell/work.ts";
-import { items } from "./analyses.ts";
+import { isSynthetic, items } from "./tracks/analyses.ts";
 
 const SHEET = "from-tracks.csv";
 const PRACTICE_SHEET = "practice-synthetic.csv";
@@ -20,9 +19,7 @@ const PRACTICE_SHEET = "practice-synthetic.csv";
 /** The practice picture gives rows only while there is nothing real, and they never pass for measurements. */
 const output = computed((): { file: string; rows: Row[] } => {
   const analysesOf = (practice: boolean): Parameters<typeof trackRows>[0] =>
-    items.value.flatMap(({ entry, analysis }) =>
-      (entry.clicks?.media.kind === "practice") === practice ? (analysis ?? []) : [],
-    );
+    items.value.flatMap(({ entry, analysis }) => (isSynthetic(entry) === practice ? (analysis ?? []) : []));
   const real = trackRows(analysesOf(false));
   if (real.length > 0) return { file: SHEET, rows: real };
   return { file: PRACTICE_SHEET, rows: trackRows(analysesOf(true), { synthetic: true }) };

@@ -1,11 +1,11 @@
 import { computed, effect } from "@preact/signals-core";
 import { greatestIndex } from "d3";
-import { moveCut } from "../../calibration/track/segments.ts";
-import type { Segment, SegmentKind } from "../../calibration/track/track.ts";
-import { PART_NAMES } from "../../reports/figures/tracks.ts";
-import { disclosure } from "../../workbench/shell/cells.ts";
-import { html } from "../../workbench/shell/html.ts";
-import { button, buttons } from "../../workbench/shell/inputs.ts";
+import { moveCut } from "../../../calibration/track/segments.ts";
+import type { Segment, SegmentKind } from "../../../calibration/track/track.ts";
+import { PART_NAMES } from "../../../reports/figures/tracks.ts";
+import { disclosure } from "../../../workbench/shell/cells.ts";
+import { html } from "../../../reports/html.ts";
+import { button, buttons } from "../../../workbench/shell/inputs.ts";
 import { chosen, chosenSettings, correctChosen } from "./analyses.ts";
 
 const KINDS: readonly SegmentKind[] = ["rest", "flight", "bounce", "slide", "other"];

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { LENGTH_UNITS, type ReadSettings, type TrackSettings } from "../../calibration/track/track.ts";
-import { WINK_SIZES } from "../../engine/wink.ts";
-import { savedSignal } from "../../workbench/shell/storage.ts";
-import { unusedName } from "../../workbench/shell/unused-name.ts";
+import { LENGTH_UNITS, type ReadSettings, type TrackSettings } from "../../../calibration/track/track.ts";
+import { WINK_SIZES } from "../../../engine/wink.ts";
+import { savedSignal } from "../../../workbench/shell/storage.ts";
+import { unusedName } from "../../../workbench/shell/unused-name.ts";
+import { aboutMedia } from "../media.ts";
 
 /** What is said of a whole file. */
 const fileSettings = z
@@ -17,6 +18,7 @@ const fileSettings = z
     fps: z.number(),
     unit: z.enum(LENGTH_UNITS),
     scale: z.number(),
+    fromGravity: z.enum(["scale", "fps"]),
     yDown: z.boolean(),
     mend: z.boolean(),
   })
@@ -46,21 +48,12 @@ const trackSettings = z
 const ends = z.array(z.object({ x: z.number(), y: z.number() })).max(2);
 
 const clicks = z.object({
-  /** The picture or video, which is never stored: its name and size tell when it is opened again. */
-  media: z.object({
-    name: z.string(),
-    bytes: z.number(),
-    kind: z.enum(["picture", "video", "practice"]),
-    width: z.number(),
-    height: z.number(),
-    /** The frames a second that a video's file states. */
-    rate: z.number().optional(),
-  }),
+  media: aboutMedia,
   ruler: ends,
   rulerLength: z.number().optional(),
   plumb: ends,
   /** In order of frame. `tick` counts frames of even length, so it differs from `frame` where a video lost some. */
-  marks: z.array(z.object({ frame: z.int(), tick: z.number(), ends })),
+  marks: z.array(z.object({ frame: z.int(), tick: z.number(), ends, centre: z.boolean().optional() })),
 });
 
 const entry = z.object({
@@ -77,6 +70,11 @@ const entry = z.object({
 export type Entry = z.infer<typeof entry>;
 export type Clicks = z.infer<typeof clicks>;
 export type Settings = ReadSettings & Omit<TrackSettings, "vertical">;
+
+/** A mark is both ends of the rim, or the centre alone. */
+export function isFinished(mark: Clicks["marks"][number]): boolean {
+  return mark.ends.length === (mark.centre ? 1 : 2);
+}
 
 export const entries = savedSignal("tracks", "your tracks and clicks", z.array(entry), []);
 

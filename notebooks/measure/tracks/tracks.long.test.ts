@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
-import { practiceStrobe } from "../reports/practice-strobe.ts";
-import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
-import { FILM, filmShot } from "../workbench/dev/film-shot.ts";
-import { fixtureBytes } from "../workbench/dev/known-answers.ts";
-import { buttonNamed, downloadedText, rowText, settled } from "../workbench/dev/notebook-driver.ts";
-import { startStaticSite } from "../workbench/dev/sites.ts";
+import { practiceStrobe } from "../../../reports/practice-strobe.ts";
+import { hasChromium, launchBrowser, openPage } from "../../../workbench/dev/browser.ts";
+import { FILM, filmShot } from "../../../workbench/dev/film-shot.ts";
+import { fixtureBytes } from "../../../workbench/dev/known-answers.ts";
+import { buttonNamed, downloadedText, rowText, settled } from "../../../workbench/dev/notebook-driver.ts";
+import { startStaticSite } from "../../../workbench/dev/sites.ts";
 
 const upload = (name, content, mimeType = "text/plain") => ({ name, mimeType, buffer: Buffer.from(content) });
 

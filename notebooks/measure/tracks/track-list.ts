@@ -1,32 +1,20 @@
 import { effect } from "@preact/signals-core";
-import {
-  DEGREES,
-  formatValue,
-  MILLIMETRES,
-  PURE_NUMBER,
-  type DisplayUnit,
-} from "../../calibration/display.ts";
-import { checkFileSize } from "../../calibration/text/limits.ts";
-import { trackText } from "../../calibration/track/read-track.ts";
-import type { Estimate, TrackAnalysis, TrackWarning } from "../../calibration/track/track.ts";
-import { tracksFigure } from "../../reports/figures/tracks.ts";
-import { capitalised } from "../../engine/words.ts";
-import { callout, dataTable, flatten, live, readouts, type Content } from "../../workbench/shell/cells.ts";
-import { confirmed } from "../../workbench/shell/dialog.ts";
-import { figureCell } from "../../workbench/shell/figure-cell.ts";
-import { html } from "../../workbench/shell/html.ts";
-import { button, buttons } from "../../workbench/shell/inputs.ts";
-import { attempt } from "../../workbench/shell/notify.ts";
-import { choice, chosen, correctChosen, items, type Item } from "./analyses.ts";
+import { DEGREES, MILLIMETRES, PURE_NUMBER } from "../../../calibration/display.ts";
+import { checkFileSize } from "../../../calibration/text/limits.ts";
+import { trackText } from "../../../calibration/track/read-track.ts";
+import type { TrackAnalysis, TrackWarning } from "../../../calibration/track/track.ts";
+import { tracksFigure } from "../../../reports/figures/tracks.ts";
+import { callout, live, readouts } from "../../../workbench/shell/cells.ts";
+import { dataTable, type Content, html } from "../../../reports/html.ts";
+import { confirmed, attempt } from "../../../workbench/shell/notify.ts";
+import { figureCell } from "../../../workbench/shell/figure-cell.ts";
+import { button } from "../../../workbench/shell/inputs.ts";
+import { guessList, shown, SPEED, SPIN, VERDICTS, warningCell } from "../findings.ts";
+import { choice, chosen, correctChosen, cureChosen, items, itemsOf, type Item } from "./analyses.ts";
 import { corrections } from "./corrections.ts";
 import { cutsEditor } from "./cuts.ts";
 import { addEntry, entries } from "./entries.ts";
 
-const SPEED = { symbol: "m/s", size: 1 };
-const SPIN = { symbol: "rad/s", size: 1 };
-const VERDICTS = { ok: "✓ ok", suspect: "? suspect", rejected: "✕ rejected" };
-const TONES = { note: "note", doubt: "warning", fault: "problem" } as const;
-const BASES = { given: " (you said)", file: " (from the file)", assumed: " (assumed)", unknown: "" };
 const MOST_BOUNCES = 4;
 
 /** A file that cannot be read does not stop the others. One that is here already is not counted twice. */
@@ -38,18 +26,13 @@ export async function addTrackFiles(files: File[]): Promise<void> {
       const file =
         entries.value.find((entry) => entry.text === text)?.file ??
         addEntry({ file: upload.name, text, settings: {}, tracks: {} });
-      choice.value = { file, track: 0 };
+      choice.value = { file, at: 0 };
     });
   }
 }
 
-function shown(estimate: Estimate | null | undefined, unit: DisplayUnit): Content {
-  return estimate ? html`<span class="number">${formatValue(estimate.value, estimate.sd, unit)}</span>` : "–";
-}
-
 function nameOf({ entry, analysis }: Item): string {
-  const isAlone = items.value.filter((other) => other.entry === entry).length === 1;
-  return isAlone ? entry.file : `${entry.file}, ${analysis?.name}`;
+  return itemsOf(entry.file).length === 1 ? entry.file : `${entry.file}, ${analysis?.name}`;
 }
 
 async function remove({ entry }: Item): Promise<void> {
@@ -65,8 +48,9 @@ async function removeAll(): Promise<void> {
   if (await confirmed("Remove every track?", warning, "Remove")) entries.value = [];
 }
 
-function choose({ entry, track }: Item): void {
-  choice.value = { file: entry.file, track };
+function choose(item: Item): void {
+  const { file } = item.entry;
+  choice.value = { file, at: itemsOf(file).indexOf(item) };
   document.querySelector(".track-detail h3")?.scrollIntoView({ block: "center" });
 }
 
@@ -77,10 +61,9 @@ function verdictCell({ entry, analysis, problem }: Item): Content {
 }
 
 function table(): Content {
-  if (items.value.length === 0)
-    return html`<p class="small">No tracks yet. Drop a file or digitise a picture above.</p>`;
+  if (items.value.length === 0) return null;
   const rows = items.value.map((item) => {
-    const { entry, track, analysis } = item;
+    const { entry, analysis } = item;
     const open = button(nameOf(item), () => choose(item), { look: "quiet" });
     open.setAttribute("aria-current", String(item === chosen.value));
     return [
@@ -89,7 +72,7 @@ function table(): Content {
       shown(analysis?.speed, SPEED),
       shown(analysis?.elevation, DEGREES),
       shown(analysis?.spin, SPIN),
-      track === 0
+      item === itemsOf(entry.file)[0]
         ? button("Remove", () => remove(item), { look: "quiet", name: `Remove ${entry.file}` })
         : null,
     ];
@@ -100,30 +83,33 @@ function table(): Content {
   ];
 }
 
-function warningCell({ severity, message, cures }: TrackWarning): Content {
-  const choices = cures.map(({ label, settings }) => button(`Use ${label}`, () => correctChosen(settings)));
-  return callout(TONES[severity], [message, cures.length > 0 ? buttons(choices) : null]);
+/** Pairing two tracks changes how the file is read, so it is not among a warning's own cures. */
+function warningWithCures(found: TrackWarning): Content {
+  const pair = found.code === "rim" ? [button("Read them as a rim", () => correctChosen({ rim: true }))] : [];
+  return warningCell(found, cureChosen, ...pair);
 }
 
 function measures(analysis: TrackAnalysis): Content {
   const bounces = analysis.bounces
     .slice(0, MOST_BOUNCES)
     .map(({ restitution }, index) => [`Restitution ${index + 1}`, shown(restitution, PURE_NUMBER)]);
-  const guesses = analysis.guesses.map(
-    ({ topic, value, basis }) => html`<li>${capitalised(topic)}: ${value}${BASES[basis]}</li>`,
-  );
+  const slides = analysis.slides.flatMap(({ distance, friction }, index, all) => {
+    const number = all.length > 1 ? ` ${index + 1}` : "";
+    return [
+      [`Slide${number}`, shown(distance, MILLIMETRES)],
+      [`Friction${number}`, shown(friction, PURE_NUMBER)],
+    ];
+  });
   return [
     readouts({
       "Gravity, as a check": shown(analysis.gravity, { symbol: "m/s²", size: 1 }),
       Range: shown(analysis.range, MILLIMETRES),
       Apex: shown(analysis.apex, MILLIMETRES),
       Rotation: shown(analysis.rotation, DEGREES),
-      ...Object.fromEntries(bounces),
+      ...Object.fromEntries([...bounces, ...slides]),
     }),
-    analysis.warnings.map(warningCell),
-    html`<ul class="small guesses" aria-label="How the track was read">
-      ${guesses}
-    </ul>`,
+    analysis.warnings.map(warningWithCures),
+    guessList(analysis.guesses),
   ];
 }
 
@@ -138,7 +124,7 @@ export function trackList(): Content {
   const detail = html`<div class="track-detail">
     <h3>${live(() => (chosen.value ? nameOf(chosen.value) : null))}</h3>
     ${figureCell(() => (chosen.value?.analysis ? tracksFigure([chosen.value.analysis]) : null))}
-    ${cutsEditor()} ${live(findings)} ${flatten(corrections())}
+    ${cutsEditor()} ${live(findings)} ${corrections()}
   </div>`;
   effect(() => void (detail.hidden = chosen.value === undefined));
   return [live(table), detail, figureCell(() => (overview().length > 1 ? tracksFigure(overview()) : null))];
