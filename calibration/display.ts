@@ -17,8 +17,12 @@ const CONSTANT_UNITS: Record<ConstantUnit, DisplayUnit> = {
   "1": PURE_NUMBER,
 };
 
+export function constantUnit(unit: ConstantUnit): DisplayUnit {
+  return CONSTANT_UNITS[unit];
+}
+
 export function displayUnitOf(name: ConstantName): DisplayUnit {
-  return CONSTANT_UNITS[CONSTANT_SPECS[name].unit];
+  return constantUnit(CONSTANT_SPECS[name].unit);
 }
 
 /** Rounds to where the sd has two figures if they are under 25, and otherwise one. With no sd, to four figures. */

@@ -22,29 +22,38 @@ export interface ConstantSpec {
   readonly source: string;
 }
 
-/** A log-normal prior's sd is a factor; with `shareOf`, its centre is a share of another constant. */
+/** A log-normal prior's sd is a factor. */
 export type Prior =
   | { readonly shape: "normal"; readonly sd: number }
-  | { readonly shape: "log-normal"; readonly factor: number; readonly shareOf?: ShareOf };
+  | { readonly shape: "log-normal"; readonly factor: number };
 
-interface ShareOf {
-  readonly name: "squopOffset" | "potOffset";
-  readonly share: number;
-}
-
+/** The spans are guesses, like the priors. */
 export interface FittedSpec extends ConstantSpec {
   readonly prior: Prior;
+  /** For a shot-to-shot scatter: the constant that strays, and the share of it at which the prior is centred. */
+  readonly scatterOf?: { readonly name: string; readonly share: number };
+  /** Where a real mat might plausibly lie. A synthetic sheet's hidden truth is drawn evenly from it. */
+  readonly plausible?: readonly [low: number, high: number];
+  /** A fitted value outside this span draws a warning. */
+  readonly expected?: readonly [low: number, high: number];
+  /** Why no row informs it, when none does. */
+  readonly unmeasured: string;
+  /** What to measure when it is not determined. */
+  readonly cure: string;
 }
 
-function fitted(
-  title: string,
-  unit: ConstantUnit,
-  value: number,
-  bounds: ConstantSpec["bounds"],
-  prior: Prior,
-  source = "The prior: no row has informed it.",
-): FittedSpec {
-  return { title, unit, value, bounds, prior, provenance: "reconstructed", source };
+function fitted(spec: Omit<FittedSpec, "provenance" | "source"> & { readonly source?: string }): FittedSpec {
+  return { provenance: "reconstructed", source: "The prior: no row has informed it.", ...spec };
+}
+
+/** An offset and its scatter share their words, so that a verdict gives them one line. */
+function ofStyle(style: "squop" | "pot"): Pick<FittedSpec, "unit" | "bounds" | "unmeasured" | "cure"> {
+  return {
+    unit: "m",
+    bounds: [0, 4e-3],
+    unmeasured: `No ${style}-style shot shows both its spin and its speed.`,
+    cure: `Play five to ten ${style}-style shots, and note each one's tilt, elevation, range and rotation.`,
+  };
 }
 
 function given(
@@ -60,30 +69,91 @@ function given(
 
 /** The priors live here and are never a fit's result, so refitting the same rows changes nothing. */
 export const FITTED_SPECS = {
-  squopOffset: fitted("Squop offset", "m", 0.3e-3, [0, 4e-3], { shape: "normal", sd: 0.6e-3 }),
-  potOffset: fitted("Pot offset", "m", 2e-3, [0, 4e-3], { shape: "normal", sd: 1.5e-3 }),
-  squopScatter: fitted("Squop scatter", "m", 0.03e-3, [0, 4e-3], {
-    shape: "log-normal",
-    factor: 3,
-    shareOf: { name: "squopOffset", share: 0.1 },
+  squopOffset: fitted({
+    ...ofStyle("squop"),
+    title: "Squop offset",
+    value: 0.3e-3,
+    prior: { shape: "normal", sd: 0.6e-3 },
+    plausible: [0.15e-3, 0.6e-3],
+    expected: [0, 2e-3],
   }),
-  potScatter: fitted("Pot scatter", "m", 0.2e-3, [0, 4e-3], {
-    shape: "log-normal",
-    factor: 3,
-    shareOf: { name: "potOffset", share: 0.1 },
+  potOffset: fitted({
+    ...ofStyle("pot"),
+    title: "Pot offset",
+    value: 2e-3,
+    prior: { shape: "normal", sd: 1.5e-3 },
+    plausible: [1.2e-3, 3e-3],
+    expected: [0.4e-3, 4e-3],
   }),
-  feltStiffness: fitted("Felt stiffness", "Pa/m", 65e6, [10e6, 500e6], { shape: "log-normal", factor: 3 }),
-  energyReturn: fitted("Energy return", "1", 0.45, [0.02, 1], { shape: "log-normal", factor: 2 }),
-  matRestitution: fitted("Mat restitution", "1", 0.3, [0.05, 0.8], { shape: "log-normal", factor: 2 }),
-  matFriction: fitted(
-    "Mat friction",
-    "1",
-    0.37,
-    [0.1, 1.2],
-    { shape: "log-normal", factor: 2 },
-    "The prior: a felt maker's SAE chart gives 0.37, and names no mating surface.",
-  ),
-  dragCoefficient: fitted("Drag coefficient", "1", 0.8, [0, 2], { shape: "normal", sd: 0.5 }),
+  squopScatter: fitted({
+    ...ofStyle("squop"),
+    title: "Squop scatter",
+    value: 0.03e-3,
+    prior: { shape: "log-normal", factor: 3 },
+    scatterOf: { name: "squopOffset", share: 0.1 },
+  }),
+  potScatter: fitted({
+    ...ofStyle("pot"),
+    title: "Pot scatter",
+    value: 0.2e-3,
+    prior: { shape: "log-normal", factor: 3 },
+    scatterOf: { name: "potOffset", share: 0.1 },
+  }),
+  feltStiffness: fitted({
+    title: "Felt stiffness",
+    unit: "Pa/m",
+    value: 65e6,
+    bounds: [10e6, 500e6],
+    prior: { shape: "log-normal", factor: 3 },
+    plausible: [35e6, 150e6],
+    expected: [18e6, 350e6],
+    unmeasured: "There is no press, and flights alone say nothing of it.",
+    cure: "Stand a known weight on a wink, and measure how far it sinks.",
+  }),
+  energyReturn: fitted({
+    title: "Energy return",
+    unit: "1",
+    value: 0.45,
+    bounds: [0.02, 1],
+    prior: { shape: "log-normal", factor: 2 },
+    plausible: [0.25, 0.75],
+    expected: [0.08, 1],
+    unmeasured: "No shot has a force.",
+    cure: "Put the mat on a kitchen scale, and note the peak force of five shots.",
+  }),
+  matRestitution: fitted({
+    title: "Mat restitution",
+    unit: "1",
+    value: 0.3,
+    bounds: [0.05, 0.8],
+    prior: { shape: "log-normal", factor: 2 },
+    plausible: [0.2, 0.5],
+    expected: [0.1, 0.7],
+    unmeasured: "There is no drop.",
+    cure: "Drop a wink flat from 20 cm five times, and note each rebound.",
+  }),
+  matFriction: fitted({
+    title: "Mat friction",
+    unit: "1",
+    value: 0.37,
+    bounds: [0.1, 1.2],
+    prior: { shape: "log-normal", factor: 2 },
+    source: "The prior: a felt maker's SAE chart gives 0.37, and names no mating surface.",
+    plausible: [0.25, 0.6],
+    expected: [0.15, 1],
+    unmeasured: "There is no slide.",
+    cure: "Tilt the mat until a flat wink slips, and note the angle.",
+  }),
+  dragCoefficient: fitted({
+    title: "Drag coefficient",
+    unit: "1",
+    value: 0.8,
+    bounds: [0, 2],
+    prior: { shape: "normal", sd: 0.5 },
+    plausible: [0.4, 1.2],
+    unmeasured: "No shot is fitted in the air model.",
+    cure: "Play five shots of half a metre or more, and note each one's elevation, range and flight time.",
+  }),
 } as const;
 
 const WINK_RULE = "ETwA rules, 2016, rule 2.1.1.";

@@ -2,12 +2,13 @@ import { formatConstant } from "../calibration/display.ts";
 import { countOf, capitalised, listOf } from "../engine/words.ts";
 import { isScatter } from "../calibration/fit/parameters.ts";
 import type { FitResult, Status } from "../calibration/fit/result.ts";
-import type { Row, Warning } from "../calibration/sheet/row.ts";
+import { DOUBTS, type Row, type Warning } from "../calibration/sheet/row.ts";
 import type { FittedName } from "../engine/constants.ts";
 import { describeRows, titleOf } from "./words.ts";
+import { groups } from "d3";
 
 export interface Finding {
-  readonly topic: Status | "not-converged" | "reconstructed" | "check" | "next";
+  readonly topic: Status | "not-converged" | "reconstructed" | "caveat" | "check" | "next";
   readonly heading: string;
   /** Whole sentences, as plain text. They may hold users' ids. */
   readonly lines: readonly string[];
@@ -28,6 +29,7 @@ export function verdictOf(result: FitResult): Verdict {
   const used = result.rows.filter(({ use }) => use === "fitted").map(({ row }) => row);
   const findings: Finding[] = [
     { topic: "determined", heading: "Determined", lines: determined(result) },
+    { topic: "caveat", heading: "With a caveat", lines: caveats(result) },
     { topic: "undetermined", heading: "Not determined", lines: undetermined(result) },
     { topic: "at-bound", heading: "At a limit", lines: explained(result, "at-bound") },
     { topic: "fixed", heading: "Held fixed", lines: explained(result, "fixed") },
@@ -91,24 +93,33 @@ function headline(result: FitResult, used: readonly Row[]): string {
 
 function determined(result: FitResult): string[] {
   const values = withStatus(result, "determined").map((name) => {
-    const { value, sd } = result.constants[name];
-    return `${inLowerCase(name)} ${formatConstant(name, value, sd)}`;
+    const { value, sd, provenance } = result.constants[name];
+    return `${inLowerCase(name)} ${formatConstant(name, value, sd)}${provenance === "qualified" ? " (qualified)" : ""}`;
   });
   return values.length === 0 ? [] : [`${capitalised(listOf(values))}.`];
 }
 
+function caveats(result: FitResult): string[] {
+  const named = withStatus(result, "determined").filter(
+    (name) => result.constants[name].caveat !== undefined,
+  );
+  return groups(named, (name) => result.constants[name].caveat).map(
+    ([caveat, names]) => `${capitalised(listOf(names.map(inLowerCase)))}. ${caveat}`,
+  );
+}
+
 /** Constants that share an explanation share a line. */
 function explained(result: FitResult, status: Status): string[] {
-  const groups = new Map<string, string[]>();
+  const lines = new Map<string, string[]>();
   // The scatters come last, because they matter least to a player.
   const names = withStatus(result, status).sort((a, b) => Number(isScatter(a)) - Number(isScatter(b)));
   for (const name of names) {
     const { explanation, value, sd } = result.constants[name];
     const shown =
       status === "undetermined" ? "" : ` (${formatConstant(name, value, status === "fixed" ? sd : null)})`;
-    groups.set(explanation, [...(groups.get(explanation) ?? []), inLowerCase(name) + shown]);
+    lines.set(explanation, [...(lines.get(explanation) ?? []), inLowerCase(name) + shown]);
   }
-  return Array.from(groups, ([explanation, titles]) => `${capitalised(listOf(titles))}. ${explanation}`);
+  return Array.from(lines, ([explanation, titles]) => `${capitalised(listOf(titles))}. ${explanation}`);
 }
 
 const COMBINATION_PARTS = {
@@ -141,10 +152,18 @@ function reconstructed(result: FitResult, used: readonly Row[]): string[] {
   ];
 }
 
+const TO_CHECK = [
+  "wrong-unit",
+  "coarse-counts",
+  "unexpected-value",
+  "repeated-rows",
+  ...DOUBTS,
+  "influence",
+  "model-misfit",
+];
+
 function doubts(result: FitResult): string[] {
-  const lines = result.warnings
-    .filter(({ code }) => code === "influence" || code === "model-misfit")
-    .map(({ message }) => message);
+  const lines = result.warnings.filter(({ code }) => TO_CHECK.includes(code)).map(({ message }) => message);
   const ids = result.outliers.map(({ id }) => id);
   if (ids.length <= MOST_OUTLIERS_EXPLAINED)
     return [...result.outliers.map(({ message }) => message), ...lines];

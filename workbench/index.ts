@@ -2,9 +2,9 @@
 
 export { InputError } from "../engine/input-error.ts";
 export { flatWink } from "../engine/place.ts";
-export { loneShot, playShot, type LoneShot } from "../engine/play.ts";
+export { loneShot, playShot, throwWink, type LoneShot } from "../engine/play.ts";
 export type { Constants } from "../engine/constants.ts";
-export type { Scene, ShotOutcome, Stroke } from "../engine/scene.ts";
+export type { Scene, ShotOutcome, Stroke, Throw } from "../engine/scene.ts";
 
 export { readSheet, readSheetFile } from "../calibration/sheet/read-sheet.ts";
 export { analyseTrack } from "../calibration/track/analyse.ts";

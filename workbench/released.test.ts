@@ -47,7 +47,10 @@ function* differences(then, now, path = "", tolerance = () => 0, ...indices) {
 }
 
 /** Results of the release that were wrong. */
-const CORRECTED = {};
+const CORRECTED = {
+  // The miscounted shot, which is still in the fit, inflates this scatter.
+  "fit miscounted.csv": [".constants.squopScatter.provenance: calibrated is now qualified"],
+};
 
 describe("--json agrees with the release to a hundredth of an sd", () => {
   test.each(Object.entries(JSON.parse(released("outputs.json"))))("%s", async (command, then) => {

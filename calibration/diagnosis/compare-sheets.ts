@@ -31,6 +31,11 @@ interface Known {
 const FALSE_ALARMS = 0.01;
 
 export function compareSheets({ first, second, profile, options }: ComparisonRequest): SheetComparison {
+  return compareFits(fitApart(first, profile, options), fitApart(second, profile, options));
+}
+
+/** A fit that holds none of the profile's fitted constants, unless the options fix them. */
+export function fitApart(sheets: readonly Sheet[], profile: Profile, options?: FitOptions): FitResult {
   const priors = priorProfile();
   const unheld = FITTED_NAMES.filter((name) => options?.fix?.[name] === undefined).map((name) => [
     name,
@@ -41,14 +46,15 @@ export function compareSheets({ first, second, profile, options }: ComparisonReq
     model: profile.model,
     constants: { ...profile.constants, ...Object.fromEntries(unheld) },
   };
-  const [one, other] = [first, second].map((sheets) =>
-    fitSheets(sheets, neutral, { compareModels: false, ...options }),
-  ) as [FitResult, FitResult];
+  return fitSheets(sheets, neutral, { compareModels: false, ...options });
+}
+
+export function compareFits(one: FitResult, other: FitResult, falseAlarms = FALSE_ALARMS): SheetComparison {
   const others = knownIn(other);
   const pairs = knownIn(one).flatMap((known) =>
     others.filter(({ name }) => name === known.name).map((match) => [known, match] as const),
   );
-  const limit = normalQuantile(1 - FALSE_ALARMS / (2 * Math.max(pairs.length, 1)));
+  const limit = normalQuantile(1 - falseAlarms / (2 * Math.max(pairs.length, 1)));
   const differences = pairs.map((pair) => differenceOf(...pair, limit));
   const titles = pairs
     .filter((_, index) => differences[index]!.differs)

@@ -1,128 +1,127 @@
 /** The numbers behind a fit, before they are put into words. Intervals, contours and the bootstrap all start here. */
-import { FITTED_SPECS, type Constants } from "../../engine/constants.ts";
+import type { FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { screenRows, type Screening } from "../diagnosis/screen.ts";
+import { feltLawOf } from "../../engine/laws/felt.ts";
+import { normalOf } from "../inference/normal-equations.ts";
+import { screenRows, type Screening } from "../inference/outliers.ts";
+import { noiseOf, type Linearised } from "../inference/problem.ts";
+import { ScatterLikelihood } from "../inference/scatter.ts";
+import { estimateNoise, minimise, solve, type Solution } from "../inference/solve.ts";
+import { uncertaintyOf, type Uncertainty } from "../inference/uncertainty.ts";
 import { zeros } from "../inference/vectors.ts";
-import { freeAfterHolding, isWorthHolding, keepsRatio } from "./holding.ts";
-import { estimateNoise } from "./linear/noise.ts";
-import { AS_STATED } from "./linear/normal-equations.ts";
-import { normalOf } from "./linear/sums.ts";
-import {
-  coordinateOf,
-  OFFSET_OF,
-  PARAMETERS,
-  SCATTERS,
-  SLOT,
-  valueAt,
-  type Parameter,
-  type Scatter,
-} from "./parameters.ts";
-import { isFixed } from "./options.ts";
-import { prepare, type FitRequest, type Prepared } from "./prepare.ts";
-import { TrialTable } from "./rows/trial-table.ts";
-import { estimateScatter } from "./scatter-estimate.ts";
-import { minimise, solve, type Problem, type Solution, type Start } from "./solve.ts";
+import type { TrialTable } from "../kinds/trial-table.ts";
+import { ROW_KINDS } from "../sheet/row.ts";
+import { freeAfterHolding, heldCovariance, isWorthHolding, keepsRatio } from "./holding.ts";
+import type { Entry } from "./model.ts";
+import { isFixed, prepare, type FitRequest, type Prepared } from "./prepare.ts";
 
-export interface Analysis {
-  readonly prepared: Prepared;
-  readonly problem: Problem;
-  readonly solution: Solution;
-  readonly screening: Screening;
+export interface Analysis extends Prepared {
+  readonly trials: TrialTable;
+  readonly solution: Solution<Entry>;
+  readonly screening: Screening<Entry>;
   /** The constants that at least one row informs. */
-  readonly touched: ReadonlySet<Parameter>;
+  readonly touched: ReadonlySet<FittedName>;
   /** The profile's η/K stands, and η is whatever keeps it. */
   readonly ratioKept: boolean;
 }
 
 export function analyse(request: FitRequest): Analysis {
   const prepared = prepare(request);
-  const { base, entries, options } = prepared;
-  const touched = new Set(entries.flatMap(({ informs }) => informs));
-  const scatters = SCATTERS.filter((name) => touched.has(OFFSET_OF[name]) && !isFixed(options, name));
-  const free = PARAMETERS.map((name) => touched.has(name) && !isFixed(options, name));
-  const start = startOf(prepared, [...free, ...zeros(prepared.rulers).map(() => true)], scatters);
-  let problem: Problem = { base, entries, scatters, trials: trialsAt(base, start), robust: false };
-  let solution = minimise(problem, start);
+  const { base, entries, options, parameters, model } = prepared;
+  const informed = new Set(entries.flatMap(({ informs }) => informs));
+  const touched = new Set(parameters.all.filter((name) => informed.has(parameters.informedAs(name))));
+  const start = startOf(prepared, (name) => touched.has(name) && !isFixed(options, name));
+  let { trials } = start;
+  let solution = minimise(start.fit);
   if (!Number.isFinite(solution.cost)) {
     throw new InputError(
       "The engine can make nothing of these rows. Check for a value or an sd that is wrong by many powers of ten.",
     );
   }
-  if (free[SLOT.feltStiffness] && entries.some(({ row }) => row.kind === "drop" || row.kind === "slide")) {
-    problem = { ...problem, trials: trialsAt(base, solution) };
-  }
-  solution = solve(problem, { ...solution, noise: estimateNoise(solution, scatters) });
-  const screening = screenRows(problem, solution);
-  if (options.robust) {
-    problem = { ...problem, robust: true };
-    solution = solve(problem, screening.clean);
-  }
+  if (
+    !trials.isEmpty &&
+    parameters.names.some((name, slot) => solution.free[slot] && name in feltLawOf(base).constants)
+  )
+    trials = model.trialsAt(solution.point);
+  const problem = model.problemOf(entries, trials, solution.problem.estimated);
+  solution = solve({ ...solution, problem, noise: estimateNoise(solution) });
+  const screening = screenRows(solution);
+  if (options.robust) solution = solve({ ...screening.clean, problem: { ...problem, robust: true } });
   const ratioKept = keepsRatio(prepared, normalOf(solution), solution);
   return {
-    prepared,
+    ...prepared,
+    trials,
     screening,
     touched,
     ratioKept,
-    ...holdEarlierResults(prepared, problem, solution, ratioKept),
+    solution: holdEarlierResults(prepared, solution, ratioKept),
   };
+}
+
+/** With the errors of the held constants carried in. */
+export function uncertaintyIn(analysis: Analysis): Uncertainty {
+  return uncertaintyOf(analysis.solution, heldCovariance(analysis, analysis.solution.free));
 }
 
 /** Free constants start from their priors and never from the profile, so refitting the same rows changes nothing. */
-function startOf({ base, entries }: Prepared, free: readonly boolean[], scatters: readonly Scatter[]): Start {
-  const scatterOf = (name: Scatter): number =>
-    scatters.includes(name) ? FITTED_SPECS[name].value : base[name];
-  return {
-    point: heldAt(base, free, zeros(free.length)),
-    free,
-    blocks: [],
-    weights: entries.map(() => 1),
-    noise: {
-      squopScatter: scatterOf("squopScatter"),
-      potScatter: scatterOf("potScatter"),
-      widening: AS_STATED,
-    },
-  };
-}
-
-function heldAt(base: Constants, free: readonly boolean[], point: readonly number[]): number[] {
-  return point.map((coordinate, slot) =>
-    free[slot] ? coordinate : coordinateOf(PARAMETERS[slot]!, base[PARAMETERS[slot]!]),
+function startOf(
+  prepared: Prepared,
+  isFree: (name: FittedName) => boolean,
+): { fit: Linearised<Entry>; trials: TrialTable } {
+  const { base, entries, parameters, model, size } = prepared;
+  const free = zeros(size).map(
+    (_, slot) => slot >= parameters.names.length || isFree(parameters.names[slot]!),
   );
+  const point = heldAt(prepared, free, zeros(size));
+  const estimated = parameters.scatters.flatMap((name, index) => (isFree(name) ? index : []));
+  const scatters = parameters.scatters.map((name) =>
+    isFree(name) ? parameters.spec(name).value : base[name],
+  );
+  const trials = model.trialsAt(point);
+  const noise = noiseOf(
+    model.effects,
+    ROW_KINDS.map(() => 1),
+    scatters,
+  );
+  const problem = model.problemOf(entries, trials, estimated);
+  return { trials, fit: { problem, point, free, blocks: [], weights: entries.map(() => 1), noise } };
 }
 
-/** Drops and slides hardly depend on the stiffness, and must not be taken to measure it, so each table has one. */
-function trialsAt(base: Constants, { point }: Start): TrialTable {
-  const { matFriction, matRestitution } = FITTED_SPECS;
-  const feltStiffness = valueAt("feltStiffness", point[SLOT.feltStiffness]!);
-  return new TrialTable({
-    ...base,
-    feltStiffness,
-    matFriction: matFriction.value,
-    matRestitution: matRestitution.value,
+function heldAt(
+  { base, parameters }: Prepared,
+  free: readonly boolean[],
+  point: readonly number[],
+): number[] {
+  return point.map((coordinate, slot) => {
+    const name = parameters.names[slot]!;
+    return free[slot] ? coordinate : parameters.coordinateOf(name, base[name]);
   });
 }
 
 function holdEarlierResults(
   prepared: Prepared,
-  problem: Problem,
-  solution: Solution,
+  solution: Solution<Entry>,
   ratioKept: boolean,
-): Pick<Analysis, "problem" | "solution"> {
-  const normal = normalOf(solution);
-  const free = freeAfterHolding(prepared, normal, solution, ratioKept);
-  const held = problem.scatters.filter(
-    (name) => isWorthHolding(prepared, name) && !estimateScatter(solution, problem.scatters, name).determined,
+): Solution<Entry> {
+  const { base, parameters } = prepared;
+  const { problem, noise } = solution;
+  const free = freeAfterHolding(prepared, normalOf(solution), solution, ratioKept);
+  const held = problem.estimated.filter(
+    (index) =>
+      isWorthHolding(prepared, parameters.scatters[index]!) &&
+      !new ScatterLikelihood(solution).estimate(index).determined,
   );
-  if (held.length === 0 && free.every((isFree, slot) => isFree === solution.free[slot]))
-    return { problem, solution };
-  const holding = { ...problem, scatters: problem.scatters.filter((name) => !held.includes(name)) };
-  const noise = { ...solution.noise, ...Object.fromEntries(held.map((name) => [name, prepared.base[name]])) };
-  const point = heldAt(prepared.base, free, solution.point);
+  if (held.length === 0 && free.every((isFree, slot) => isFree === solution.free[slot])) return solution;
+  const scatters = parameters.scatters.map((name, index) =>
+    held.includes(index) ? base[name] : noise.scatters[index]!,
+  );
+  const holding = solve({
+    ...solution,
+    problem: { ...problem, estimated: problem.estimated.filter((index) => !held.includes(index)) },
+    free,
+    noise: noiseOf(problem.effects, noise.widening, scatters),
+    point: heldAt(prepared, free, solution.point),
+  });
   // Holding one constant can move another to where the rows no longer determine it.
-  return holdEarlierResults(
-    prepared,
-    holding,
-    solve(holding, { ...solution, free, noise, point }),
-    ratioKept,
-  );
+  return holdEarlierResults(prepared, holding, ratioKept);
 }

@@ -1,26 +1,19 @@
 /** Each constant's value, interval, status and label, with the reason in words. */
-import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
+import { FITTED_SPECS, type FittedName, type FittedSpec } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
 import { Z_95 } from "../inference/distributions.ts";
+import { isDetermined, rowsAlone } from "../inference/normal-equations.ts";
+import { ScatterLikelihood } from "../inference/scatter.ts";
+import { boundSide, intervalOf, type Uncertainty } from "../inference/uncertainty.ts";
 import { clamp } from "../inference/vectors.ts";
+import { fittedLabel, isTrusted } from "../profile/labels.ts";
+import { correlationOf, type Covariance } from "../profile/profile.ts";
 import type { Analysis } from "./analyse.ts";
 import { evidenceOf } from "./evidence.ts";
-import { CURES, UNTOUCHED } from "./explanations.ts";
-import { determinesRatio, heldSd, isDetermined, isHeldInProfile, rowsAlone } from "./holding.ts";
-import { fittedLabel, isTrusted } from "./labels.ts";
-import {
-  isScatter,
-  OFFSET_OF,
-  priorSdAt,
-  SLOT,
-  valueAt,
-  type Parameter,
-  type Scatter,
-} from "./parameters.ts";
-import { isFixed } from "./options.ts";
+import { determinesRatio, heldSd, isHeldInProfile } from "./holding.ts";
+import { priorSd } from "./parameters.ts";
+import { isFixed } from "./prepare.ts";
 import type { FittedConstant, Interval, IntervalEnd } from "./result.ts";
-import { estimateScatter } from "./scatter-estimate.ts";
-import { boundSide, intervalOf, type Uncertainty } from "./uncertainty.ts";
 
 type Estimate = Omit<FittedConstant, "unit" | "intervalEnds">;
 
@@ -28,24 +21,33 @@ type Estimate = Omit<FittedConstant, "unit" | "intervalEnds">;
 const BEYOND_BOUND = 3;
 
 /** The two constants that forces tie together. */
-const PARTNERS: Partial<Record<Parameter, Parameter>> = {
+const PARTNERS: Partial<Record<FittedName, FittedName>> = {
   energyReturn: "feltStiffness",
   feltStiffness: "energyReturn",
 };
 
 export function estimateOf(analysis: Analysis, uncertainty: Uncertainty, name: FittedName): FittedConstant {
-  const { problem, solution, ratioKept } = analysis;
-  if (isScatter(name)) {
-    const fitted = problem.scatters.includes(name);
-    return completed(name, fitted ? fittedScatter(analysis, uncertainty, name) : unfitted(analysis, name));
-  }
-  const fitted = solution.free[SLOT[name]] && !(name === "energyReturn" && ratioKept);
-  return completed(name, fitted ? fittedParameter(analysis, uncertainty, name) : unfitted(analysis, name));
+  const { solution, ratioKept, parameters } = analysis;
+  const spec = parameters.spec(name);
+  if (solution.problem.estimated.includes(parameters.scatters.indexOf(name)))
+    return completed(spec, fittedScatter(analysis, uncertainty, name));
+  const fitted = solution.free[parameters.slotOf(name)] && !(name === "energyReturn" && ratioKept);
+  return completed(spec, fitted ? fittedParameter(analysis, uncertainty, name) : unfitted(analysis, name));
+}
+
+/** Adds what the value rests on to its explanation and its source. */
+export function withCaveat<Constant extends Estimate>(constant: Constant, caveat: string): Constant {
+  return {
+    ...constant,
+    caveat: constant.caveat === undefined ? caveat : `${constant.caveat} ${caveat}`,
+    explanation: `${constant.explanation} ${caveat}`,
+    source: `${constant.source} ${caveat}`,
+  };
 }
 
 /** η where a new stiffness meets the profile's η/K. Null where η stays as it is. */
 export function followStiffness(
-  { prepared: { profile }, ratioKept }: Analysis,
+  { profile, ratioKept }: Analysis,
   stiffness: FittedConstant,
 ): FittedConstant | null {
   const ratio = profile.returnPerStiffness;
@@ -59,10 +61,10 @@ export function followStiffness(
     value === wanted
       ? "Shots go as far as they did."
       : `It would have to be ${formatConstant("energyReturn", wanted, null)} to do so, and stops at its bound, so shots will not go as far as was measured. Check the presses and the forces.`;
-  return completed("energyReturn", {
+  return completed(FITTED_SPECS.energyReturn, {
     value,
     sd,
-    interval95: intervalAround("energyReturn", value, sd),
+    interval95: intervalAround(FITTED_SPECS.energyReturn, value, sd),
     status: value !== wanted ? "at-bound" : isTrusted(label) ? "fixed" : "undetermined",
     provenance: label === "calibrated" && !wasCalibrated ? "derived" : label,
     origin: "ratio",
@@ -71,8 +73,7 @@ export function followStiffness(
   });
 }
 
-function completed(name: FittedName, estimate: Estimate): FittedConstant {
-  const { unit, bounds } = FITTED_SPECS[name];
+function completed({ unit, bounds }: FittedSpec, estimate: Estimate): FittedConstant {
   const endOf = (side: 0 | 1): IntervalEnd => {
     if (estimate.status === "undetermined") return "open";
     return estimate.sd > 0 && estimate.interval95[side] === bounds[side] ? "bound" : "closed";
@@ -81,8 +82,7 @@ function completed(name: FittedName, estimate: Estimate): FittedConstant {
   return { value, sd, interval95, intervalEnds: [endOf(0), endOf(1)], unit, ...rest };
 }
 
-function intervalAround(name: FittedName, value: number, sd: number): Interval {
-  const { prior, bounds } = FITTED_SPECS[name];
+function intervalAround({ prior, bounds }: FittedSpec, value: number, sd: number): Interval {
   const endAt = (sds: number): number =>
     clamp(
       prior.shape === "normal" || value === 0 ? value + sds * sd : value * Math.exp((sds * sd) / value),
@@ -92,15 +92,17 @@ function intervalAround(name: FittedName, value: number, sd: number): Interval {
 }
 
 /** Fixed by an option, held from an earlier fit, or informed by no row. */
-function unfitted({ prepared, touched }: Analysis, name: FittedName): Estimate {
-  const earlier = prepared.profile.constants[name];
-  const value = prepared.base[name];
-  const byOption = isFixed(prepared.options, name);
-  const sd = heldSd(prepared, name);
-  const numbers = { value, sd, interval95: intervalAround(name, value, sd) };
+function unfitted(analysis: Analysis, name: FittedName): Estimate {
+  const { profile, base, options, parameters, touched } = analysis;
+  const spec = parameters.spec(name);
+  const earlier = profile.constants[name];
+  const value = base[name];
+  const byOption = isFixed(options, name);
+  const sd = heldSd(analysis, name);
+  const numbers = { value, sd, interval95: intervalAround(spec, value, sd) };
   if (value !== earlier.value) {
     const explanation = "Fixed as you asked, and taken as exact.";
-    const source = `Set by hand to ${formatConstant(name, value, null)}.`;
+    const source = `Set by hand to ${parameters.format(name, value, null)}.`;
     return {
       ...numbers,
       status: "fixed",
@@ -118,103 +120,122 @@ function unfitted({ prepared, touched }: Analysis, name: FittedName): Estimate {
   } as const;
   if (byOption)
     return { ...kept, status: "fixed", explanation: "Fixed at the profile's value, as you asked." };
-  if (isHeldInProfile(prepared, name)) {
+  if (isHeldInProfile(analysis, name)) {
     const explanation = isTrusted(earlier.provenance)
       ? `Held at the profile's ${earlier.provenance} value, because these rows cannot determine it.`
-      : `Held at the value that the energy return was fitted against. ${CURES[name]}`;
+      : `Held at the value that the energy return was fitted against. ${spec.cure}`;
     return { ...kept, status: "fixed", explanation };
   }
-  const why = touched.has(isScatter(name) ? OFFSET_OF[name] : name)
-    ? "The rows say too little of it."
-    : UNTOUCHED[name];
-  return { ...kept, status: "undetermined", explanation: `${why} ${CURES[name]}` };
+  const why = touched.has(name) ? "The rows say too little of it." : spec.unmeasured;
+  return { ...kept, status: "undetermined", explanation: `${why} ${spec.cure}` };
 }
 
-function fittedParameter(analysis: Analysis, uncertainty: Uncertainty, name: Parameter): Estimate {
-  const { solution } = analysis;
+function fittedParameter(analysis: Analysis, uncertainty: Uncertainty, name: FittedName): Estimate {
+  const { solution, parameters } = analysis;
   const { normal, posterior, covariance } = uncertainty;
-  const slot = SLOT[name];
-  const value = valueAt(name, solution.point[slot]!);
-  const [low, high] = intervalOf(uncertainty, solution.point, name);
+  const slot = parameters.slotOf(name);
+  const value = parameters.valueIn(solution.point, name);
+  const [low, high] = intervalOf(uncertainty, solution, slot);
   const fitted = {
     value,
-    sd: priorSdAt(name, value) * Math.sqrt(covariance[slot]![slot]!),
-    interval95: [valueAt(name, low), valueAt(name, high)],
+    sd: priorSd(parameters.spec(name), value) * Math.sqrt(covariance[slot]![slot]!),
+    interval95: [parameters.valueAt(name, low), parameters.valueAt(name, high)],
     origin: "rows",
   } as const;
-  const { provenance, words } = evidenceOf(solution, posterior, name);
-  const determined = isDetermined(rowsAlone(normal, solution), name);
-  const side = boundSide(name, solution.point);
-  const bound = `its ${side < 0 ? "lower" : "upper"} bound of ${formatConstant(name, value, null)}`;
-  if (side * sdsFromBest(uncertainty, name) > BEYOND_BOUND) {
-    const explanation = `The rows call for a value well beyond ${bound}.${draggedPartner(analysis, uncertainty, name)} Check their units, and the wink's size and mass.`;
+  const { provenance, words } = evidenceOf(analysis, posterior, name);
+  const side = boundSide(solution, slot);
+  const bound = `its ${side < 0 ? "lower" : "upper"} bound of ${parameters.format(name, value, null)}`;
+  const dragged = draggedPartner(analysis, uncertainty, name);
+  if (side * sdsFromBest(uncertainty, slot) > BEYOND_BOUND) {
+    const thrown = dragged
+      ? ` That throws the ${parameters.wordsFor(dragged)} out too, by more than its error bar.`
+      : "";
     return {
       ...fitted,
       status: "at-bound",
       provenance: "reconstructed",
       source: `At a bound that ${words} would exceed.`,
-      explanation,
+      explanation: `The rows call for a value well beyond ${bound}.${thrown} Check their units, and the wink's size and mass.`,
     };
   }
-  if (!determined) {
-    const source = `Mostly the prior: not determined by ${words}.`;
-    const explanation =
-      (side === 0 ? "" : `It is at ${bound}. `) + whyUndetermined(analysis, uncertainty, name);
+  if (!isDetermined(rowsAlone(normal, solution), slot)) {
     return {
       ...fitted,
       status: side === 0 ? "undetermined" : "at-bound",
       provenance: "reconstructed",
-      source,
-      explanation,
+      source: `Mostly the prior: not determined by ${words}.`,
+      explanation: (side === 0 ? "" : `It is at ${bound}. `) + whyUndetermined(analysis, uncertainty, name),
     };
   }
   const known = `${words}${heldPartner(analysis, name)}.`;
-  const explanation =
-    side === 0
-      ? `Determined by ${known}`
-      : `It cannot be told from ${bound}, by ${known} The interval is one-sided.`;
-  return {
+  const qualified = fittedLabel([provenance, "qualified"]);
+  if (side !== 0) {
+    const explanation = `It cannot be told from ${bound}, by ${known} The interval is one-sided.`;
+    return {
+      ...fitted,
+      status: "at-bound",
+      provenance: qualified,
+      source: `Fitted to ${known} It stops at ${bound}.`,
+      explanation,
+    };
+  }
+  const determined = {
     ...fitted,
-    status: side === 0 ? "determined" : "at-bound",
-    provenance,
+    status: "determined",
     source: `Fitted to ${known}`,
-    explanation,
-  };
+    explanation: `Determined by ${known}`,
+  } as const;
+  if (dragged === null || boundSide(solution, parameters.slotOf(dragged)) === 0)
+    return { ...determined, provenance };
+  const caveat = `It is thrown out by the ${parameters.wordsFor(dragged)}, which a bound has stopped.`;
+  return withCaveat<Estimate>({ ...determined, provenance: qualified }, caveat);
 }
 
 /** How far a free constant would move if there were no bounds. */
-function sdsFromBest({ posterior }: Uncertainty, name: Parameter): number {
-  return posterior.shift[SLOT[name]]! / Math.sqrt(posterior.covariance[SLOT[name]]![SLOT[name]]!);
+function sdsFromBest({ posterior }: Uncertainty, slot: number): number {
+  return posterior.shift[slot]! / Math.sqrt(posterior.covariance[slot]![slot]!);
 }
 
-/** Forces hold η/K, so a bound that stops one of the two throws the other out as well. */
-function draggedPartner({ solution }: Analysis, uncertainty: Uncertainty, name: Parameter): string {
+/** Forces hold η/K, so a bound that stops one of the two throws the other out as well. Null unless both are far out. */
+function draggedPartner(
+  { solution, parameters }: Analysis,
+  uncertainty: Uncertainty,
+  name: FittedName,
+): FittedName | null {
   const partner = PARTNERS[name];
-  if (partner === undefined || !solution.free[SLOT[partner]]) return "";
-  return Math.abs(sdsFromBest(uncertainty, partner)) > BEYOND_BOUND
-    ? ` That throws the ${FITTED_SPECS[partner].title.toLowerCase()} out too, by more than its error bar.`
-    : "";
+  const isFarOut = (slot: number): boolean =>
+    solution.free[slot]! && Math.abs(sdsFromBest(uncertainty, slot)) > BEYOND_BOUND;
+  return partner !== undefined && [name, partner].every((each) => isFarOut(parameters.slotOf(each)))
+    ? partner
+    : null;
 }
 
 /** Forces give only η/K, so either one rests on the other wherever that was held. */
-function heldPartner({ prepared, solution, touched, ratioKept }: Analysis, name: Parameter): string {
+function heldPartner({ base, parameters, solution, touched, ratioKept }: Analysis, name: FittedName): string {
   const partner = PARTNERS[name];
-  if (partner === undefined || solution.free[SLOT[partner]] || !touched.has("energyReturn") || ratioKept)
+  if (
+    partner === undefined ||
+    solution.free[parameters.slotOf(partner)] ||
+    !touched.has("energyReturn") ||
+    ratioKept
+  )
     return "";
-  return `, with the ${FITTED_SPECS[partner].title.toLowerCase()} held at ${formatConstant(partner, prepared.base[partner], null)}`;
+  return `, with the ${parameters.wordsFor(partner)} held at ${parameters.format(partner, base[partner], null)}`;
 }
 
-function whyUndetermined({ solution }: Analysis, { normal }: Uncertainty, name: Parameter): string {
-  if (name in PARTNERS && determinesRatio(normal, solution)) {
-    return `Forces give only the ratio of energy return to stiffness, and a good press separates them. ${CURES.feltStiffness}`;
+function whyUndetermined(analysis: Analysis, { normal }: Uncertainty, name: FittedName): string {
+  if (name in PARTNERS && determinesRatio(analysis, normal, analysis.solution)) {
+    return `Forces give only the ratio of energy return to stiffness, and a good press separates them. ${FITTED_SPECS.feltStiffness.cure}`;
   }
-  return `The rows say too little of it. ${CURES[name]}`;
+  return `The rows say too little of it. ${analysis.parameters.spec(name).cure}`;
 }
 
-function fittedScatter({ problem, solution }: Analysis, { posterior }: Uncertainty, name: Scatter): Estimate {
-  const { sd, interval95, determined, couldBeZero } = estimateScatter(solution, problem.scatters, name);
-  const { provenance, words } = evidenceOf(solution, posterior, OFFSET_OF[name]);
-  const fitted = { value: solution.noise[name], sd, interval95, origin: "rows" } as const;
+function fittedScatter(analysis: Analysis, { posterior }: Uncertainty, name: FittedName): Estimate {
+  const { solution, parameters } = analysis;
+  const index = parameters.scatters.indexOf(name);
+  const { sd, interval95, determined, couldBeZero } = new ScatterLikelihood(solution).estimate(index);
+  const { provenance, words } = evidenceOf(analysis, posterior, name);
+  const fitted = { value: solution.noise.scatters[index]!, sd, interval95, origin: "rows" } as const;
   if (determined) {
     const explanation = couldBeZero
       ? `Too small to see in ${words}: only the upper limit is known.`
@@ -229,4 +250,28 @@ function fittedScatter({ problem, solution }: Analysis, { posterior }: Uncertain
     explanation:
       "The shots are too few or too rough, so the error bars lean on the prior, a tenth of the offset. Ten shots of a style will do.",
   };
+}
+
+/** In SI units: the correlations of the fit's coordinates, at each constant's reported sd. Scatters are independent. */
+export function covarianceOf(
+  { parameters }: Analysis,
+  { covariance }: Uncertainty,
+  names: readonly FittedName[],
+  constants: Readonly<Record<FittedName, FittedConstant>>,
+): Covariance {
+  const { energyReturn, feltStiffness } = constants;
+  const follows = energyReturn.origin === "ratio";
+  // An η that follows K shares K's relative error, and has the ratio's besides.
+  const shared = feltStiffness.sd / feltStiffness.value / (energyReturn.sd / energyReturn.value) || 0;
+  const correlation = (first: FittedName, second: FittedName): number => {
+    if (first === second) return 1;
+    if (follows && first === "energyReturn") return shared * correlation("feltStiffness", second);
+    if (follows && second === "energyReturn") return correlation(second, first);
+    const slots = [first, second].map((name) => parameters.slotOf(name));
+    return correlationOf(covariance, Math.min(...slots), Math.max(...slots));
+  };
+  const matrix = names.map((first) =>
+    names.map((second) => correlation(first, second) * (constants[first].sd * constants[second].sd)),
+  );
+  return { names, matrix };
 }

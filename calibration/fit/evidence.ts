@@ -1,12 +1,13 @@
 /** Which rows a constant rests on. They give it its label and its source. */
+import type { FittedName } from "../../engine/constants.ts";
 import type { Provenance } from "../../engine/provenance.ts";
-import { countOf, listSome, listOf } from "../../engine/words.ts";
+import { listOf, listSome } from "../../engine/words.ts";
+import { normalOf, type Posterior } from "../inference/normal-equations.ts";
 import { sandwich } from "../inference/vectors.ts";
-import { ROW_KINDS, type Row } from "../sheet/row.ts";
-import { fittedLabel, isTrusted, sheetName } from "./labels.ts";
-import { type Linearised, type Posterior } from "./linear/normal-equations.ts";
-import { normalOf } from "./linear/sums.ts";
-import { SLOT, type Parameter } from "./parameters.ts";
+import { fittedLabel, isTrusted, sheetName } from "../profile/labels.ts";
+import { describeRows, DOUBTS, type Row, type RowDoubt } from "../sheet/row.ts";
+import type { Analysis } from "./analyse.ts";
+import type { Entry } from "./model.ts";
 
 export interface Evidence {
   readonly provenance: Provenance;
@@ -14,36 +15,79 @@ export interface Evidence {
   readonly words: string;
 }
 
+export const DOUBT_WORDS: Readonly<Record<RowDoubt, { readonly what: string; readonly cure: string }>> = {
+  "guessed-tilt": {
+    what: "a tilt that was guessed from the spin",
+    cure: "Say which were pots and which were squops: with --tilt, or on the Measure page.",
+  },
+  "assumed-unit": {
+    what: "a unit of length that was assumed",
+    cure: "Give the track's unit: with --unit, or on the Measure page.",
+  },
+  "wink-size": {
+    what: "a wink that is not the size that the profile says",
+    cure: "Enter the wink's diameter on the Constants page or in the profile, and measure the shots again.",
+  },
+  "unchecked-scale": {
+    what: "a scale or a frame rate that nothing could check",
+    cure: "Give both the frame rate and a length in the picture, so that gravity can check them.",
+  },
+};
+
 /** Rows that bear on a constant only through another one count once they carry this share of its variance. */
 const INDIRECT_SHARE = 0.05;
 
-export function evidenceOf(fit: Linearised, posterior: Posterior, name: Parameter): Evidence {
-  const hasPress = fit.blocks.some(({ entry }) => entry.row.kind === "press");
-  // With both free, forces say nothing of K, and η is the forces' ratio times the presses' K.
-  const linked = hasPress && fit.free[SLOT.feltStiffness] && fit.free[SLOT.energyReturn];
-  const rows = fit.blocks.flatMap(({ entry: { row, informs } }) => {
-    if (linked && name === "feltStiffness") return row.kind === "press" ? row : [];
-    return informs.includes(name) || (linked && name === "energyReturn" && row.kind === "press") ? row : [];
-  });
-  const influence = posterior.covariance[SLOT[name]]!;
-  const indirect = [...new Set(fit.blocks.map(({ entry }) => entry.row.provenance))].filter((provenance) => {
-    if (isTrusted(provenance) || rows.some((row) => row.provenance === provenance)) return false;
-    const weights = fit.blocks.map(({ entry }, index) =>
-      entry.row.provenance === provenance ? fit.weights[index]! : 0,
-    );
-    const { information } = normalOf({ ...fit, weights });
-    return sandwich(influence, information) > INDIRECT_SHARE * influence[SLOT[name]]!;
-  });
-  return evidenceFrom(rows, indirect);
+/** With both free, forces say nothing of K, and η is the forces' ratio times the presses' K. */
+export function entriesBehind({ solution, entries, parameters }: Analysis, name: FittedName): Entry[] {
+  const isPress = ({ informs }: Entry): boolean =>
+    informs.includes("feltStiffness") && !informs.includes("energyReturn");
+  const pair: readonly FittedName[] = ["feltStiffness", "energyReturn"];
+  const linked =
+    pair.includes(name) &&
+    pair.every((each) => solution.free[parameters.slotOf(each)]) &&
+    entries.some(isPress);
+  if (linked && name === "feltStiffness") return entries.filter(isPress);
+  const informed = parameters.informedAs(name);
+  return entries.filter((entry) => entry.informs.includes(informed) || (linked && isPress(entry)));
 }
 
-export function evidenceFrom(rows: readonly Row[], indirect: readonly Provenance[] = []): Evidence {
-  const provenance = fittedLabel([...indirect, ...rows.map((row) => row.provenance)]);
-  const counts = ROW_KINDS.flatMap((kind) => {
-    const count = rows.filter((row) => row.kind === kind).length;
-    return count === 0 ? [] : countOf(count, kind, kind === "press" ? "presses" : undefined);
-  });
+export function evidenceOf(analysis: Analysis, posterior: Posterior, name: FittedName): Evidence {
+  const { solution, entries, parameters, model } = analysis;
+  const rows = entriesBehind(analysis, name).map(({ row }) => row);
+  const slot = parameters.slotOf(parameters.informedAs(name));
+  const influence = posterior.covariance[slot]!;
+  const restsOn = (test: (row: Row) => boolean): boolean => {
+    if (rows.some(test)) return true;
+    if (!entries.some(({ row }) => test(row))) return false;
+    const weights = entries.map(({ row }, index) => (test(row) ? solution.weights[index]! : 0));
+    return (
+      sandwich(influence, normalOf({ ...solution, weights }).information) > INDIRECT_SHARE * influence[slot]!
+    );
+  };
+  return evidenceFrom(rows, model.isOfLaunch(name), restsOn);
+}
+
+/** A tilt matters only to the launch law's constants. */
+export function evidenceFrom(
+  rows: readonly Row[],
+  needsTilt: boolean,
+  restsOn = (test: (row: Row) => boolean): boolean => rows.some(test),
+): Evidence {
+  const weak = (["qualified", "reconstructed"] as const).filter((label) =>
+    restsOn((row) => row.provenance === label),
+  );
+  const doubts = DOUBTS.filter(
+    (doubt) =>
+      (needsTilt || doubt !== "guessed-tilt") && restsOn((row) => row.doubts?.includes(doubt) === true),
+  );
+  const ofRows = fittedLabel([...weak, ...rows.map((row) => row.provenance)]);
+  const caveats = [
+    ...(isTrusted(ofRows) ? [] : [`${ofRows} rows`]),
+    ...doubts.map((doubt) => DOUBT_WORDS[doubt].what),
+  ];
   const files = [...new Set(rows.map(({ file }) => file))].map(sheetName);
-  const caveat = isTrusted(provenance) ? "" : `, resting on ${provenance} rows`;
-  return { provenance, words: `${listOf(counts)} in ${listSome(files, 20)}${caveat}` };
+  return {
+    provenance: doubts.length === 0 ? ofRows : fittedLabel([ofRows, "qualified"]),
+    words: `${describeRows(rows)} in ${listSome(files, 20)}${caveats.length === 0 ? "" : `, resting on ${listOf(caveats)}`}`,
+  };
 }

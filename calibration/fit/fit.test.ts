@@ -117,7 +117,9 @@ describe("other ways to measure", () => {
 
   test("shots at two tilts between the styles give both ends, and at one tilt only the offset there", () => {
     const shotsAt = (tilt) =>
-      Array.from({ length: 8 }, () => `${tilt},1.5 ± 0.01,${(1.5 * (0.4e-3 + 2e-3 * tilt)) / GYRATION} ± 1`);
+      [1.3, 1.35, 1.4, 1.45, 1.5, 1.55, 1.6, 1.65].map(
+        (speed) => `${tilt},${speed} ± 0.01,${(speed * (0.4e-3 + 2e-3 * tilt)) / GYRATION} ± 1`,
+      );
     const two = fitRows(typedRows("tilt,speed_m_s,spin_rad_s", ...shotsAt(0.25), ...shotsAt(0.75))).constants;
     expect([two.squopOffset.value, two.potOffset.value]).toEqual([
       expect.closeTo(0.4e-3, 5),
@@ -146,10 +148,10 @@ describe("edges", () => {
     const offsets = [1, 2, 3, 4, 5, 6].map(
       (seed) => fitRows(madeRows({ seed, shots: 12, truths: { squopOffset: 0 } })).constants.squopOffset,
     );
-    for (const { interval95, provenance } of offsets) {
+    for (const { interval95, status, provenance } of offsets) {
       expect(interval95[1]).toBeGreaterThan(0);
       expect(interval95[1]).toBeLessThan(0.04e-3);
-      expect(provenance).toBe("calibrated");
+      expect(provenance).toBe(status === "at-bound" ? "qualified" : "calibrated");
     }
     expect(offsets.find(({ status }) => status === "at-bound")).toMatchObject({
       value: 0,

@@ -1,36 +1,34 @@
 /** Which constants today's rows can determine, and which earlier results to hold because they cannot. */
 import type { FittedName } from "../../engine/constants.ts";
-import { sandwich } from "../inference/vectors.ts";
-import { cites, isTrusted } from "./labels.ts";
 import {
-  posteriorOf,
-  ROWS_ALONE,
-  type Linearised,
-  type Normal,
-  type Posterior,
-} from "./linear/normal-equations.ts";
-import { PARAMETERS, priorSdAt, ratioSlopes, SLOT, type Parameter } from "./parameters.ts";
-import { isFixed } from "./options.ts";
-import type { Prepared } from "./prepare.ts";
+  isDetermined,
+  rowsAlone,
+  type NormalEquations,
+  type Position,
+} from "../inference/normal-equations.ts";
+import { DETERMINED_BELOW } from "../inference/problem.ts";
+import { sandwich } from "../inference/vectors.ts";
+import { cites, isTrusted } from "../profile/labels.ts";
+import { correlationBetween } from "../profile/profile.ts";
+import { priorSd } from "./parameters.ts";
+import { isFixed, type Prepared } from "./prepare.ts";
 
-/** A constant is determined when the rows alone give it an sd under this share of its prior's. */
-export const DETERMINED_BELOW = 0.5;
+export { DETERMINED_BELOW };
 
-type Freedom = Pick<Linearised, "point" | "free">;
-
-export function rowsAlone(normal: Normal, fit: Freedom): Posterior {
-  return posteriorOf(normal, fit, ROWS_ALONE);
+/** The slopes of ln(η/K) against the coordinates. */
+export function ratioSlopes({ parameters, base }: Prepared, point: readonly number[]): number[] {
+  return parameters.slopesOf((each) => Math.log(each.energyReturn / each.feltStiffness), base, point);
 }
 
-export function isDetermined({ covariance }: Posterior, name: Parameter): boolean {
-  return covariance[SLOT[name]]![SLOT[name]]! < DETERMINED_BELOW ** 2;
-}
-
-/** η/K is judged as η would be with K known. */
-export function determinesRatio(normal: Normal, { point, free }: Freedom): boolean {
-  const both = free.with(SLOT.feltStiffness, true).with(SLOT.energyReturn, true);
-  const variance = sandwich(ratioSlopes(point.length), rowsAlone(normal, { point, free: both }).covariance);
-  return Math.sqrt(variance) < DETERMINED_BELOW * priorSdAt("energyReturn", 1);
+/** η/K is judged as η would be with K known. It sets a shot's speed only on the built-in felt. */
+export function determinesRatio(prepared: Prepared, normal: NormalEquations, fit: Position): boolean {
+  const { parameters, options } = prepared;
+  if (options.laws?.feltLaw !== undefined) return false;
+  const free = fit.free
+    .with(parameters.slotOf("feltStiffness"), true)
+    .with(parameters.slotOf("energyReturn"), true);
+  const variance = sandwich(ratioSlopes(prepared, fit.point), rowsAlone(normal, { ...fit, free }).covariance);
+  return Math.sqrt(variance) < DETERMINED_BELOW * priorSd(parameters.spec("energyReturn"), 1);
 }
 
 /**
@@ -53,16 +51,33 @@ export function isWorthHolding(prepared: Prepared, name: FittedName): boolean {
 export function heldSd(prepared: Prepared, name: FittedName): number {
   const { value, sd, provenance } = prepared.profile.constants[name];
   if (isTrusted(provenance) && prepared.base[name] === value) return sd ?? 0;
-  return isFixed(prepared.options, name) || isHeldInProfile(prepared, name) ? 0 : priorSdAt(name, value);
+  return isFixed(prepared.options, name) || isHeldInProfile(prepared, name)
+    ? 0
+    : priorSd(prepared.parameters.spec(name), value);
+}
+
+/** In coordinates, and zero for the parameters that are free. */
+export function heldCovariance(prepared: Prepared, free: readonly boolean[]): number[][] {
+  const { profile, base, parameters } = prepared;
+  const { names } = parameters;
+  const sds = names.map((name, slot) =>
+    free[slot] ? 0 : heldSd(prepared, name) / priorSd(parameters.spec(name), base[name]),
+  );
+  return names.map((first, line) =>
+    names.map(
+      (second, column) => sds[line]! * sds[column]! * correlationBetween(profile.covariance, first, second),
+    ),
+  );
 }
 
 /** Whether the profile's η/K stands, so that η is whatever keeps it. */
-export function keepsRatio(prepared: Prepared, normal: Normal, fit: Freedom): boolean {
-  const { profile, options } = prepared;
+export function keepsRatio(prepared: Prepared, normal: NormalEquations, fit: Position): boolean {
+  const { profile, options, parameters } = prepared;
   if (profile.returnPerStiffness === null || isFixed(options, "energyReturn")) return false;
-  if (!fit.free[SLOT.energyReturn]) return true;
+  if (options.laws?.feltLaw !== undefined) return false;
+  if (!fit.free[parameters.slotOf("energyReturn")]) return true;
   if (options.free?.includes("energyReturn")) return false;
-  return isTrusted(profile.returnPerStiffness.provenance) && !determinesRatio(normal, fit);
+  return isTrusted(profile.returnPerStiffness.provenance) && !determinesRatio(prepared, normal, fit);
 }
 
 /**
@@ -71,27 +86,27 @@ export function keepsRatio(prepared: Prepared, normal: Normal, fit: Freedom): bo
  */
 export function freeAfterHolding(
   prepared: Prepared,
-  normal: Normal,
-  fit: Freedom,
+  normal: NormalEquations,
+  fit: Position,
   ratioKept: boolean,
 ): boolean[] {
   const free = [...fit.free];
   for (const name of holdingOrder(prepared)) {
+    const slot = prepared.parameters.slotOf(name);
     // An η that follows K takes up today's forces, which are too vague to be allowed a say in K.
-    if (!free[SLOT[name]] || (name === "energyReturn" && ratioKept)) continue;
+    if (!free[slot] || (name === "energyReturn" && ratioKept)) continue;
     const holdable =
       isWorthHolding(prepared, name) ||
       (name === "feltStiffness" && ratioKept && !prepared.options.free?.includes(name));
-    if (holdable && !isDetermined(rowsAlone(normal, { point: fit.point, free }), name))
-      free[SLOT[name]] = false;
+    if (holdable && !isDetermined(rowsAlone(normal, { ...fit, free }), slot)) free[slot] = false;
   }
   return free;
 }
 
 /** Those that were fitted from these very sheets come last, so that a refit holds what the first fit held. */
-function holdingOrder({ profile, sheets }: Prepared): Parameter[] {
+function holdingOrder({ profile, sheets, parameters }: Prepared): FittedName[] {
   const again = sheets.filter((sheet) => profile.fittedFrom.some(({ sha256 }) => sha256 === sheet.sha256));
-  const isRefit = (name: Parameter): number =>
+  const isRefit = (name: FittedName): number =>
     Number(again.some(({ file }) => cites(profile.constants[name].source, file)));
-  return PARAMETERS.toSorted((first, second) => isRefit(first) - isRefit(second));
+  return parameters.names.toSorted((first, second) => isRefit(first) - isRefit(second));
 }

@@ -1,78 +1,122 @@
 /**
- * The fit works in coordinates where every prior is a standard normal: (value − centre)/sd for a normal prior,
- * and ln(value/centre)/ln(factor) for a log-normal one. A point holds one coordinate for each of PARAMETERS,
- * then one for each sheet whose ruler has a stated error.
+ * The parameters of one fit, built from the laws that it plays by.
+ *
+ * Inference works in coordinates where every prior is a standard normal: (value − centre)/sd for a normal prior, and
+ * ln(value/centre)/ln(factor) for a log-normal one.
  */
-import { FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
+import { FITTED_SPECS, type Constants, type FittedName, type FittedSpec } from "../../engine/constants.ts";
+import { feltLawOf } from "../../engine/laws/felt.ts";
+import { FLIGHT_LAWS, flightLawOf } from "../../engine/laws/flight.ts";
+import { launchLawOf } from "../../engine/laws/launch.ts";
+import { constantUnit, formatValue } from "../display.ts";
+import type { Interval } from "../inference/problem.ts";
 import { clamp } from "../inference/vectors.ts";
 
-/** Stiffness comes first because it is the first to be held. */
-export const PARAMETERS = [
-  "feltStiffness",
-  "energyReturn",
-  "dragCoefficient",
-  "squopOffset",
-  "potOffset",
-  "matRestitution",
-  "matFriction",
-] as const;
-export type Parameter = (typeof PARAMETERS)[number];
+/** A step, in prior sds, that any dependence on a constant survives and that leaves a slope all but exact. */
+const PROBE = 1e-6;
 
-/** These set the errors, not the predictions, so they are estimated apart from the rest. */
-export const SCATTERS = ["squopScatter", "potScatter"] as const;
-export type Scatter = (typeof SCATTERS)[number];
+/** A law's own constants are named like the built-in ones, and are typed as if they were. */
+export class FitParameters {
+  /** Every constant, the built-in ones first. */
+  readonly all: readonly FittedName[];
+  /** Those that set predictions, by slot. The felt's come first, because stiffness must be the first to be held. */
+  readonly names: readonly FittedName[];
+  /** Those that set errors. */
+  readonly scatters: readonly FittedName[];
+  readonly bounds: readonly Interval[];
+  private readonly specs: Readonly<Record<string, FittedSpec>>;
 
-export const OFFSET_OF = { squopScatter: "squopOffset", potScatter: "potOffset" } as const;
-/** Metres. A scatter of exactly zero would be an infinite weight. */
-export const LEAST_SCATTER = 1e-9;
+  constructor(constants: Constants) {
+    // The air's constants are there in vacuum too, so that the two models can be compared slot for slot.
+    const laws = [feltLawOf(constants), FLIGHT_LAWS.air, flightLawOf(constants), launchLawOf(constants)];
+    const ofLaws = Object.fromEntries(laws.flatMap((law) => Object.entries(law.constants)));
+    this.specs = { ...FITTED_SPECS, ...ofLaws };
+    this.all = Object.keys(this.specs) as FittedName[];
+    this.scatters = this.all.filter((name) => this.spec(name).scatterOf !== undefined);
+    const bySlot = Object.keys({ ...ofLaws, ...FITTED_SPECS }) as FittedName[];
+    this.names = bySlot.filter((name) => !this.scatters.includes(name));
+    this.bounds = this.names.map((name) => {
+      const [low, high] = this.spec(name).bounds;
+      return [this.coordinateOf(name, low), this.coordinateOf(name, high)];
+    });
+  }
 
-export const SLOT = Object.fromEntries(PARAMETERS.map((name, slot) => [name, slot])) as Record<
-  Parameter,
-  number
->;
+  spec(name: FittedName): FittedSpec {
+    return this.specs[name]!;
+  }
 
-export function isScatter(name: FittedName): name is Scatter {
-  return name === "squopScatter" || name === "potScatter";
-}
+  /** −1 for a scatter. */
+  slotOf(name: FittedName): number {
+    return this.names.indexOf(name);
+  }
 
-export function coordinateOf(name: Parameter, value: number): number {
-  const { prior, value: centre } = FITTED_SPECS[name];
-  return prior.shape === "normal"
-    ? (value - centre) / prior.sd
-    : Math.log(value / centre) / Math.log(prior.factor);
-}
+  /** The constant whose rows inform this one: itself, or for a scatter the one that strays. */
+  informedAs(name: FittedName): FittedName {
+    return (this.spec(name).scatterOf?.name as FittedName | undefined) ?? name;
+  }
 
-export function coordinateBounds(name: Parameter): [low: number, high: number] {
-  const [low, high] = FITTED_SPECS[name].bounds;
-  return [coordinateOf(name, low), coordinateOf(name, high)];
-}
+  coordinateOf(name: FittedName, value: number): number {
+    const { prior, value: centre } = this.spec(name);
+    return prior.shape === "normal"
+      ? (value - centre) / prior.sd
+      : Math.log(value / centre) / Math.log(prior.factor);
+  }
 
-/** Never beyond a bound, and exactly on it where the coordinate is. */
-export function valueAt(name: Parameter, coordinate: number): number {
-  const { prior, value: centre, bounds } = FITTED_SPECS[name];
-  const [low, high] = coordinateBounds(name);
-  if (coordinate <= low || coordinate >= high) return bounds[coordinate <= low ? 0 : 1];
-  const value =
-    prior.shape === "normal" ? centre + coordinate * prior.sd : centre * prior.factor ** coordinate;
-  return clamp(value, ...bounds);
+  /** Never beyond a bound, and exactly on it where the coordinate is. */
+  valueAt(name: FittedName, coordinate: number): number {
+    const { prior, value: centre, bounds } = this.spec(name);
+    const [low, high] = this.bounds[this.slotOf(name)]!;
+    if (coordinate <= low || coordinate >= high) return bounds[coordinate <= low ? 0 : 1];
+    return clamp(
+      prior.shape === "normal" ? centre + coordinate * prior.sd : centre * prior.factor ** coordinate,
+      ...bounds,
+    );
+  }
+
+  valueIn(point: readonly number[], name: FittedName): number {
+    return this.valueAt(name, point[this.slotOf(name)]!);
+  }
+
+  constantsAt(base: Constants, point: readonly number[]): Constants {
+    const constants = { ...base };
+    this.names.forEach((name, slot) => (constants[name] = this.valueAt(name, point[slot]!)));
+    return constants;
+  }
+
+  /** The slopes of any function of the constants against the coordinates. */
+  slopesOf(
+    prediction: (constants: Constants) => number,
+    base: Constants,
+    point: readonly number[],
+  ): number[] {
+    const here = prediction(this.constantsAt(base, point));
+    return point.map((coordinate, slot) => {
+      if (slot >= this.names.length) return 0;
+      const step = coordinate + PROBE < this.bounds[slot]![1] ? PROBE : -PROBE;
+      return (prediction(this.constantsAt(base, point.with(slot, coordinate + step))) - here) / step;
+    });
+  }
+
+  /** "0.26 ± 0.10 mm". */
+  format(name: FittedName, value: number, sd: number | null): string {
+    return formatValue(value, sd, constantUnit(this.spec(name).unit));
+  }
+
+  /** "pot offset". */
+  wordsFor(name: FittedName): string {
+    return this.spec(name).title.toLowerCase();
+  }
 }
 
 /** The slope of value against coordinate. It turns an sd in coordinates into one in SI units. */
-export function priorSdAt(name: FittedName, value: number): number {
-  const { prior } = FITTED_SPECS[name];
+export function priorSd({ prior }: FittedSpec, value: number): number {
   return prior.shape === "normal" ? prior.sd : value * Math.log(prior.factor);
 }
 
-export function constantsAt(base: Constants, point: readonly number[]): Constants {
-  const constants = { ...base };
-  for (const name of PARAMETERS) constants[name] = valueAt(name, point[SLOT[name]]!);
-  return constants;
+export function priorSdAt(name: FittedName, value: number): number {
+  return priorSd(FITTED_SPECS[name], value);
 }
 
-/** The slopes of ln(η/K) against the coordinates. */
-export function ratioSlopes(size: number): number[] {
-  return Array.from({ length: size }, (_, slot) => {
-    if (slot === SLOT.energyReturn) return priorSdAt("energyReturn", 1);
-    return slot === SLOT.feltStiffness ? -priorSdAt("feltStiffness", 1) : 0;
-  });
+export function isScatter(name: FittedName): boolean {
+  return FITTED_SPECS[name].scatterOf !== undefined;
 }

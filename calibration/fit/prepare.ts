@@ -1,16 +1,18 @@
 /** From sheets and options to the rows that take part. */
-import type { Constants } from "../../engine/constants.ts";
+import { group } from "d3";
+import { FLIGHT_MODELS, type Constants, type FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { constantsOf, type Profile } from "../profile/profile.ts";
+import { constantUnit, formatInterval } from "../display.ts";
+import { normalQuantile } from "../inference/distributions.ts";
+import { constantsOf, priorConstant, type Profile } from "../profile/profile.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
-import type { Row, Sheet } from "../sheet/row.ts";
-import { quote } from "../text/problems.ts";
-import { checkOptions } from "./options.ts";
-import { PARAMETERS } from "./parameters.ts";
+import { kindOf, SUSPECT_TRACK, type Row, type Sheet, type Warning } from "../sheet/row.ts";
+import { CellsError, quote } from "../text/problems.ts";
+import { FitModel, type Entry } from "./model.ts";
+import { FitParameters } from "./parameters.ts";
+import { copiesIn, copyWarnings, withoutRepeatedSheets } from "./repeats.ts";
 import type { FitOptions } from "./result.ts";
-import { refuseImpossibleShots } from "./rows/impossible.ts";
-import type { Entry } from "./rows/row-model.ts";
-import { entryOf, whatToAdd } from "./rows/usefulness.ts";
+import { allotSlots } from "./shared-errors.ts";
 
 export interface FitRequest {
   readonly sheets: readonly Sheet[];
@@ -20,44 +22,134 @@ export interface FitRequest {
 
 export interface Prepared {
   readonly sheets: readonly Sheet[];
+  /** With priors for any constants of the options' own laws. */
   readonly profile: Profile;
   readonly options: FitOptions;
-  /** The profile's constants, with the model and the values that the options give. */
+  /** The profile's constants, with the laws and the values that the options give. */
   readonly base: Constants;
+  readonly parameters: FitParameters;
+  readonly model: FitModel;
   readonly entries: readonly Entry[];
-  /** How many sheets have a ruler error. */
-  readonly rulers: number;
+  /** How many coordinates there are: the parameters, and then the errors that rows share. */
+  readonly size: number;
+  /** Each row that is left out as a copy, and the row that it repeats. */
+  readonly copies: ReadonlyMap<Row, Row>;
+  readonly repeatWarnings: readonly Warning[];
 }
 
-export function prepare({ sheets: given, profile, options = {} }: FitRequest): Prepared {
-  checkOptions(options);
-  const sheets = distinguishSheets(given);
-  const values = Object.entries(options.fix ?? {}).filter(([, value]) => value != null);
-  const base = {
-    ...constantsOf(profile),
-    ...Object.fromEntries(values),
-    model: options.model ?? profile.model,
+/** A ruler that is out by more than a half is not a ruler. */
+const WORST_RULER = 0.5;
+/** Each reading gets this many sds in its row's favour, and more on a sheet so long that chance would exceed it. */
+const LEAST_ALLOWANCE = 3;
+
+export function prepare({ sheets: given, profile: stored, options = {} }: FitRequest): Prepared {
+  const playedBy = {
+    ...constantsOf(stored),
+    ...options.laws,
+    model: checkedModel(options.model ?? stored.model),
   };
+  const parameters = new FitParameters(playedBy);
+  checkOptions(options, parameters);
+  const own = parameters.all.filter((name) => !(name in stored.constants));
+  const priors = own.map((name) => [name, priorConstant(parameters.spec(name))] as const);
+  const profile = { ...stored, constants: { ...stored.constants, ...Object.fromEntries(priors) } };
+  const base: Constants = {
+    ...playedBy,
+    ...Object.fromEntries(priors.map(([name, { value }]) => [name, value])),
+    ...Object.fromEntries(Object.entries(options.fix ?? {}).filter(([, value]) => value != null)),
+  };
+
+  const distinct = withoutRepeatedSheets(given);
+  const sheets = distinguishSheets(distinct.sheets);
   const included = sheets.flatMap(({ rows }) => rows.filter((row) => !row.exclude));
-  refuseImpossibleShots(included, base);
-  let rulers = 0;
-  const entries = sheets.flatMap(({ rows, rulerError = options.rulerError }) => {
-    const ruler = rulerError ? { slot: PARAMETERS.length + rulers++, error: rulerError } : null;
-    return rows.flatMap((row) => (row.exclude ? [] : (entryOf(row, base.model, ruler) ?? [])));
-  });
+  refuseImpossibleRows(included, base);
+  const model = new FitModel(base, parameters);
+  const { size, slotsOf } = allotSlots(sheets, options.rulerError, parameters.names.length);
+  const usable = sheets.map((sheet) =>
+    sheet.rows.flatMap((row) => (row.exclude ? [] : (model.entryOf(row, slotsOf(sheet, row)) ?? []))),
+  );
+  const copies = copiesIn(usable.map((entries) => entries.map(({ row }) => row)));
+  const entries = usable.flat().filter(({ row }) => !copies.has(row));
   if (!entries.some(({ informs }) => informs.length > 0)) throw nothingToFit(sheets, included);
-  return { sheets, profile, options, base, entries, rulers };
+  const repeatWarnings = [...distinct.warnings, ...copyWarnings(copies)];
+  return { sheets, profile, options, base, parameters, model, entries, size, copies, repeatWarnings };
+}
+
+export function isFixed({ fix = {} }: FitOptions, name: FittedName): boolean {
+  return fix[name] !== undefined;
+}
+
+function checkedModel(model: Constants["model"]): Constants["model"] {
+  if (FLIGHT_MODELS.includes(model)) return model;
+  throw new InputError(
+    `${quote(String(model))} is not a flight model. Choose "${FLIGHT_MODELS.join('" or "')}".`,
+  );
+}
+
+function checkOptions(options: FitOptions, parameters: FitParameters): void {
+  const { fix = {}, free = [], rulerError = 0 } = options;
+  for (const name of [...Object.keys(fix), ...free]) {
+    if (!parameters.all.includes(name as FittedName))
+      throw new InputError(
+        `${quote(name)} is not a fitted constant. Choose from ${parameters.all.join(", ")}.`,
+      );
+  }
+  for (const name of parameters.all) {
+    const { title, bounds, unit } = parameters.spec(name);
+    const value = fix[name];
+    if (value != null && !(value >= bounds[0] && value <= bounds[1])) {
+      const range = formatInterval(bounds, null, constantUnit(unit));
+      throw new InputError(
+        `${title} cannot be fixed at ${parameters.format(name, value, null)}. Give a value from ${range}.`,
+      );
+    }
+    if (isFixed(options, name) && free.includes(name))
+      throw new InputError(`${title} is both fixed and freed. Choose one.`);
+  }
+  if (!(rulerError >= 0 && rulerError <= WORST_RULER)) {
+    const percent = Number((100 * rulerError).toPrecision(4));
+    throw new InputError(
+      `A ruler error of ${percent}% cannot be used. Give one from 0 to ${100 * WORST_RULER}%; 1% is usual for a tape.`,
+    );
+  }
+}
+
+/** A row that no constants could give is a mistake in the sheet. */
+function refuseImpossibleRows(rows: readonly Row[], constants: Constants): void {
+  const allowance = Math.max(LEAST_ALLOWANCE, normalQuantile(1 - 0.1 / Math.max(rows.length, 1)));
+  const problems = rows.flatMap((row) => {
+    const why = kindOf(row.kind).whyImpossible?.(row, constants, allowance);
+    const { file, line, kind, id } = row;
+    return why
+      ? { file, problem: { line, column: null, value: "", message: `${kind} ${quote(id)} ${why}` } }
+      : [];
+  });
+  const errors = Array.from(
+    group(problems, ({ file }) => file),
+    ([file, found]) =>
+      new CellsError(
+        file,
+        found.map(({ problem }) => problem),
+      ),
+  );
+  if (errors.length > 1) throw new InputError(errors.map(({ message }) => message).join("\n"));
+  if (errors[0] !== undefined) throw errors[0];
 }
 
 function nothingToFit(sheets: readonly Sheet[], included: readonly Row[]): InputError {
   const [first] = included;
   const files = sheets.map(({ file }) => file).join(", ");
-  if (sheets.every(({ rows }) => rows.length === 0))
-    return new InputError("There are no rows to fit. Give a sheet of measurements.");
-  if (first === undefined)
-    return new InputError(`${files}: every row is excluded. Clear the exclude cell of at least one.`);
+  const reason = sheets.flatMap(({ rows }) => rows)[0]?.exclude;
+  if (first !== undefined) {
+    return new InputError(
+      `${files}: no row has enough in it to inform a constant. ` +
+        `Take ${first.kind} ${quote(first.id)} on line ${first.line}. ${kindOf(first.kind).whatToAdd(first)}`,
+    );
+  }
+  if (reason === undefined) return new InputError("There are no rows to fit. Give a sheet of measurements.");
   return new InputError(
-    `${files}: no row has enough in it to inform a constant. ` +
-      `Take ${first.kind} ${quote(first.id)} on line ${first.line}. ${whatToAdd(first)}`,
+    reason.startsWith(SUSPECT_TRACK)
+      ? `${files}: every row is excluded, the first because of its track. ${reason}`
+      : `${files}: every row is excluded. Clear the exclude cell of at least one.`,
   );
 }

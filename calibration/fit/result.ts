@@ -1,7 +1,11 @@
 /** What goes into a fit and what comes out. All of it is plain data in SI units, and every number is finite. */
 import type { Constants, ConstantUnit, FittedName, FlightModel } from "../../engine/constants.ts";
+import type { FeltLaw } from "../../engine/laws/felt.ts";
+import type { FlightLaw } from "../../engine/laws/flight.ts";
+import type { LaunchLaw } from "../../engine/laws/launch.ts";
 import type { Provenance } from "../../engine/provenance.ts";
-import type { Covariance, FittedSheet } from "../profile/profile.ts";
+import type { Interval } from "../inference/problem.ts";
+import type { Covariance, FittedSheet, Misfit } from "../profile/profile.ts";
 import type { Quantity, Row, RowKind, Warning } from "../sheet/row.ts";
 
 export interface FitOptions {
@@ -17,6 +21,12 @@ export interface FitOptions {
   readonly rulerError?: number;
   /** Fit the other flight model too, and compare them. On unless `false`; it costs more than the fit itself. */
   readonly compareModels?: boolean;
+  /** In place of the built-in laws. They hold functions, so such a fit cannot go to a worker or into a profile. */
+  readonly laws?: {
+    readonly launchLaw?: LaunchLaw;
+    readonly feltLaw?: FeltLaw;
+    readonly flightLaw?: FlightLaw;
+  };
 }
 
 export type Status = "determined" | "undetermined" | "fixed" | "at-bound";
@@ -24,7 +34,7 @@ export type Status = "determined" | "undetermined" | "fixed" | "at-bound";
 /** `closed`: the rows set this end. `bound`: the constant's allowed range does. `open`: only the prior does. */
 export type IntervalEnd = "closed" | "bound" | "open";
 
-export type Interval = readonly [low: number, high: number];
+export type { Interval };
 
 export interface FittedConstant {
   readonly value: number;
@@ -41,6 +51,8 @@ export interface FittedConstant {
   readonly source: string;
   /** Why it has this status, and what to measure if it is not determined. */
   readonly explanation: string;
+  /** What a determined value rests on that may be wrong. The explanation ends with it too. */
+  readonly caveat?: string;
 }
 
 /** A combination of constants that the rows fix, even where they cannot fix its parts. */
@@ -70,7 +82,7 @@ export interface Reading {
   readonly leaveOneOut: { readonly error: number; readonly sd: number } | null;
 }
 
-/** A shot's own unknowns, as fitted. */
+/** A shot's own unknowns, as fitted. Backspin is a negative spin, from a positive offset. */
 export interface FittedLaunch {
   readonly speed: number;
   readonly elevation: number;
@@ -170,6 +182,10 @@ export interface FitResult {
   readonly advice: readonly Advice[];
   /** Null if it was turned off, or if no shot can tell the models apart. */
   readonly modelComparison: ModelComparison | null;
+  /** The warnings that the model does not fit, which a profile keeps. */
+  readonly misfits?: readonly Misfit[];
+  /** The share of the forces that were measured on large winks. Absent if there are none. */
+  readonly largeShare?: number;
   readonly restsOnReconstructed: boolean;
   readonly sheets: readonly FittedSheet[];
   /** The fit's own warnings, then the sheets' notices. */

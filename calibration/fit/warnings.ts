@@ -1,12 +1,10 @@
-import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
-import { fixedOffsetWarnings } from "../diagnosis/fixed-offsets.ts";
-import { influenceWarnings } from "../diagnosis/influence.ts";
-import { misfitWarnings } from "../diagnosis/misfit.ts";
-import { countOf, listSome, listOf } from "../../engine/words.ts";
-import { ROW_KINDS, type Warning } from "../sheet/row.ts";
+/** A fit's warnings, in words. */
+import type { FittedName } from "../../engine/constants.ts";
+import { countOf, listOf, listSome } from "../../engine/words.ts";
+import { DOUBTS, ROW_KINDS, SUSPECT_TRACK, type Warning } from "../sheet/row.ts";
 import type { Analysis } from "./analyse.ts";
-import { isScatter } from "./parameters.ts";
-import { isFixed } from "./options.ts";
+import { DOUBT_WORDS } from "./evidence.ts";
+import { isFixed } from "./prepare.ts";
 import type { FitResult, FittedConstant, FittedRow } from "./result.ts";
 
 type Findings = Omit<FitResult, "warnings">;
@@ -14,19 +12,24 @@ type Findings = Omit<FitResult, "warnings">;
 /** One sentence each for this many outliers, and one for all the rest. */
 const OUTLIERS_SPELT_OUT = 20;
 
-/** Most urgent first. */
-export function warningsOf(analysis: Analysis, result: Findings): Warning[] {
+/** Most urgent first. A fault in a whole column comes before the outliers and the misfit that it causes. */
+export function warningsOf(
+  analysis: Analysis,
+  result: Findings,
+  ofColumns: readonly Warning[],
+  ofFit: readonly Warning[],
+): Warning[] {
   return [
     ...aboutConvergence(result),
+    ...ofColumns,
+    ...analysis.repeatWarnings,
     ...aboutOutliers(result),
-    ...influenceWarnings(analysis, result),
-    ...misfitWarnings(analysis, result.modelComparison),
-    ...fixedOffsetWarnings(analysis),
+    ...ofFit,
     ...aboutWidening(result),
     ...aboutConstants(analysis, result),
     ...aboutModel(analysis, result),
-    ...aboutRows(result),
-    ...analysis.prepared.sheets.flatMap(({ notices }) => notices),
+    ...aboutRows(analysis, result),
+    ...analysis.sheets.flatMap(({ notices }) => notices),
   ];
 }
 
@@ -59,19 +62,21 @@ function aboutWidening({ widening }: Findings): Warning[] {
   });
 }
 
-function aboutConstants({ prepared }: Analysis, { names, constants, combinations }: Findings): Warning[] {
+function aboutConstants(
+  { options, parameters }: Analysis,
+  { names, constants, combinations }: Findings,
+): Warning[] {
   const where = (test: (constant: FittedConstant, name: FittedName) => boolean): FittedName[] =>
     names.filter((name) => test(constants[name], name));
   const explained = (code: string) => (name: FittedName) =>
-    general(code, `${FITTED_SPECS[name].title}: ${lowerFirst(constants[name].explanation)}`);
-  const titles = (list: FittedName[]): string =>
-    listOf(list.map((name) => FITTED_SPECS[name].title.toLowerCase()));
+    general(code, `${parameters.spec(name).title}: ${lowerFirst(constants[name].explanation)}`);
+  const titles = (list: FittedName[]): string => listOf(list.map((name) => parameters.wordsFor(name)));
   const held = where(
-    ({ status, origin }, name) =>
-      status === "fixed" && origin === "profile" && !isFixed(prepared.options, name),
+    ({ status, origin }, name) => status === "fixed" && origin === "profile" && !isFixed(options, name),
   );
   const guessed = where(
-    ({ status, origin }, name) => isScatter(name) && status === "undetermined" && origin === "rows",
+    ({ status, origin }, name) =>
+      parameters.scatters.includes(name) && status === "undetermined" && origin === "rows",
   );
   const partsKnown =
     where(
@@ -101,10 +106,7 @@ function aboutConstants({ prepared }: Analysis, { names, constants, combinations
   return warnings;
 }
 
-function aboutModel(
-  { prepared: { profile, options } }: Analysis,
-  { model, combinations, engine }: Findings,
-): Warning[] {
+function aboutModel({ profile, options }: Analysis, { model, combinations, engine }: Findings): Warning[] {
   const warnings: Warning[] = [];
   const remeasured = combinations.some(({ name }) => name === "returnPerStiffness");
   const ratio = remeasured ? null : profile.returnPerStiffness;
@@ -124,7 +126,7 @@ function aboutModel(
   return warnings;
 }
 
-function aboutRows({ rows }: Findings): Warning[] {
+function aboutRows({ copies }: Analysis, { rows }: Findings): Warning[] {
   const warnings: Warning[] = [];
   const add = (
     code: string,
@@ -139,6 +141,14 @@ function aboutRows({ rows }: Findings): Warning[] {
       "uninformative",
       ({ use, reason }) => use === "uninformative" && reason === cure,
       (ids) => `${listSome(ids)}: too few quantities to inform any constant. ${cure}`,
+    );
+  }
+  for (const doubt of DOUBTS) {
+    const { what, cure } = DOUBT_WORDS[doubt];
+    add(
+      doubt,
+      ({ use, row }) => use === "fitted" && row.doubts?.includes(doubt) === true,
+      (ids) => `${listSome(ids)}: nothing is calibrated on ${what}. ${cure}`,
     );
   }
   add(
@@ -156,9 +166,15 @@ function aboutRows({ rows }: Findings): Warning[] {
     ({ weight }) => weight < 0.5,
     (ids) => `The robust loss gives little or no weight to ${listSome(ids)}.`,
   );
+  const isSuspect = ({ row }: FittedRow): boolean => row.exclude?.startsWith(SUSPECT_TRACK) === true;
+  add("excluded", isSuspect, (ids) => {
+    const why = rows.find(isSuspect)!.reason!.slice(SUSPECT_TRACK.length).trim();
+    const first = ids.length === 1 ? "" : `For ${ids[0]}: `;
+    return `${countOf(ids.length, "row")} left out because the track was suspect: ${listSome(ids)}. ${first}${why}`;
+  });
   add(
     "excluded",
-    ({ use }) => use === "excluded",
+    (fitted) => fitted.use === "excluded" && !isSuspect(fitted) && !copies.has(fitted.row),
     (ids) => `${countOf(ids.length, "row")} left out as you asked: ${listSome(ids)}.`,
   );
   add(

@@ -4,21 +4,15 @@
  */
 import { FITTED_NAMES } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { offsetScatterAt } from "../../engine/laws/launch.ts";
 import { seededRandom, type Random } from "../../engine/random.ts";
-import { deviation, quantileSorted } from "d3";
-import { analyse, type Analysis } from "../fit/analyse.ts";
-import { isDetermined, rowsAlone } from "../fit/holding.ts";
-import { coordinateBounds, PARAMETERS, SLOT, valueAt } from "../fit/parameters.ts";
+import { deviation, groups, quantileSorted, sum } from "d3";
+import { analyse, uncertaintyIn, type Analysis } from "../fit/analyse.ts";
 import type { FitRequest } from "../fit/prepare.ts";
 import type { BootstrapResult, Replicate } from "../fit/result.ts";
-import { LENGTHS, type Block } from "../fit/rows/linearise.ts";
-import { predictionsOf, withRow, type Entry, type World } from "../fit/rows/row-model.ts";
-import { OFFSET } from "../fit/rows/shot-model.ts";
-import { aroundOf, minimise } from "../fit/solve.ts";
-import { uncertaintyOf } from "../fit/uncertainty.ts";
+import { isDetermined, rowsAlone } from "../inference/normal-equations.ts";
+import type { Block, DataRow, Noise } from "../inference/problem.ts";
+import { minimise } from "../inference/solve.ts";
 import { clamp } from "../inference/vectors.ts";
-import type { Quantity } from "../sheet/row.ts";
 
 export interface BootstrapBatch extends FitRequest {
   readonly seed: number;
@@ -48,26 +42,24 @@ export function bootstrapBatches(request: FitRequest, seed: number, replicates: 
 
 export function bootstrapBatch({ seed, from, to, ...request }: BootstrapBatch): Replicate[] {
   const analysis = analyse(request);
-  const { problem, solution } = analysis;
-  const { normal, covariance } = uncertaintyOf(analysis);
+  const { parameters, entries, solution } = analysis;
+  const { normal, covariance } = uncertaintyIn(analysis);
   // Resampling leaves the priors alone, so it would make an undetermined constant look certain.
   const alone = rowsAlone(normal, solution);
-  const names = PARAMETERS.filter((name) => solution.free[SLOT[name]] && isDetermined(alone, name));
-  const groups = groupsOf(problem.entries);
+  const names = parameters.names.filter((_, slot) => solution.free[slot] && isDetermined(alone, slot));
+  // Rows are drawn only from among those that inform the same constants, so that no replicate lacks a kind.
+  const alike = groups(entries.keys(), (index) => entries[index]!.informs.join()).map(([, places]) => places);
   return Array.from({ length: to - from }, (_, index) => {
     const random = seededRandom(seed, "bootstrap", from + index);
-    const { entries, weights } = resample(analysis, groups, random);
+    const { rows, weights } = resample(analysis, alike, random);
     const point = solution.point.map((coordinate, slot) =>
       solution.free[slot]
         ? coordinate
-        : clamp(
-            random.normal(coordinate, Math.sqrt(covariance[slot]![slot]!)),
-            ...coordinateBounds(PARAMETERS[slot]!),
-          ),
+        : clamp(random.normal(coordinate, Math.sqrt(covariance[slot]![slot]!)), ...parameters.bounds[slot]!),
     );
-    const fit = minimise({ ...problem, entries }, { ...solution, point, weights });
+    const fit = minimise<DataRow>({ ...solution, problem: { ...solution.problem, rows }, point, weights });
     return fit.converged
-      ? Object.fromEntries(names.map((name) => [name, valueAt(name, fit.point[SLOT[name]]!)]))
+      ? Object.fromEntries(names.map((name) => [name, parameters.valueIn(fit.point, name)]))
       : null;
   });
 }
@@ -89,31 +81,19 @@ export function summariseBootstrap(seed: number, replicates: readonly Replicate[
   return { seed, replicates: replicates.length, failed, constants: Object.fromEntries(constants) };
 }
 
-/** Rows are drawn only from among those that inform the same constants, so that no replicate lacks a kind. */
-function groupsOf(entries: readonly Entry[]): number[][] {
-  const groups = new Map<string, number[]>();
-  entries.forEach(({ informs }, index) => {
-    const key = informs.join();
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(index);
-  });
-  return [...groups.values()];
-}
-
 /** Rao and Wu's n − 1 draws, each weighing n/(n − 1), undo the bootstrap's low bias in a small group. */
 function resample(
-  { problem, solution }: Analysis,
-  groups: readonly number[][],
+  { solution }: Analysis,
+  alike: readonly number[][],
   random: Random,
-): { entries: Entry[]; weights: number[] } {
-  const { world } = aroundOf(problem, solution);
-  const entries = [...problem.entries];
-  const weights = entries.map(() => 0);
-  for (const group of groups) {
+): { rows: DataRow[]; weights: number[] } {
+  const state = solution.problem.stateAt(solution.point);
+  const rows: DataRow[] = [...solution.problem.rows];
+  const weights = rows.map(() => 0);
+  for (const group of alike) {
     if (group.length < SMALLEST_GROUP) {
       for (const index of group) {
-        const block = solution.blocks[index]!;
-        entries[index] = redrawn(block, world, solution.noise.widening[block.kind], random);
+        rows[index] = redrawn(solution.blocks[index]!, state, solution.noise, random);
         weights[index] = solution.weights[index]!;
       }
       continue;
@@ -123,41 +103,52 @@ function resample(
       weights[index]! += (solution.weights[index]! * group.length) / (group.length - 1);
     }
   }
-  const rulers = solution.point.map(() => random.normal());
-  return { weights, entries: entries.map((entry) => withRuler(entry, rulers)) };
+  const draws = solution.point.map(() => random.normal());
+  return { weights, rows: rows.map((row) => withSharedErrors(row, draws)) };
 }
 
-function withValues(entry: Entry, valueOf: (quantity: Quantity, index: number) => number): Entry {
-  const measured = entry.quantities.map((quantity, index) => [
-    quantity,
-    { ...entry.row.measured[quantity], value: valueOf(quantity, index) },
-  ]);
-  return withRow(entry, { ...entry.row, measured: Object.fromEntries(measured) });
+function withValues(row: DataRow, valueOf: (value: number, sd: number, index: number) => number): DataRow {
+  const { group, unknowns, reads, shared, effect, counted } = row;
+  const readings = row.readings.map(({ value, sd }, index) => ({ value: valueOf(value, sd, index), sd }));
+  return {
+    group,
+    unknowns,
+    reads,
+    shared,
+    effect,
+    counted,
+    readings,
+    start: row.start.bind(row),
+    predict: row.predict.bind(row),
+  };
 }
 
 /** The same row with fresh measuring errors, and for a shot a fresh stray of its offset. */
-function redrawn({ entry, unknowns }: Block, world: World, widening: number, random: Random): Entry {
-  const { row } = entry;
+function redrawn({ row, unknowns }: Block, state: unknown, noise: Noise, random: Random): DataRow {
+  const { effect } = row;
   const strayed =
-    row.kind === "shot"
-      ? unknowns.with(
-          OFFSET,
-          random.normal(unknowns[OFFSET], offsetScatterAt(world.constants, row.tilt ?? 0)),
-        )
-      : unknowns;
-  const [before, after] = [unknowns, strayed].map((values) => predictionsOf(entry, world, values));
-  return withValues(entry, (quantity, index) => {
-    const { value, sd } = row.measured[quantity]!;
-    return random.normal(value + after![index]! - before![index]!, sd * widening);
+    effect === null
+      ? unknowns
+      : unknowns.with(
+          effect.unknown,
+          random.normal(unknowns[effect.unknown], noise.effectSds[effect.condition]),
+        );
+  const [before, after] = [unknowns, strayed].map((values) => {
+    const predicted = new Float64Array(row.readings.length);
+    row.predict(state, Float64Array.from(values), predicted);
+    return predicted;
   });
+  return withValues(row, (value, sd, index) =>
+    random.normal(value + after![index]! - before![index]!, sd * noise.widening[row.group]!),
+  );
 }
 
-/** A ruler's error is the same in every row, so no resampling of rows would show it. */
-function withRuler(entry: Entry, draws: readonly number[]): Entry {
-  if (entry.ruler === null) return entry;
-  const stretch = Math.exp(entry.ruler.error * draws[entry.ruler.slot]!);
+/** A shared error is the same in every row, so no resampling of rows would show it. */
+function withSharedErrors(row: DataRow, draws: readonly number[]): DataRow {
+  if (row.shared.length === 0) return row;
   return withValues(
-    entry,
-    (quantity) => entry.row.measured[quantity]!.value * (LENGTHS.has(quantity) ? stretch : 1),
+    row,
+    (value, _, index) =>
+      value * Math.exp(sum(row.shared, ({ slot, shares }) => shares[index]! * draws[slot]!)),
   );
 }

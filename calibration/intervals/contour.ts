@@ -1,14 +1,13 @@
 /** Joint regions of two constants: along each ray from the best fit, where χ² has risen enough with the rest refitted. */
-import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
+import type { FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { analyse } from "../fit/analyse.ts";
-import { posteriorOf } from "../fit/linear/normal-equations.ts";
-import { normalOf } from "../fit/linear/sums.ts";
-import { coordinateBounds, isScatter, SLOT, valueAt, type Parameter } from "../fit/parameters.ts";
+import { analyse, uncertaintyIn } from "../fit/analyse.ts";
+import type { FitParameters } from "../fit/parameters.ts";
 import type { FitRequest } from "../fit/prepare.ts";
 import type { Contour } from "../fit/result.ts";
-import { minimise } from "../fit/solve.ts";
-import { stretchOf, uncertaintyOf } from "../fit/uncertainty.ts";
+import { posteriorOf } from "../inference/normal-equations.ts";
+import { minimise } from "../inference/solve.ts";
+import { stretchOf } from "../inference/uncertainty.ts";
 import { chiSquareQuantile } from "../inference/distributions.ts";
 import { clamp } from "../inference/vectors.ts";
 
@@ -21,25 +20,25 @@ const MOST_STEPS = 12;
 const SETTLED = 0.005;
 
 export function contour({ names, ...request }: FitRequest & { readonly names: Pair<FittedName> }): Contour {
-  const pair = checked(names);
   const analysis = analyse(request);
-  const { problem, solution } = analysis;
-  const [xSlot, ySlot] = [SLOT[pair[0]], SLOT[pair[1]]];
-  const best = minimise(problem, { ...solution, free: solution.free.with(xSlot, true).with(ySlot, true) });
+  const { parameters, solution } = analysis;
+  const slots = slotsOf(parameters, names);
+  const [xSlot, ySlot] = slots;
+  const best = minimise({ ...solution, free: solution.free.with(xSlot, true).with(ySlot, true) });
   const free = best.free.with(xSlot, false).with(ySlot, false);
   const at = (move: Pair<number>): Pair<number> =>
-    both((axis) => clamp(best.point[SLOT[pair[axis]]]! + move[axis], ...coordinateBounds(pair[axis])));
+    both((axis) => clamp(best.point[slots[axis]]! + move[axis], ...parameters.bounds[slots[axis]]!));
   const riseAt = (move: Pair<number>): number => {
     const [x, y] = at(move);
-    const held = minimise(problem, { ...best, free, point: best.point.with(xSlot, x).with(ySlot, y) });
+    const held = minimise({ ...best, free, point: best.point.with(xSlot, x).with(ySlot, y) });
     // A held constant's prior is not in the cost.
     return held.cost + x ** 2 + y ** 2 - best.cost;
   };
-  const uncertainty = uncertaintyOf(analysis);
-  const stretch = both((axis) => stretchOf(uncertainty, pair[axis]));
+  const uncertainty = uncertaintyIn(analysis);
+  const stretch = both((axis) => stretchOf(uncertainty, slots[axis]));
   const valuesAt = (move: Pair<number>): Pair<number> =>
-    both((axis) => valueAt(pair[axis], at(both((each) => move[each] * stretch[each]))[axis]));
-  const rays = raysOf(posteriorOf(normalOf(best), best).covariance, xSlot, ySlot);
+    both((axis) => parameters.valueAt(names[axis], at(both((each) => move[each] * stretch[each]))[axis]));
+  const rays = raysOf(posteriorOf(best).covariance, xSlot, ySlot);
   const levels = PROBABILITIES.map((probability) => {
     const outline = rays.map((ray) => valuesAt(reach(ray, chiSquareQuantile(probability, 2), riseAt)));
     return { probability, outline: [...outline, outline[0]!] };
@@ -47,17 +46,17 @@ export function contour({ names, ...request }: FitRequest & { readonly names: Pa
   return { names, best: valuesAt([0, 0]), levels };
 }
 
-function checked([x, y]: Pair<FittedName>): Pair<Parameter> {
+function slotsOf(parameters: FitParameters, [x, y]: Pair<FittedName>): Pair<number> {
   if (x === y)
     throw new InputError(
-      `A contour needs two constants, and both are ${FITTED_SPECS[x].title.toLowerCase()}. Choose another.`,
+      `A contour needs two constants, and both are ${parameters.wordsFor(x)}. Choose another.`,
     );
-  if (isScatter(x) || isScatter(y)) {
+  if (parameters.scatters.includes(x) || parameters.scatters.includes(y)) {
     throw new InputError(
       "A scatter is all but independent of the other constants, so has no contour. Ask for its profile interval.",
     );
   }
-  return [x, y];
+  return [parameters.slotOf(x), parameters.slotOf(y)];
 }
 
 function both<T>(valueOf: (axis: 0 | 1) => T): Pair<T> {

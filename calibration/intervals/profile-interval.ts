@@ -1,22 +1,13 @@
 /** Holds one constant at a run of values, refits the rest without priors, and sees how far χ² rises. */
-import { FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
-import { analyse, type Analysis } from "../fit/analyse.ts";
-import { isDetermined, rowsAlone } from "../fit/holding.ts";
-import { ROWS_ALONE } from "../fit/linear/normal-equations.ts";
-import { ScatterLikelihood } from "../fit/linear/scatter.ts";
-import {
-  OFFSET_OF,
-  coordinateBounds,
-  isScatter,
-  SLOT,
-  valueAt,
-  type Parameter,
-  type Scatter,
-} from "../fit/parameters.ts";
+import type { FittedName } from "../../engine/constants.ts";
+import { analyse, uncertaintyIn, type Analysis } from "../fit/analyse.ts";
 import type { FitRequest } from "../fit/prepare.ts";
 import type { IntervalEnd, ProfileInterval } from "../fit/result.ts";
-import { minimise } from "../fit/solve.ts";
-import { stretchOf, uncertaintyOf } from "../fit/uncertainty.ts";
+import { isDetermined, ROWS_ALONE, rowsAlone } from "../inference/normal-equations.ts";
+import { noiseOf } from "../inference/problem.ts";
+import { ScatterLikelihood } from "../inference/scatter.ts";
+import { minimise } from "../inference/solve.ts";
+import { stretchOf } from "../inference/uncertainty.ts";
 import { Z_95 } from "../inference/distributions.ts";
 import { clamp } from "../inference/vectors.ts";
 
@@ -52,12 +43,15 @@ export function profileInterval({
   ...request
 }: FitRequest & { readonly name: FittedName }): ProfileInterval {
   const analysis = analyse(request);
-  const { bounds } = FITTED_SPECS[name];
-  if (!analysis.touched.has(isScatter(name) ? OFFSET_OF[name] : name)) {
+  const { parameters, touched } = analysis;
+  const { bounds } = parameters.spec(name);
+  if (!touched.has(name)) {
     const curve = bounds.map((value) => ({ value, deltaChiSquare: 0 }));
     return { name, interval95: bounds, intervalEnds: ["open", "open"], threshold: Z_95 ** 2, curve };
   }
-  const axis = isScatter(name) ? scatterAxis(analysis, name) : parameterAxis(analysis, name);
+  const axis = parameters.scatters.includes(name)
+    ? scatterAxis(analysis, name)
+    : parameterAxis(analysis, name);
   const samples = walk(axis);
   const least = Math.min(...samples.map(({ chiSquare }) => chiSquare));
   const lowest = samples.findIndex(({ chiSquare }) => chiSquare === least);
@@ -79,39 +73,42 @@ export function profileInterval({
   };
 }
 
-function parameterAxis(analysis: Analysis, name: Parameter): Axis {
-  const { problem, solution } = analysis;
-  const slot = SLOT[name];
-  const uncertainty = uncertaintyOf(analysis);
-  const best = minimise(problem, { ...solution, free: solution.free.with(slot, true) }, ROWS_ALONE);
+function parameterAxis(analysis: Analysis, name: FittedName): Axis {
+  const { parameters, solution } = analysis;
+  const slot = parameters.slotOf(name);
+  const uncertainty = uncertaintyIn(analysis);
+  const best = minimise({ ...solution, free: solution.free.with(slot, true) }, ROWS_ALONE);
   const alone = rowsAlone(uncertainty.normal, best);
-  const unreached = isDetermined(alone, name) ? "bound" : "open";
+  const unreached = isDetermined(alone, slot) ? "bound" : "open";
   const free = best.free.with(slot, false);
   return {
     centre: best.point[slot]!,
     sd: Math.min(Math.sqrt(alone.covariance[slot]![slot]!), 1),
-    bounds: coordinateBounds(name),
-    threshold: (Z_95 * stretchOf(uncertainty, name)) ** 2,
+    bounds: parameters.bounds[slot]!,
+    threshold: (Z_95 * stretchOf(uncertainty, slot)) ** 2,
     unreached: [unreached, unreached],
     chiSquareAt: (coordinate) =>
-      minimise(problem, { ...best, free, point: best.point.with(slot, coordinate) }, ROWS_ALONE).cost,
-    valueAt: (coordinate) => valueAt(name, coordinate),
+      minimise({ ...best, free, point: best.point.with(slot, coordinate) }, ROWS_ALONE).cost,
+    valueAt: (coordinate) => parameters.valueAt(name, coordinate),
   };
 }
 
-function scatterAxis({ problem, solution }: Analysis, name: Scatter): Axis {
+function scatterAxis({ parameters, solution }: Analysis, name: FittedName): Axis {
+  const { problem, noise } = solution;
+  const index = parameters.scatters.indexOf(name);
+  const best = Math.max(noise.scatters[index]!, NO_SCATTER);
   const fit = {
     ...solution,
-    noise: { ...solution.noise, [name]: Math.max(solution.noise[name], NO_SCATTER) },
+    noise: noiseOf(problem.effects, noise.widening, noise.scatters.with(index, best)),
   };
-  const likelihood = new ScatterLikelihood(fit, [...new Set([...problem.scatters, name])]);
+  const likelihood = new ScatterLikelihood(fit, [...new Set([...problem.estimated, index])]);
   return {
-    centre: Math.log(fit.noise[name]),
-    sd: likelihood.spread(name),
-    bounds: [Math.log(NO_SCATTER), Math.log(FITTED_SPECS[name].bounds[1])],
+    centre: Math.log(best),
+    sd: likelihood.logSd(index),
+    bounds: [Math.log(NO_SCATTER), Math.log(parameters.spec(name).bounds[1])],
     threshold: Z_95 ** 2,
     unreached: ["bound", "open"],
-    chiSquareAt: (coordinate) => likelihood.withoutPrior(name, Math.exp(coordinate)),
+    chiSquareAt: (coordinate) => likelihood.withoutPrior(index, Math.exp(coordinate)),
     valueAt: Math.exp,
   };
 }

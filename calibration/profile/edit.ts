@@ -1,6 +1,7 @@
 import type { EQUIPMENT_SPECS } from "../../engine/constants.ts";
 import { checkEquipment } from "../../engine/equipment.ts";
 import { constantsOf, type Profile } from "./profile.ts";
+import { followingMasses, massesOf } from "./masses.ts";
 
 export type EquipmentName = keyof typeof EQUIPMENT_SPECS;
 
@@ -22,7 +23,9 @@ export function withEquipment(
         : "Typed in by the user, and not measured.",
     };
   }
-  const edited = { ...profile, constants };
+  // A profile from version 1 has no record, but was fitted with the masses that it holds.
+  const fittedMasses = profile.fittedMasses ?? massesOf(profile);
+  const edited = followingMasses({ ...profile, constants, ...(fittedMasses && { fittedMasses }) });
   checkEquipment(constantsOf(edited));
   return edited;
 }

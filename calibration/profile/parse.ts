@@ -7,6 +7,7 @@ import { megabytes } from "../text/limits.ts";
 import { quote } from "../text/problems.ts";
 import { constantsOf, PROFILE_FORMAT, PROFILE_VERSION, type Profile } from "./profile.ts";
 import { PROFILE_SCHEMA } from "./schema.ts";
+import { followingMasses } from "./masses.ts";
 
 /** A real profile is under 10 kB. */
 export const MOST_PROFILE_BYTES = 2 ** 20;
@@ -27,7 +28,7 @@ export function parseProfile(source: string | Uint8Array, file: string): Profile
   const problems = parsed.success
     ? [...repeatedKeys(text, parsed.data), ...misfitEquipment(parsed.data)]
     : parsed.error.issues.map(describeIssue);
-  if (parsed.success && problems.length === 0) return parsed.data;
+  if (parsed.success && problems.length === 0) return followingMasses(parsed.data);
   const lines = problems.slice(0, PROBLEMS_SHOWN);
   if (problems.length > lines.length)
     lines.push(`And ${countOf(problems.length - lines.length, "more problem")}.`);

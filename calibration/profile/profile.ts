@@ -2,15 +2,18 @@ import {
   CONSTANT_SPECS,
   mapConstants,
   type ConstantName,
+  type ConstantSpec,
   type Constants,
   type ConstantUnit,
   type FittedName,
   type FlightModel,
 } from "../../engine/constants.ts";
 import type { Provenance } from "../../engine/provenance.ts";
+import { listOf } from "../../engine/words.ts";
+import { clamp } from "../inference/vectors.ts";
 
 export const PROFILE_FORMAT = "winkbench-profile";
-export const PROFILE_VERSION = 1;
+export const PROFILE_VERSION = 2;
 
 export interface Sourced {
   readonly value: number;
@@ -35,10 +38,25 @@ export interface FittedSheet {
   readonly rows: number;
 }
 
+/** A fit's warning that the model does not fit its rows. It stands while any value from that fit does. */
+export interface Misfit {
+  readonly message: string;
+  readonly constants: readonly FittedName[];
+}
+
+/** What the energy return and the drag coefficient were fitted with, so that they can follow a change of mass. */
+export interface FittedMasses {
+  readonly largeMass: number;
+  readonly smallMass: number;
+  /** The share of the forces that were measured on large winks. */
+  readonly largeShare: number;
+  readonly energyReturn: number;
+}
+
 /** One mat and one player. */
 export interface Profile {
   readonly format: typeof PROFILE_FORMAT;
-  readonly version: typeof PROFILE_VERSION;
+  readonly version: number;
   readonly name: string;
   readonly model: FlightModel;
   readonly constants: Readonly<Record<ConstantName, ProfileConstant>>;
@@ -46,10 +64,11 @@ export interface Profile {
   readonly returnPerStiffness: Sourced | null;
   readonly covariance: Covariance;
   readonly fittedFrom: readonly FittedSheet[];
+  readonly misfits?: readonly Misfit[];
+  readonly fittedMasses?: FittedMasses;
 }
 
-export function priorConstant(name: ConstantName): ProfileConstant {
-  const { value, unit, provenance, source } = CONSTANT_SPECS[name];
+export function priorConstant({ value, unit, provenance, source }: ConstantSpec): ProfileConstant {
   return { value, sd: null, unit, provenance, source };
 }
 
@@ -60,7 +79,7 @@ export function priorProfile(name = "Priors"): Profile {
     version: PROFILE_VERSION,
     name,
     model: "vacuum",
-    constants: mapConstants(priorConstant),
+    constants: mapConstants((constant) => priorConstant(CONSTANT_SPECS[constant])),
     returnPerStiffness: null,
     covariance: { names: [], matrix: [] },
     fittedFrom: [],
@@ -69,4 +88,26 @@ export function priorProfile(name = "Priors"): Profile {
 
 export function constantsOf(profile: Profile): Constants {
   return { ...mapConstants((name) => profile.constants[name].value), model: profile.model };
+}
+
+/** For whatever predicts from the profile to repeat: one sentence or two for each misfit that still stands. */
+export function misfitNotices({ misfits = [] }: Profile): string[] {
+  return misfits.map(({ message, constants }) => {
+    const titles = listOf(constants.map((name) => CONSTANT_SPECS[name].title.toLowerCase()));
+    return `Predictions may be off by more than their error bars. The fit that gave the ${titles} warned: ${message}`;
+  });
+}
+
+/** Zero where either is absent or exact. */
+export function correlationOf(matrix: Covariance["matrix"], line: number, column: number): number {
+  const scale = Math.sqrt((matrix[line]?.[line] ?? 0) * (matrix[column]?.[column] ?? 0));
+  return scale > 0 ? clamp(matrix[line]![column]! / scale, -1, 1) : 0;
+}
+
+export function correlationBetween(
+  { names, matrix }: Covariance,
+  first: FittedName,
+  second: FittedName,
+): number {
+  return first === second ? 1 : correlationOf(matrix, names.indexOf(first), names.indexOf(second));
 }

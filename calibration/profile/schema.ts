@@ -7,7 +7,7 @@ import {
   type ConstantName,
 } from "../../engine/constants.ts";
 import { PROVENANCES } from "../../engine/provenance.ts";
-import { withLaterConstants } from "../../engine/stored-format.ts";
+import { upgraded, withLaterConstants, type Upgrade } from "../../engine/stored-format.ts";
 import { displayUnitOf, formatConstant } from "../display.ts";
 import { priorConstant, PROFILE_FORMAT, PROFILE_VERSION, type Covariance, type Profile } from "./profile.ts";
 
@@ -69,14 +69,17 @@ const covariance = z
     if (message !== null) context.addIssue({ code: "custom", message });
   });
 
+/** Version 2 only adds keys that may be absent. */
+const UPGRADES: readonly Upgrade[] = [(stored) => stored];
+
 /** Strict throughout: a key that was ignored would be lost at the next write. */
-export const PROFILE_SCHEMA: z.ZodType<Profile> = z.strictObject({
+const LATEST: z.ZodType<Profile> = z.strictObject({
   format: z.literal(PROFILE_FORMAT),
   version: z.literal(PROFILE_VERSION),
   name: z.string().max(LONGEST_NAME),
   model: z.enum(FLIGHT_MODELS),
   constants: z.preprocess(
-    (stored) => withLaterConstants(stored, priorConstant),
+    (stored) => withLaterConstants(stored, (name) => priorConstant(CONSTANT_SPECS[name])),
     z.strictObject(mapConstants(constantSchema)),
   ),
   returnPerStiffness: z.strictObject({ value: z.number().positive().max(1), sd, ...origin }).nullable(),
@@ -88,4 +91,26 @@ export const PROFILE_SCHEMA: z.ZodType<Profile> = z.strictObject({
       rows: z.int().min(0),
     }),
   ),
+  misfits: z
+    .array(
+      z.strictObject({
+        message: z.string().max(LONGEST_TEXT),
+        constants: z.array(z.enum(FITTED_NAMES)).min(1),
+      }),
+    )
+    .optional(),
+  fittedMasses: z
+    .strictObject({
+      largeMass: z.number().positive(),
+      smallMass: z.number().positive(),
+      largeShare: z.number().min(0).max(1),
+      energyReturn: z.number().positive(),
+    })
+    .optional(),
 });
+
+/** Takes a profile of any version up to this one. */
+export const PROFILE_SCHEMA: z.ZodType<Profile> = z.preprocess(
+  (stored) => upgraded(stored, UPGRADES),
+  LATEST,
+);

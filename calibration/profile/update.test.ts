@@ -8,10 +8,9 @@ import {
   warningsWith,
 } from "../../workbench/dev/fitting.ts";
 import { TRUTHS } from "../../workbench/dev/known-answers.ts";
-import { correlationBetween } from "../fit/covariance.ts";
+import { correlationBetween, priorProfile } from "./profile.ts";
 import { fitSheets } from "../fit/fit.ts";
 import { parseProfile, serialiseProfile } from "./parse.ts";
-import { priorProfile } from "./profile.ts";
 import { updateProfile } from "./update.ts";
 
 const sheetOf = (file, digit, rows) => ({

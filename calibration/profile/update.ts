@@ -1,12 +1,39 @@
 /** The profile after a fit. People calibrate over several days, so whatever today's rows did not set stays as it was. */
-import { FITTED_NAMES, FITTED_SPECS, mapConstants, type FittedName } from "../../engine/constants.ts";
+import {
+  FITTED_NAMES,
+  FITTED_SPECS,
+  mapConstants,
+  type Constants,
+  type FittedName,
+} from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { formatConstant, formatValue } from "../display.ts";
-import { correlationBetween, covarianceBetween } from "../fit/covariance.ts";
-import { cites, isTrusted } from "../fit/labels.ts";
-import type { FitResult } from "../fit/result.ts";
 import { RETURN_PER_STIFFNESS } from "./compare.ts";
-import type { Covariance, FittedSheet, Profile, ProfileConstant, Sourced } from "./profile.ts";
+import { cites, isTrusted } from "./labels.ts";
+import { massesOf } from "./masses.ts";
+import {
+  correlationBetween,
+  PROFILE_VERSION,
+  type Covariance,
+  type FittedSheet,
+  type Misfit,
+  type Profile,
+  type ProfileConstant,
+  type Sourced,
+} from "./profile.ts";
+
+/** As much of a fit's result as a profile takes. */
+interface Fitted extends Pick<Profile, "model" | "covariance" | "misfits"> {
+  readonly converged: boolean;
+  readonly names: readonly FittedName[];
+  readonly constants: Readonly<
+    Record<FittedName, ProfileConstant & { readonly sd: number; readonly origin: string }>
+  >;
+  readonly combinations: readonly (Sourced & { readonly name: string })[];
+  readonly engine: Constants;
+  readonly sheets: readonly FittedSheet[];
+  readonly largeShare?: number;
+}
 
 export interface ProfileUpdate {
   readonly profile: Profile;
@@ -15,9 +42,11 @@ export interface ProfileUpdate {
 }
 
 /** `before` must be the profile that the fit was given. */
-export function updateProfile(before: Profile, result: FitResult): ProfileUpdate {
+export function updateProfile(before: Profile, result: Fitted): ProfileUpdate {
   if (!result.converged)
     throw new InputError("The fit did not converge, so it cannot be written. The profile is as it was.");
+  if (Object.values(result.engine).some((value) => typeof value === "object"))
+    throw new InputError("A profile holds the built-in laws only, so a fit to other laws cannot be written.");
   const constants = mapConstants((name): ProfileConstant => {
     const fitted = result.names.find((each) => each === name);
     if (fitted === undefined || result.constants[fitted].origin === "profile") return before.constants[name];
@@ -28,19 +57,49 @@ export function updateProfile(before: Profile, result: FitResult): ProfileUpdate
   const returnPerStiffness = ratio
     ? { value: ratio.value, sd: ratio.sd, provenance: ratio.provenance, source: ratio.source }
     : before.returnPerStiffness;
-  const profile = {
-    ...before,
+  const { misfits: _misfits, fittedMasses: _masses, ...kept } = before;
+  const standing = [
+    ...FITTED_NAMES.filter((name) => constants[name] === before.constants[name]).map(
+      (name) => constants[name],
+    ),
+    ...(ratio || returnPerStiffness === null ? [] : [returnPerStiffness]),
+  ];
+  const merged = {
+    ...kept,
+    version: PROFILE_VERSION,
     model: result.model,
     constants,
     returnPerStiffness,
     covariance: mergedCovariance(before, result.covariance, constants),
-    fittedFrom: sheetsBehind(
-      [...Object.values(constants), returnPerStiffness],
-      before.fittedFrom,
-      result.sheets,
-    ),
+    fittedFrom: sheetsBehind(standing, before.fittedFrom, result.sheets),
+  };
+  const misfits = misfitsAfter(
+    before,
+    result.misfits ?? [],
+    (name) => constants[name] !== before.constants[name],
+  );
+  const fittedMasses = massesOf(merged, result.largeShare ?? before.fittedMasses?.largeShare);
+  const profile = {
+    ...merged,
+    ...(misfits.length > 0 && { misfits }),
+    ...(fittedMasses && { fittedMasses }),
   };
   return { profile, downgrades: downgradesOf(before, profile) };
+}
+
+/** A misfit goes with the values that its fit wrote, and is cleared once later fits have replaced them all. */
+function misfitsAfter(
+  before: Profile,
+  today: readonly Misfit[],
+  isWritten: (name: FittedName) => boolean,
+): Misfit[] {
+  return [
+    ...(before.misfits ?? []).map((misfit) => ({
+      ...misfit,
+      constants: misfit.constants.filter((name) => !isWritten(name)),
+    })),
+    ...today.map((misfit) => ({ ...misfit, constants: misfit.constants.filter(isWritten) })),
+  ].filter(({ constants }) => constants.length > 0);
 }
 
 /** Two constants that have not changed keep their covariance. Any other pair takes the fit's correlation, at the sds stored. */
@@ -52,7 +111,9 @@ function mergedCovariance(before: Profile, today: Covariance, constants: Profile
   const entry = (first: FittedName, second: FittedName): number => {
     const earlier =
       isUnchanged(first) && isUnchanged(second)
-        ? covarianceBetween(before.covariance, first, second)
+        ? before.covariance.matrix[before.covariance.names.indexOf(first)]?.[
+            before.covariance.names.indexOf(second)
+          ]
         : undefined;
     return (
       earlier ?? correlationBetween(today, first, second) * (constants[first].sd! * constants[second].sd!)
@@ -61,18 +122,15 @@ function mergedCovariance(before: Profile, today: Covariance, constants: Profile
   return { names, matrix: names.map((first) => names.map((second) => entry(first, second))) };
 }
 
-/** An earlier sheet stays on the list for as long as some value still names it as a source. */
+/** An earlier sheet stays on the list for as long as an earlier value names it, even if a later sheet has its name. */
 function sheetsBehind(
-  values: readonly (Sourced | null)[],
+  values: readonly Sourced[],
   earlier: readonly FittedSheet[],
   today: readonly FittedSheet[],
 ): FittedSheet[] {
-  const isCited = ({ file }: FittedSheet): boolean =>
-    values.some((value) => value !== null && cites(value.source, file));
-  const isSame = (first: FittedSheet, second: FittedSheet): boolean =>
-    first.sha256 === second.sha256 || first.file === second.file;
+  const isCited = ({ file }: FittedSheet): boolean => values.some((value) => cites(value.source, file));
   const kept = earlier.flatMap(
-    (sheet) => today.find((other) => isSame(sheet, other)) ?? (isCited(sheet) ? sheet : []),
+    (sheet) => today.find((other) => other.sha256 === sheet.sha256) ?? (isCited(sheet) ? sheet : []),
   );
   return [...new Set([...kept, ...today])];
 }

@@ -10,6 +10,7 @@ import { quote } from "../text/problems.ts";
 import { unitSize, usualUnits, type Dimension } from "../text/units.ts";
 import { QUANTITY_SPECS } from "./quantities.ts";
 import type { Measurement, Quantity } from "./row.ts";
+import { NOISE_ALLOWANCE } from "../kinds/quantity.ts";
 
 /** A number as it was written, with the size of any unit beside it. */
 export interface Amount {
@@ -62,8 +63,6 @@ export function readCell(cell: string, dimension: Dimension, style: NumberStyle)
 /** In SI units. Far outside any game, and far inside what the arithmetic can square. */
 export const LARGEST_VALUE = 1e6;
 const SMALLEST_SD = 1e-12;
-/** How many sds past a physical limit noise can plausibly carry a reading. */
-const NOISE_ALLOWANCE = 4;
 
 export function sdProblem(sd: number): string | null {
   if (sd < SMALLEST_SD) return "is no usable sd: every reading has some error. Give one above zero, or none.";
@@ -72,13 +71,15 @@ export function sdProblem(sd: number): string | null {
 
 /** Why no wink could give this reading, or null. What is merely unlikely is left for the fit to name. */
 export function valueProblem(quantity: Quantity, { value, sd }: Measurement): string | null {
-  const { canBeZero, unit } = QUANTITY_SPECS[quantity];
+  const { values, unit } = QUANTITY_SPECS[quantity];
   if (Math.abs(value) > LARGEST_VALUE) return "is far too large. Check the number and its unit.";
-  if (canBeZero && value < -NOISE_ALLOWANCE * sd) return "is negative. Give its size, without a sign.";
-  if (!canBeZero && value < 1 / LARGEST_VALUE)
+  if ((values === "small" && value < -NOISE_ALLOWANCE * sd) || (values === "not negative" && value < 0))
+    return "is negative. Give its size, without a sign.";
+  if ((values === "positive" || values === "slope") && value < 1 / LARGEST_VALUE)
     return "must be above zero. Leave it blank if it was not measured.";
+  // A wink can leave straight up, but would not stay on a wall.
   const steepest = Math.PI / 2 + (quantity === "elevation" ? NOISE_ALLOWANCE * sd : -1 / LARGEST_VALUE);
-  if ((quantity === "elevation" || quantity === "slipAngle") && value > steepest) {
+  if (values === "slope" && value > steepest) {
     return `is ${formatValue(value, null, unit)}. Measure it from the horizontal, between 0° and 90°.`;
   }
   return null;

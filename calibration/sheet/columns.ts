@@ -2,10 +2,23 @@ import { isFiller, type GridRow } from "../text/grid.ts";
 import { looksNumeric } from "../text/number.ts";
 import { nearestWord } from "../text/spelling.ts";
 import { isUnit, squash, unitSize, type Dimension } from "../text/units.ts";
-import { QUANTITIES, QUANTITY_SPECS } from "./quantities.ts";
+import { columnName, QUANTITIES, QUANTITY_SPECS } from "./quantities.ts";
 import type { Quantity } from "./row.ts";
 
-export type TextField = "id" | "kind" | "wink" | "tilt" | "provenance" | "source" | "note" | "exclude";
+export type TextField =
+  | "id"
+  | "kind"
+  | "wink"
+  | "tilt"
+  | "provenance"
+  | "source"
+  | "note"
+  | "exclude"
+  | "sense"
+  | "inPot"
+  | "doubts"
+  | "sharedBy"
+  | "sharedErrors";
 export type NumberField = Quantity | "landingHeight" | "rulerError";
 
 export interface NumberColumn {
@@ -37,18 +50,17 @@ const TEXT_NAMES = byName<TextField>([
   ["source", "source"],
   ["note", "note notes comment comments remark remarks"],
   ["exclude", "exclude excluded"],
+  ["sense", "sense spinsense spindirection"],
+  ["inPot", "inpot"],
+  ["doubts", "doubts"],
+  ["sharedBy", "sharedby"],
+  ["sharedErrors", "sharederrors"],
 ]);
 
 const NUMBER_NAMES = byName<NumberField>([
-  ...QUANTITIES.map((quantity) => [quantity, quantity.toLowerCase()] as const),
-  ["force", "peakforce"],
-  ["elevation", "angle launchangle elevationangle launchelevation"],
-  ["speed", "velocity launchspeed initialspeed"],
-  ["spin", "spinrate"],
-  ["apex", "apexheight maxheight peakheight"],
-  ["flightTime", "timeofflight"],
-  ["reboundHeight", "rebound bounceheight"],
-  ["depth", "sinkdepth"],
+  ...QUANTITIES.map(
+    (name) => [name, [name.toLowerCase(), ...QUANTITY_SPECS[name].aliases].join(" ")] as const,
+  ),
   ["landingHeight", "landingheight"],
   ["rulerError", "rulererror"],
 ]);
@@ -75,10 +87,6 @@ const NAMES_LONGEST_FIRST = [...NUMBER_NAMES].sort(([a], [b]) => b.length - a.le
 export function dimensionOf(field: NumberField): Dimension {
   if (field === "rulerError") return "share";
   return field === "landingHeight" ? "length" : QUANTITY_SPECS[field].dimension;
-}
-
-export function columnName(field: NumberField | TextField): string {
-  return field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 }
 
 function numberColumn(header: string, field: NumberField, rest: string, saysSd: boolean): NumberColumn {

@@ -1,7 +1,7 @@
 import { listLines, quote } from "../text/problems.ts";
 import { listSome } from "../../engine/words.ts";
-import { columnName, columnsOf, sdColumnOf } from "./columns.ts";
-import { describeDefaultSd, QUANTITIES } from "./quantities.ts";
+import { columnsOf, sdColumnOf } from "./columns.ts";
+import { columnName, describeDefaultSd, QUANTITIES } from "./quantities.ts";
 import type { Remark } from "./row-cells.ts";
 import type { Row, Warning } from "./row.ts";
 import type { SheetTable } from "./table.ts";

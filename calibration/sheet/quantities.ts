@@ -1,64 +1,20 @@
-import { DEGREES, formatValue, MILLIMETRES, type DisplayUnit } from "../display.ts";
-import type { Dimension } from "../text/units.ts";
-import type { Quantity } from "./row.ts";
+/** The quantities of every kind of row, as a sheet's columns. */
+import { formatValue } from "../display.ts";
+import { wordsFor, type QuantitySpec } from "../kinds/quantity.ts";
+import { kindOf, ROW_KINDS, type Quantity } from "./row.ts";
 
-export interface QuantitySpec {
-  /** The column's name, without its unit. */
-  readonly column: string;
-  readonly dimension: Dimension;
-  readonly unit: DisplayUnit;
-  /** How `unit` is spelt in a header that we write. */
-  readonly suffix: string;
-  /** The sd where a sheet gives none: `least` in SI units, or `share` of the value if that is more. */
-  readonly defaultSd: { readonly least: number; readonly share: number };
-  /** A reading of a small quantity may come out at or just below zero. */
-  readonly canBeZero: boolean;
+/** "flightTime" is `flight_time`. */
+export function columnName(field: string): string {
+  return wordsFor(field).replaceAll(" ", "_");
 }
 
-const UNITS = {
-  length: [MILLIMETRES, "mm"],
-  angle: [DEGREES, "deg"],
-  time: [{ symbol: "ms", size: 1e-3 }, "ms"],
-  speed: [{ symbol: "m/s", size: 1 }, "m_s"],
-  spin: [{ symbol: "rad/s", size: 1 }, "rad_s"],
-  force: [{ symbol: "N", size: 1 }, "N"],
-} as const;
-
-/** `least` is in the unit that people see. */
-function spec(column: string, dimension: keyof typeof UNITS, least: number, share = 0): QuantitySpec {
-  const [unit, suffix] = UNITS[dimension];
-  return {
-    column,
-    dimension,
-    unit,
-    suffix,
-    defaultSd: { least: least * unit.size, share },
-    canBeZero: false,
-  };
-}
-
-function orZero(quantity: QuantitySpec): QuantitySpec {
-  return { ...quantity, canBeZero: true };
-}
-
-/** The default sds are what a ruler, a kitchen scale and a phone's slow motion can be expected to give. */
-export const QUANTITY_SPECS: Readonly<Record<Quantity, QuantitySpec>> = {
-  force: spec("force", "force", 0.2, 0.1),
-  elevation: spec("elevation", "angle", 2),
-  speed: spec("speed", "speed", 0.02, 0.03),
-  spin: orZero(spec("spin", "spin", 2, 0.05)),
-  range: orZero(spec("range", "length", 3, 0.01)),
-  apex: orZero(spec("apex", "length", 3, 0.01)),
-  flightTime: spec("flight_time", "time", 5),
-  rotation: orZero(spec("rotation", "angle", 20, 0.02)),
-  dropHeight: spec("drop_height", "length", 2),
-  reboundHeight: orZero(spec("rebound_height", "length", 2, 0.05)),
-  load: spec("load", "force", 0.05, 0.02),
-  depth: orZero(spec("depth", "length", 0.05)),
-  diameter: spec("diameter", "length", 0.2),
-  slideDistance: spec("slide_distance", "length", 3, 0.02),
-  slipAngle: spec("slip_angle", "angle", 2),
-};
+/** `column` is the column's name, without its unit. */
+export const QUANTITY_SPECS = Object.fromEntries(
+  ROW_KINDS.flatMap((kind) => Object.entries(kindOf(kind).quantities)).map(([name, spec]) => [
+    name,
+    { ...spec, column: columnName(name) },
+  ]),
+) as Readonly<Record<Quantity, QuantitySpec & { readonly column: string }>>;
 
 export const QUANTITIES = Object.keys(QUANTITY_SPECS) as readonly Quantity[];
 

@@ -1,10 +1,21 @@
 import type { GridRow } from "../text/grid.ts";
 import type { Problem } from "../text/problems.ts";
-import { columnName } from "./columns.ts";
+import { columnName, QUANTITY_SPECS } from "./quantities.ts";
 import { readValues, type Values } from "./read-values.ts";
 import { RowCells, type Layout, type Remark } from "./row-cells.ts";
-import { ROW_KINDS, KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "./row.ts";
-import { readExclude, readKind, readProvenance, readTilt, readWink } from "./words.ts";
+import { kindOf, ROW_KINDS, KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "./row.ts";
+import {
+  readDoubts,
+  readExclude,
+  readInPot,
+  readKind,
+  readProvenance,
+  readSense,
+  readTilt,
+  readWink,
+} from "./words.ts";
+import { readSharedErrors } from "./shared-errors.ts";
+import { NOISE_ALLOWANCE } from "../kinds/quantity.ts";
 
 export interface RowReading {
   /** Null when the line holds no measurement. */
@@ -36,10 +47,14 @@ function rowOf(cells: RowCells, values: Values): Row {
     cells.text("note"),
     readExclude(cells.text("exclude")),
   ];
-  const kind = kindOf(cells, values);
-  if (!wink && (kind === "shot" || (kind === "press" && !values.measured.diameter)))
-    cells.remarks.push("default-wink");
-  return {
+  const kind = kindIn(cells, values);
+  const sense = kind === "shot" ? cells.word("sense", readSense) : undefined;
+  const [potted, doubts, batch] = [
+    cells.word("inPot", readInPot),
+    cells.word("doubts", readDoubts),
+    cells.text("sharedBy"),
+  ];
+  const row: Row = {
     id: cells.text("id") || `line ${line}`,
     file: cells.layout.file,
     line,
@@ -47,12 +62,34 @@ function rowOf(cells: RowCells, values: Values): Row {
     wink: wink ?? "large",
     ...(tilt !== undefined && { tilt }),
     landingHeight: values.exact.landingHeight ?? 0,
-    measured: values.measured,
+    measured: measuredIn(cells, values, sense),
+    ...(sense && { sense }),
+    ...(batch && { batch }),
+    ...(doubts && { doubts }),
+    ...(potted !== undefined && { potted }),
     provenance: cells.word("provenance", readProvenance) ?? "measured",
     ...(source && { source }),
     ...(note && { note }),
     ...(exclude && { exclude }),
   };
+  if (!wink && kindOf(kind).needsWink?.(row)) cells.remarks.push("default-wink");
+  return row;
+}
+
+/** Adds the shared errors. Beside a backward sense, a spin may be written with its sign or without. */
+function measuredIn(cells: RowCells, { measured, given }: Values, sense: Row["sense"]): Row["measured"] {
+  const shifts = cells.word("sharedErrors", readSharedErrors);
+  if (shifts === undefined && sense === undefined) return measured;
+  for (const [quantity, index] of given) {
+    const reading = measured[quantity];
+    if (reading === undefined) continue;
+    const isSigned = QUANTITY_SPECS[quantity].values === "signed";
+    if (isSigned && sense === "forward" && reading.value < -NOISE_ALLOWANCE * reading.sd)
+      cells.refuse(index, "is backspin, but the row's sense is forward. Correct one of them.");
+    const value = isSigned && sense === "backward" ? -Math.abs(reading.value) : reading.value;
+    measured[quantity] = { ...reading, value, ...(shifts?.[quantity] && { shared: shifts[quantity] }) };
+  }
+  return measured;
 }
 
 function holds(kind: RowKind, quantity: Quantity): boolean {
@@ -60,7 +97,7 @@ function holds(kind: RowKind, quantity: Quantity): boolean {
 }
 
 /** The stated kind, or else the one that holds most of the row's quantities. The others are refused. */
-function kindOf(cells: RowCells, { given, measured }: Values): RowKind {
+function kindIn(cells: RowCells, { given, measured }: Values): RowKind {
   const count = (kind: RowKind): number =>
     [...given.keys()].filter((quantity) => holds(kind, quantity)).length;
   const kind =

@@ -96,7 +96,7 @@ describe("a sheet as people save it", () => {
     const text = "Wink: small\nid,rnage_mm,apex_mm,Weather\na,100,50,damp\nb,,,\nTotal,100,50,";
     expect(first(text).measured.apex).toEqual({ value: 0.05, sd: 0.003, defaultSd: true });
     expect(notices(text)).toEqual({
-      "unknown-column": expect.stringContaining('"rnage_mm" (did you mean range?), "Weather"'),
+      "unknown-column": expect.stringContaining('"rnage_mm" (did you mean range?) and "Weather"'),
       "title-setting": expect.stringContaining("line 1"),
       "default-wink": expect.stringContaining("line 3"),
       "no-measurement": expect.stringContaining("line 4"),

@@ -10,7 +10,7 @@ import { readRow } from "./read-row.ts";
 import type { Layout } from "./row-cells.ts";
 import type { Row, Sheet, Warning } from "./row.ts";
 import { readTable, type SheetTable } from "./table.ts";
-import { isSummaryLabel } from "./words.ts";
+import { ANY_KIND, isSummaryLabel } from "./words.ts";
 import { sha256Of } from "../text/hash.ts";
 
 /** A sheet from a CSV file's bytes, or from text. Throws a `CellsError` that lists every bad cell. */
@@ -104,8 +104,7 @@ function readRows({ file, grid, headerRow, firstDataRow }: SheetTable, layout: L
       total,
     );
   if (body.rows.length > 0) return body;
-  const message =
-    "there are no measurements under this header. Add one row for each shot, drop, press or slide.";
+  const message = `there are no measurements under this header. Add one row for each ${ANY_KIND}.`;
   throw new CellsError(file, [{ line: layout.headerLine, column: null, value: "", message }]);
 }
 

@@ -1,8 +1,8 @@
 import { quote } from "../text/problems.ts";
 import { usualUnits } from "../text/units.ts";
 import { LARGEST_VALUE, readCell, sdProblem, valueProblem, type Amount, type Reading } from "./cell.ts";
-import { columnName, dimensionOf, type NumberColumn } from "./columns.ts";
-import { defaultSdOf, QUANTITY_SPECS } from "./quantities.ts";
+import { dimensionOf, type NumberColumn } from "./columns.ts";
+import { columnName, defaultSdOf, QUANTITY_SPECS } from "./quantities.ts";
 import type { RowCells } from "./row-cells.ts";
 import type { Measurement, Quantity } from "./row.ts";
 

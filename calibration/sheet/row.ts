@@ -1,46 +1,41 @@
 import type { Provenance } from "../../engine/provenance.ts";
-import type { WinkSize } from "../../engine/wink.ts";
+import { countOf, listOf } from "../../engine/words.ts";
+import type { Kind, Observation } from "../kinds/kind.ts";
+import { KINDS } from "../kinds/registry.ts";
 
-export const KIND_QUANTITIES = {
-  shot: ["force", "elevation", "speed", "spin", "range", "apex", "flightTime", "rotation"],
-  drop: ["dropHeight", "reboundHeight"],
-  press: ["load", "depth", "diameter"],
-  slide: ["speed", "slideDistance", "slipAngle"],
-} as const;
+export type { Measurement } from "../kinds/quantity.ts";
 
-export type RowKind = keyof typeof KIND_QUANTITIES;
-export const ROW_KINDS = Object.keys(KIND_QUANTITIES) as readonly RowKind[];
-export type Quantity = (typeof KIND_QUANTITIES)[RowKind][number];
+export type RowKind = keyof typeof KINDS;
+export type Quantity = { [Name in RowKind]: keyof (typeof KINDS)[Name]["quantities"] }[RowKind];
 
-/** In SI units, with angles in radians. */
-export interface Measurement {
-  readonly value: number;
-  readonly sd: number;
-  /** The sheet gave no sd, so the default for the quantity applies. */
-  readonly defaultSd?: true;
-  /**
-   * Errors that every row of the same `batch` shares, by name, such as "scale": how far this reading moves, with its
-   * sign, when that error is one sd out. Errors of different names are independent. `sd` leaves them out.
-   */
-  readonly shared?: Readonly<Record<string, number>>;
+export const ROW_KINDS = Object.keys(KINDS) as readonly RowKind[];
+
+export function kindOf(name: RowKind): Kind {
+  return KINDS[name];
 }
+
+export function mapKinds<T>(valueOf: (kind: RowKind, index: number) => T): Record<RowKind, T> {
+  return Object.fromEntries(ROW_KINDS.map((kind, index) => [kind, valueOf(kind, index)])) as Record<
+    RowKind,
+    T
+  >;
+}
+
+export const KIND_QUANTITIES = mapKinds((kind) => Object.keys(KINDS[kind].quantities) as readonly Quantity[]);
+
+/** How the reason starts when a row is excluded because of its track, and not by the user. */
+export const SUSPECT_TRACK = "Suspect track.";
 
 /** What was guessed, or went unchecked, in making a row. No constant is `calibrated` on one. */
 export const DOUBTS = ["guessed-tilt", "assumed-unit", "wink-size", "unchecked-scale"] as const;
 export type RowDoubt = (typeof DOUBTS)[number];
 
-export interface Row {
+export interface Row extends Observation<Quantity> {
   /** Unique among the rows of one fit. */
   readonly id: string;
   readonly file: string;
   readonly line: number;
   readonly kind: RowKind;
-  readonly wink: WinkSize;
-  /** 0 is squop-style and 1 is pot-style. Absent when the sheet does not say. */
-  readonly tilt?: number;
-  /** Exact, and measured from the centre's height at launch. */
-  readonly landingHeight: number;
-  readonly measured: Readonly<Partial<Record<Quantity, Measurement>>>;
   /** Names the rows that were measured together, such as those of one clip, and so share errors. */
   readonly batch?: string;
   readonly doubts?: readonly RowDoubt[];
@@ -51,6 +46,15 @@ export interface Row {
   readonly note?: string;
   /** Why the row is left out of the fit. */
   readonly exclude?: string;
+}
+
+/** "3 shots, 1 drop and 2 presses". */
+export function describeRows(rows: readonly Row[]): string {
+  const counts = ROW_KINDS.flatMap((kind) => {
+    const count = rows.filter((row) => row.kind === kind).length;
+    return count === 0 ? [] : countOf(count, kind, KINDS[kind].plural);
+  });
+  return counts.length === 0 ? "no rows" : listOf(counts);
 }
 
 /** Something a user should know, in words they can act on. `rows` holds ids. */
@@ -66,6 +70,6 @@ export interface Sheet {
   readonly sha256: string;
   readonly rows: readonly Row[];
   readonly notices: readonly Warning[];
-  /** The relative sd of a ruler's scale, shared by every length on the sheet. */
+  /** The relative sd of a ruler's scale, shared by every length and speed on the sheet. */
   readonly rulerError?: number;
 }

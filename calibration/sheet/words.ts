@@ -5,7 +5,7 @@ import { quote } from "../text/problems.ts";
 import { nearestWord } from "../text/spelling.ts";
 import { squash } from "../text/units.ts";
 import type { Refusal } from "./cell.ts";
-import type { RowKind } from "./row.ts";
+import { DOUBTS, ROW_KINDS, type RowDoubt, type RowKind } from "./row.ts";
 
 function keyword<Value>(words: Record<string, Value>, choices: string): (cell: string) => Value | Refusal {
   const meanings = new Map(Object.entries(words));
@@ -19,10 +19,10 @@ function keyword<Value>(words: Record<string, Value>, choices: string): (cell: s
   };
 }
 
-export const readKind = keyword<RowKind>(
-  { shot: "shot", drop: "drop", press: "press", slide: "slide" },
-  "shot, drop, press or slide",
-);
+/** "shot, drop, press or slide". */
+export const ANY_KIND = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(ROW_KINDS);
+
+export const readKind = keyword<RowKind>(Object.fromEntries(ROW_KINDS.map((kind) => [kind, kind])), ANY_KIND);
 
 export const readWink = keyword<WinkSize>(
   {
@@ -53,6 +53,39 @@ const readStyle = keyword(
 export function readTilt(cell: string, style: NumberStyle): number | Refusal {
   const number = /\d/.test(cell) ? parseNumber(cell, style) : null;
   return typeof number === "number" && number >= 0 && number <= 1 ? number : readStyle(cell);
+}
+
+export const readSense = keyword<"forward" | "backward">(
+  {
+    forward: "forward",
+    forwards: "forward",
+    topspin: "forward",
+    backward: "backward",
+    backwards: "backward",
+    back: "backward",
+    backspin: "backward",
+  },
+  "forward or backward",
+);
+
+export const readInPot = keyword(
+  { yes: true, y: true, true: true, "1": true, no: false, n: false, false: false, "0": false },
+  "yes or no",
+);
+
+const readDoubt = keyword<RowDoubt>(
+  Object.fromEntries(DOUBTS.map((doubt) => [squash(doubt), doubt])),
+  `one of ${DOUBTS.join(", ")}`,
+);
+
+export function readDoubts(cell: string): RowDoubt[] | Refusal {
+  const doubts = cell
+    .split(/[\s,;]+/)
+    .filter(Boolean)
+    .map(readDoubt);
+  return (
+    doubts.find((doubt) => typeof doubt !== "string") ?? doubts.filter((doubt) => typeof doubt === "string")
+  );
 }
 
 /** An unticked box is no reason to exclude a row. */

@@ -1,6 +1,7 @@
 import { writeCsv, type CsvCell } from "../text/csv-out.ts";
 import { QUANTITIES, QUANTITY_SPECS } from "./quantities.ts";
 import type { Quantity, Row } from "./row.ts";
+import { writeSharedErrors } from "./shared-errors.ts";
 
 type OutputColumn = readonly [header: string, cell: (row: Row) => CsvCell];
 
@@ -28,13 +29,18 @@ export function writeSheet(rows: readonly Row[], rulerError?: number): string {
     ["kind", (row) => row.kind],
     ["wink", (row) => row.wink],
     ["tilt", (row) => TILT_NAMES.get(row.tilt) ?? row.tilt],
+    ["sense", (row) => row.sense],
     ["landing_height_mm", (row) => (row.kind === "shot" ? row.landingHeight * 1000 : null)],
     ...QUANTITIES.flatMap(quantityColumns),
+    ["in_pot", ({ potted }) => (potted === undefined ? null : potted ? "yes" : "no")],
     ["ruler_error_pct", () => rulerError && 100 * rulerError],
     ["provenance", (row) => row.provenance],
     ["source", (row) => row.source],
     ["note", (row) => row.note],
     ["exclude", (row) => row.exclude],
+    ["doubts", (row) => row.doubts?.join(" ") || null],
+    ["shared_by", (row) => row.batch],
+    ["shared_errors", writeSharedErrors],
   ];
   const used = all.filter(([, cell]) => rows.length === 0 || rows.some((row) => cell(row) != null));
   return writeCsv([used.map(([header]) => header), ...rows.map((row) => used.map(([, cell]) => cell(row)))]);

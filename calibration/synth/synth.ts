@@ -2,29 +2,33 @@
 import {
   FITTED_NAMES,
   FITTED_SPECS,
-  GRAVITY,
   PRIOR_CONSTANTS,
   type Constants,
   type FittedName,
   type FlightModel,
 } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { offsetAt, offsetScatterAt } from "../../engine/laws/launch.ts";
-import { seededRandom, type Random } from "../../engine/random.ts";
-import type { WinkSize } from "../../engine/wink.ts";
-import { DEGREES, displayUnitOf, formatConstant, formatInterval } from "../display.ts";
+import { seededRandom } from "../../engine/random.ts";
+import { displayUnitOf, formatConstant, formatInterval } from "../display.ts";
+import { omit, type Experiment } from "../kinds/kind.ts";
+import { KINDS } from "../kinds/registry.ts";
 import { QUANTITY_SPECS, roundForSheet } from "../sheet/quantities.ts";
-import type { Quantity, Row, Sheet } from "../sheet/row.ts";
-import { CAREFUL_SDS, dropOf, omit, pressOf, rowOf, shotOf, slideOf, type Experiment } from "./experiment.ts";
+import {
+  kindOf,
+  mapKinds,
+  ROW_KINDS,
+  type Measurement,
+  type Quantity,
+  type Row,
+  type RowKind,
+  type Sheet,
+} from "../sheet/row.ts";
 
-export interface SynthOptions {
+/** How many `shots`, `drops` and so on. Each kind has its usual count. */
+export type RowCounts = Readonly<Partial<Record<(typeof KINDS)[RowKind]["plural"], number>>>;
+
+export interface SynthOptions extends RowCounts {
   readonly seed: number | string;
-  /** By turns pot-style and squop-style. 24 unless given. */
-  readonly shots?: number;
-  /** Five of each unless given. */
-  readonly drops?: number;
-  readonly presses?: number;
-  readonly slides?: number;
   readonly truths?: Readonly<Partial<Record<FittedName, number>>>;
   /** Draw the truths that are not chosen from the seed. Otherwise they are the priors' centres. */
   readonly hidden?: boolean;
@@ -49,60 +53,55 @@ const MOST_ROWS = 100_000;
 const MOST_NOISE = 10;
 const MOST_SCATTER = 1;
 
-/** Hidden truths are drawn evenly from these spans, which a real mat might plausibly have. */
-const HIDDEN_SPANS = {
-  squopOffset: [0.15e-3, 0.6e-3],
-  potOffset: [1.2e-3, 3e-3],
-  feltStiffness: [35e6, 150e6],
-  energyReturn: [0.25, 0.75],
-  matRestitution: [0.2, 0.5],
-  matFriction: [0.25, 0.6],
-  dragCoefficient: [0.4, 1.2],
-} as const;
-
-const ELEVATIONS = { squop: [28, 46], pot: [55, 68] } as const;
-/** Metres in vacuum. Shots in air are longer, so that the drag shows. */
-const RANGES = { vacuum: [0.06, 0.3], air: [0.15, 0.8] } as const;
-/** Metres, newtons and m/s. Felt rows go round these, with the two sizes of wink by turns. */
-const SETTINGS = {
-  drop: [0.2, 0.08, 0.12, 0.16, 0.04],
-  press: [10, 4, 6, 8, 2],
-  slide: [1, 0.55, 0.7, 0.85, 0.4],
-};
 /** A quantity that cannot be zero gets an sd of at most this share, so that noise never makes it negative. */
 const LARGEST_RELATIVE_SD = 0.15;
 
 export function synthesise(options: SynthOptions): Synthetic {
-  const { seed, shots = 24, drops = 5, presses = 5, slides = 5, noise = 1 } = options;
-  checkOptions(options, { shots, drops, presses, slides });
+  const { seed, noise = 1 } = options;
+  const counts = mapKinds((kind) => options[KINDS[kind].plural] ?? KINDS[kind].synthetic.usualCount);
+  checkOptions(options, counts);
   const truths = truthsOf(options);
   const random = seededRandom(seed, "synth");
-  const read = (quantity: Quantity, value: number): { value: number; sd: number } => {
-    const { canBeZero } = QUANTITY_SPECS[quantity];
-    const sd = Math.min(
-      CAREFUL_SDS[quantity] * (noise || 1),
-      canBeZero ? Infinity : LARGEST_RELATIVE_SD * value,
-    );
+  const read = (quantity: Quantity, value: number): Measurement => {
+    const { values, carefulSd } = QUANTITY_SPECS[quantity];
+    const isPositive = values === "positive" || values === "slope";
+    const sd = Math.min(carefulSd * (noise || 1), isPositive ? LARGEST_RELATIVE_SD * value : Infinity);
     if (noise === 0) return { value, sd };
     // Figures beyond a hundredth of the sd say nothing, and make the sheet hard to read.
     const figures = Math.min(3 + Math.ceil(Math.log10(1 + Math.abs(value) / sd)), 15);
-    return { value: roundForSheet(quantity, random.normal(value, sd), figures), sd };
+    const reading = roundForSheet(quantity, random.normal(value, sd), figures);
+    return { value: values === "not negative" ? Math.max(reading, 0) : reading, sd };
   };
-  const groups = {
-    S: Array.from({ length: shots }, (_, index) => drawShot(truths, index, options.forces !== false, random)),
-    D: feltRows(drops, SETTINGS.drop, (wink, height) => dropOf(truths, wink, height)),
-    P: feltRows(presses, SETTINGS.press, (wink, load) => pressOf(truths, wink, load)),
-    F: feltRows(slides, SETTINGS.slide, (wink, speed) => slideOf(truths, wink, speed)),
-  };
+  const drawn = mapKinds((kind) => kindOf(kind).synthetic.draw(truths, counts[kind], random));
   // A hidden sheet does not carry its seed, which would give the truths away.
   const source = options.hidden ? "synthetic" : `synthetic (seed ${seed})`;
   let line = 2;
-  const rows = Object.entries(groups).flatMap(([letter, experiments]) =>
-    experiments.map((experiment, index) =>
-      rowOf(experiment, { id: `${letter}${index + 1}`, file: FILE, line: line++, source }, read),
-    ),
+  const rows = ROW_KINDS.flatMap((kind) =>
+    drawn[kind].map((experiment, index) => {
+      const place = {
+        kind,
+        id: `${KINDS[kind].synthetic.prefix}${index + 1}`,
+        file: FILE,
+        line: line++,
+        source,
+      };
+      return rowOf(options.forces === false ? omit(experiment, "force") : experiment, place, read);
+    }),
   );
   return { rows, truths };
+}
+
+/** `read` turns a true value into a measurement. */
+export function rowOf(
+  { values, ...conditions }: Experiment,
+  place: Pick<Row, "kind" | "id" | "file" | "line" | "source">,
+  read: (quantity: Quantity, value: number) => Measurement,
+): Row {
+  const measured = Object.entries(values).map(([quantity, value]) => [
+    quantity,
+    read(quantity as Quantity, value!),
+  ]);
+  return { ...place, ...conditions, measured: Object.fromEntries(measured), provenance: "reconstructed" };
 }
 
 /** Rows as a sheet that was never a file. */
@@ -112,11 +111,12 @@ export function sheetOfRows(rows: readonly Row[]): Sheet {
 
 function checkOptions(
   { truths = {}, noise = 1, scatter = 0 }: SynthOptions,
-  counts: Record<string, number>,
+  counts: Record<RowKind, number>,
 ): void {
-  for (const [what, count] of Object.entries(counts)) {
+  for (const kind of ROW_KINDS) {
+    const count = counts[kind];
     if (!Number.isInteger(count) || count < 0)
-      throw new InputError(`There cannot be ${count} ${what}. Give a whole number, from 0.`);
+      throw new InputError(`There cannot be ${count} ${KINDS[kind].plural}. Give a whole number, from 0.`);
   }
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   if (total < 1 || total > MOST_ROWS)
@@ -155,53 +155,11 @@ function truthsOf({
   model = "vacuum",
   equipment = PRIOR_CONSTANTS,
 }: SynthOptions): Constants {
-  const drawn = Object.entries(HIDDEN_SPANS).map(([key, [low, high]]) => {
-    const name = key as keyof typeof HIDDEN_SPANS;
-    return [
-      name,
-      truths[name] ??
-        (hidden ? seededRandom(seed, "truth", name).uniform(low, high) : FITTED_SPECS[name].value),
-    ] as const;
-  });
-  const constants: Constants = { ...equipment, ...Object.fromEntries(drawn), model };
-  return {
-    ...constants,
-    squopScatter: truths.squopScatter ?? scatter * constants.squopOffset,
-    potScatter: truths.potScatter ?? scatter * constants.potOffset,
+  const truthOf = (name: FittedName): number => {
+    const { value, plausible, scatterOf } = FITTED_SPECS[name];
+    if (truths[name] !== undefined) return truths[name];
+    if (scatterOf !== undefined) return scatter * truthOf(scatterOf.name as FittedName);
+    return hidden && plausible ? seededRandom(seed, "truth", name).uniform(...plausible) : value;
   };
-}
-
-function drawShot(truths: Constants, index: number, withForce: boolean, random: Random): Experiment {
-  const tilt = index % 2 === 0 ? 1 : 0;
-  const wink = index % 3 === 0 ? "large" : "small";
-  const elevation = random.uniform(...ELEVATIONS[tilt === 1 ? "pot" : "squop"]) * DEGREES.size;
-  const speed = Math.sqrt((GRAVITY * random.uniform(...RANGES[truths.model])) / Math.sin(2 * elevation));
-  // A sheet gives a rotation's size and not its sense.
-  const usual = offsetAt(truths, tilt);
-  const plan = {
-    wink,
-    tilt,
-    speed,
-    elevation,
-    stray: Math.abs(random.normal(usual, offsetScatterAt(truths, tilt))) - usual,
-  } as const;
-  const clearsPot =
-    tilt === 1 &&
-    index % 4 === 0 &&
-    shotOf(truths, { ...plan, landingHeight: 1.25 * truths.potHeight }) !== null;
-  const shot = shotOf(truths, { ...plan, landingHeight: clearsPot ? truths.potHeight : 0 })!;
-  return withForce ? shot : omit(shot, "force");
-}
-
-/** Each setting is simulated once, however many rows repeat it. */
-function feltRows(
-  count: number,
-  settings: readonly number[],
-  run: (wink: WinkSize, setting: number) => Experiment,
-): Experiment[] {
-  const known: Experiment[] = [];
-  return Array.from({ length: count }, (_, index) => {
-    const turn = index % (2 * settings.length);
-    return (known[turn] ??= run(turn % 2 === 0 ? "large" : "small", settings[turn % settings.length]!));
-  });
+  return { ...equipment, ...Object.fromEntries(FITTED_NAMES.map((name) => [name, truthOf(name)])), model };
 }

@@ -9,15 +9,13 @@ import { constantSettings } from "../constant-options.ts";
 import { modelOption } from "../fit-request.ts";
 import { jsonOption, numberIn, pathOption, percentIn, seedOption, type CommonOptions } from "../options.ts";
 import { formatTable, notice, print, printJson, writeOutput } from "../output.ts";
+import { KINDS } from "../../../calibration/kinds/registry.ts";
+import type { RowCounts } from "../../../calibration/synth/synth.ts";
 
 type Truths = Readonly<Partial<Record<FittedName, number>>>;
 
-interface SynthFlags extends CommonOptions {
+interface SynthFlags extends CommonOptions, RowCounts {
   readonly seed: number;
-  readonly shots: number;
-  readonly drops: number;
-  readonly presses: number;
-  readonly slides: number;
   readonly truth?: Truths;
   readonly hidden?: boolean;
   readonly reveal?: boolean;
@@ -31,14 +29,13 @@ interface SynthFlags extends CommonOptions {
 const rowCount = numberIn({ integer: true, min: 0, max: 100_000 });
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command("synth")
     .description("write a synthetic sheet from chosen or hidden truths, for teaching and for checks")
-    .option("--out <file>", "where to write the sheet (default: standard output)", pathOption)
-    .option("--shots <n>", "how many shots", rowCount, 24)
-    .option("--drops <n>", "how many drops", rowCount, 5)
-    .option("--presses <n>", "how many presses", rowCount, 5)
-    .option("--slides <n>", "how many slides", rowCount, 5)
+    .option("--out <file>", "where to write the sheet (default: standard output)", pathOption);
+  for (const { plural, synthetic } of Object.values(KINDS))
+    command.option(`--${plural} <n>`, `how many ${plural}`, rowCount, synthetic.usualCount);
+  command
     .option(
       "--truth <name=value>",
       "a true value, such as potOffset=2.3mm; repeatable (default: the prior's centre)",
@@ -83,10 +80,11 @@ async function refuseToReplaceMeasurements(file: string): Promise<void> {
 }
 
 async function synth(flags: SynthFlags): Promise<void> {
-  const { seed, shots, drops, presses, slides, hidden, scatter, noise, forces } = flags;
+  const { seed, hidden, scatter, noise, forces } = flags;
   const out = flags.out === "-" ? undefined : flags.out;
   if (out !== undefined) await refuseToReplaceMeasurements(out);
-  if (shots + drops + presses + slides === 0)
+  const counts = Object.fromEntries(Object.values(KINDS).map(({ plural }) => [plural, flags[plural]]));
+  if (Object.values(counts).every((count) => count === 0))
     throw new InputError("The sheet would be empty. Ask for at least one row.");
   const { synthesise } = await import("../../../calibration/synth/synth.ts");
   const { writeSheet } = await import("../../../calibration/sheet/write-sheet.ts");
@@ -94,10 +92,7 @@ async function synth(flags: SynthFlags): Promise<void> {
   const model = flags.model ?? equipment.model;
   const { rows, truths } = synthesise({
     seed,
-    shots,
-    drops,
-    presses,
-    slides,
+    ...counts,
     truths: flags.truth,
     hidden,
     scatter,
