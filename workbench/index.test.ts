@@ -16,6 +16,7 @@ const SUPPORTED = [
   "readSheetFile",
   "readTracks",
   "serialiseProfile",
+  "throwWink",
   "updateProfile",
 ];
 

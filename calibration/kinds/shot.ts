@@ -79,6 +79,7 @@ const QUANTITIES = {
   }),
 };
 type Quantity = keyof typeof QUANTITIES;
+const NAMES = Object.keys(QUANTITIES) as Quantity[];
 type Shot = Observation<Quantity>;
 
 /** The offset's place among the unknowns. */
@@ -239,7 +240,7 @@ function leastUpwardSpeed(
 // What a shot can say
 
 function quantitiesOf({ measured }: Shot): Quantity[] {
-  return (Object.keys(QUANTITIES) as Quantity[]).filter((name) => measured[name] !== undefined);
+  return NAMES.filter((name) => measured[name] !== undefined);
 }
 
 /** Fits one shot by itself. `spare` holds the combinations of its readings that its unknowns leave unused. */
@@ -282,7 +283,8 @@ const ORDINARY_UNKNOWNS = [0.7, 1.3, 1e-3];
 const NO_SHARE = 1e-4;
 
 /** Solves an ordinary shot with these quantities, each known to 1%, and sees what is left. */
-function patternOf(quantities: readonly Quantity[]): Pattern {
+function patternOf(given: readonly Quantity[]): Pattern {
+  const quantities = NAMES.filter((name) => given.includes(name));
   const key = quantities.join();
   const known = patterns.get(key);
   if (known !== undefined) return known;
@@ -332,7 +334,7 @@ function whatToAdd(row: Shot): string {
   const quantities = quantitiesOf(row);
   if (row.tilt === undefined && showsOffset(quantities)) return "Add its tilt (squop or pot).";
   const enough = (["elevation", "range", "flightTime", "rotation", "force"] as const).filter((one) => {
-    const more = [...new Set([...quantities, one])];
+    const more = [...quantities, one];
     return patternOf(more).checksForce || (row.tilt !== undefined && showsOffset(more));
   });
   if (enough.length > 0) return `Add its ${enough.map(wordsFor).join(" or ")}.`;
