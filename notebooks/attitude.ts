@@ -27,8 +27,7 @@ import { computed, signal } from "@preact/signals-core";
 import { z } from "zod";
 import { DEGREES } from "../calibration/display.ts";
 import { WINK_SIZES } from "../engine/wink.ts";
-import { profile } from "../workbench/shell/active-profile.ts";
-import { savedSignal } from "../workbench/shell/storage.ts";
+import { profile, savedSignal } from "../workbench/shell/study.ts";
 
 /** In the units that their labels name. */
 const SLIDERS = {

@@ -2,16 +2,16 @@ import { flightPageCount, flightsFigure } from "../reports/figures/flights.ts";
 import { residualsFigure } from "../reports/figures/residuals.ts";
 import { rotationLawFigure } from "../reports/figures/rotation-law.ts";
 import { live, readouts, section, codeView } from "../workbench/shell/cells.ts";
-import { fitControls } from "../workbench/shell/fit-controls.ts";
+import { disagreements, fitControls, reportButton, writeButton } from "../workbench/shell/fit-cells.ts";
+import { undoWriteButtons } from "../workbench/shell/history-cells.ts";
 import { html } from "../reports/html.ts";
 import { progressBar } from "../workbench/shell/job.ts";
 import { fitFigure, fitJob, fitResult } from "../workbench/shell/live-fit.ts";
 import { notebook } from "../workbench/shell/page.ts";
-import { pager } from "../workbench/shell/inputs.ts";
+import { buttons, pager } from "../workbench/shell/inputs.ts";
 import { tex, texBlock } from "../workbench/shell/tex.ts";
 import "./calibrate/calibrate.css";
 import { constantsTable } from "./calibrate/constants-table.ts";
-import { handOver } from "./calibrate/hand-over.ts";
 import { sheetEditor } from "./calibrate/sheet-editor.ts";
 import { sheetSources } from "./calibrate/sheet-sources.ts";
 import { findings, headline } from "./calibrate/verdict.ts";
@@ -36,16 +36,17 @@ notebook(
   section(
     "The constants",
     live(headline),
+    live(disagreements),
     constantsTable(),
-    handOver(),
+    buttons(writeButton(), undoWriteButtons(), reportButton()),
     progressBar(fitJob, "Fitting"),
     live(findings),
     fitControls(),
     codeView(
-      import.meta.glob<string>(
-        ["../calibration/fit/fit.ts", "../calibration/least-squares/least-squares.ts"],
-        { query: "?raw", import: "default" },
-      ),
+      import.meta.glob<string>(["../calibration/fit/fit.ts", "../calibration/inference/least-squares.ts"], {
+        query: "?raw",
+        import: "default",
+      }),
     ),
   ),
   section(
@@ -62,7 +63,7 @@ notebook(
     </p>`,
     fitFigure(rotationLawFigure),
     codeView(
-      import.meta.glob<string>(["../engine/launch.ts", "../reports/figures/rotation-law.ts"], {
+      import.meta.glob<string>(["../engine/laws/launch.ts", "../reports/figures/rotation-law.ts"], {
         query: "?raw",
         import: "default",
       }),
@@ -77,7 +78,7 @@ notebook(
     fitFigure((result) => flightsFigure(result, flightPages.page.value)),
     flightPages.element,
     codeView(
-      import.meta.glob<string>(["../engine/flight.ts", "../reports/figures/flights.ts"], {
+      import.meta.glob<string>(["../engine/laws/flight.ts", "../reports/figures/flights.ts"], {
         query: "?raw",
         import: "default",
       }),

@@ -6,14 +6,14 @@ import { notebook } from "../workbench/shell/page.ts";
 import "./constants/constants.css";
 import { equipmentEditor } from "./constants/equipment.ts";
 import { listing } from "./constants/listing.ts";
-import { profileManager } from "./constants/profiles.ts";
+import { profileCell } from "./constants/profile.ts";
 
 notebook(
   {
     page: "constants",
     lead: "Every number that the engine plays by, with its label and its source. Together they are a profile: one mat and one player.",
   },
-  section("Profiles", profileManager()),
+  section("This study’s profile", profileCell()),
   section(
     "Fitted",
     html`<p>These come from the last fit that was written in <a href="calibrate.html">Calibrate</a>.</p>`,

@@ -1,5 +1,5 @@
 import { describeBasis, reconstructedOf } from "../reports/figures/envelope/descriptions.ts";
-import { profile } from "../workbench/shell/active-profile.ts";
+import { profile } from "../workbench/shell/study.ts";
 import { callout, live, section } from "../workbench/shell/cells.ts";
 import { type Content, html } from "../reports/html.ts";
 import { button, buttons, controls } from "../workbench/shell/inputs.ts";

@@ -7,11 +7,16 @@ import { dropFigure, pressFigure, slideFigure, slipFigure } from "../reports/fig
 import { titleOf } from "../reports/words.ts";
 import { live, provenanceBadge, readouts, section, codeView } from "../workbench/shell/cells.ts";
 import { type Content, html } from "../reports/html.ts";
-import { fitStatus } from "../workbench/shell/fit-status.ts";
-import { controls, slider } from "../workbench/shell/inputs.ts";
+import { fitStatus, writeButton } from "../workbench/shell/fit-cells.ts";
+import { undoWriteButtons } from "../workbench/shell/history-cells.ts";
+import { buttons, controls, slider } from "../workbench/shell/inputs.ts";
 import { fitFigure, fitResult } from "../workbench/shell/live-fit.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import { tex, texBlock } from "../workbench/shell/tex.ts";
+import "./calibrate/calibrate.css";
+import { sheetEditor } from "./calibrate/sheet-editor.ts";
+import { sheetDropZone } from "./calibrate/sheet-sources.ts";
+import { rowForm } from "./felt/row-form.ts";
 
 const load = signal(5);
 const dropHeight = signal(200);
@@ -58,6 +63,7 @@ notebook(
       Flights cannot give ${tex`K`}: a stiff felt that returns much of its energy shoots just like a soft one
       that returns little. A press tells them apart.
     </p>`,
+    rowForm("press", { load: "Load pressed with", depth: "Depth it sank" }),
     fitFigure(pressFigure),
     controls(slider(load, { label: "Load (N)", min: 0.5, max: 40, step: 0.5 })),
     prediction("feltStiffness", "A large wink should sink", (constants, wink) =>
@@ -71,6 +77,7 @@ notebook(
       from the same contact simulation that the board plays on, not from the formula.
     </p>`,
     texBlock`H_\text{rebound} = e^2 H`,
+    rowForm("drop", { dropHeight: "Dropped from", reboundHeight: "Rebounded to" }),
     fitFigure(dropFigure),
     controls(slider(dropHeight, { label: "Drop height (mm)", min: 20, max: 500, step: 10 })),
     prediction("matRestitution", "It should rebound to", (constants, wink) =>
@@ -84,7 +91,9 @@ notebook(
       note the angle ${tex`\theta`} at which a wink starts to slip.
     </p>`,
     texBlock`s = \frac{v^2}{2 \mu g}, \qquad \tan\theta = \mu`,
+    rowForm("slide", { speed: "Starting speed", slideDistance: "Distance it slid" }),
     fitFigure(slideFigure),
+    rowForm("slide", { slipAngle: "Angle at which it slipped" }, "slip"),
     fitFigure(slipFigure),
     controls(slider(speed, { label: "Speed (m/s)", min: 0.1, max: 2, step: 0.05 })),
     prediction("matFriction", "It should slide", (constants, wink) =>
@@ -99,5 +108,15 @@ notebook(
         import: "default",
       }),
     ),
+  ),
+  section(
+    "Keep the result",
+    html`<p>
+      These are the study’s sheets, the same as in <a href="calibrate.html">Calibrate</a>. Correct a reading
+      here, or give its error: <code>52 ± 2</code>. Writing saves the fit of them all.
+    </p>`,
+    sheetDropZone(),
+    sheetEditor(),
+    buttons(writeButton(), undoWriteButtons()),
   ),
 );

@@ -7,7 +7,7 @@ import type { Figure } from "../reports/figure.ts";
 import { strobeFigure } from "../reports/figures/attitude/strobe.ts";
 import { titleOf } from "../reports/words.ts";
 import { listOf } from "../engine/words.ts";
-import { constants, profile } from "../workbench/shell/active-profile.ts";
+import { constants, profile } from "../workbench/shell/study.ts";
 import { callout, live, section } from "../workbench/shell/cells.ts";
 import { type Content, html } from "../reports/html.ts";
 import { figureCell } from "../workbench/shell/figure-cell.ts";

@@ -2,8 +2,7 @@ import { correlationsFigure } from "../reports/figures/correlations.ts";
 import { adviceFigure } from "../reports/figures/diagnostics/advice.ts";
 import { leaveOneOutFigure } from "../reports/figures/diagnostics/leave-one-out.ts";
 import { section, codeView } from "../workbench/shell/cells.ts";
-import { fitControls } from "../workbench/shell/fit-controls.ts";
-import { fitStatus } from "../workbench/shell/fit-status.ts";
+import { fitControls, fitStatus } from "../workbench/shell/fit-cells.ts";
 import { html } from "../reports/html.ts";
 import { buttons } from "../workbench/shell/inputs.ts";
 import { fitFigure } from "../workbench/shell/live-fit.ts";
@@ -30,7 +29,7 @@ notebook(
     fitControls(),
     intervalsCell,
     codeView(
-      import.meta.glob<string>("../calibration/fit/{uncertainty,scatter-estimate}.ts", {
+      import.meta.glob<string>("../calibration/inference/{uncertainty,scatter}.ts", {
         query: "?raw",
         import: "default",
       }),

@@ -1,4 +1,4 @@
-import { profile } from "../../workbench/shell/active-profile.ts";
+import { profile } from "../../workbench/shell/study.ts";
 import { live } from "../../workbench/shell/cells.ts";
 import { html } from "../../reports/html.ts";
 

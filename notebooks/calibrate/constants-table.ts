@@ -4,23 +4,23 @@ import type { FittedConstant } from "../../calibration/fit/result.ts";
 import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
 import { intervalText } from "../../reports/quantities.ts";
 import { titleOf } from "../../reports/words.ts";
-import { profile } from "../../workbench/shell/active-profile.ts";
+import { profile } from "../../workbench/shell/study.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { live, provenanceBadge } from "../../workbench/shell/cells.ts";
 import { constantInput, linked } from "../../workbench/shell/inputs.ts";
-import { fitResult } from "../../workbench/shell/live-fit.ts";
-import { fitOptions } from "../../workbench/shell/work.ts";
+import { fitOptions, fitResult, setOptions } from "../../workbench/shell/live-fit.ts";
 
 const STATUS_MARKS = { determined: "●", undetermined: "○", fixed: "■", "at-bound": "◐" };
 
 function setHold(name: FittedName, hold: number | "fit" | "free"): void {
-  const { fix = {}, free = [], ...rest } = fitOptions.value;
-  const { [name]: _, ...others } = fix;
-  fitOptions.value = {
-    ...rest,
-    fix: typeof hold === "number" ? { ...others, [name]: hold } : others,
-    free: [...free.filter((other) => other !== name), ...(hold === "free" ? [name] : [])],
-  };
+  const free = [
+    ...(fitOptions.value.free ?? []).filter((other) => other !== name),
+    ...(hold === "free" ? [name] : []),
+  ];
+  setOptions(
+    [["fix", name], typeof hold === "number" ? hold : undefined],
+    [["free"], free.length > 0 ? free : undefined],
+  );
 }
 
 /** The fit holds an earlier calibration by itself; unticking that frees it. */

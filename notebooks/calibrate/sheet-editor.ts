@@ -1,91 +1,109 @@
 import { computed, effect, signal } from "@preact/signals-core";
-import { countOf } from "../../engine/words.ts";
 import { QUANTITIES, QUANTITY_SPECS } from "../../calibration/sheet/quantities.ts";
-import { addColumn, readTable, setCell } from "../../calibration/sheet/table.ts";
-import { writeCsv } from "../../calibration/text/csv-out.ts";
-import { isFiller } from "../../calibration/text/grid.ts";
-import { CellsError } from "../../calibration/text/problems.ts";
+import { rowName, type Action } from "../../calibration/study/edits.ts";
+import { sheetPath } from "../../calibration/study/history.ts";
+import { filledRows, linesOf, openSheet, rowsAt } from "../../calibration/study/sheet-text.ts";
+import { pooledSheets, type StudySheet } from "../../calibration/study/study.ts";
+import { countOf } from "../../engine/words.ts";
+import { html, type Content } from "../../reports/html.ts";
 import { callout, live } from "../../workbench/shell/cells.ts";
-import { type Content, html } from "../../reports/html.ts";
-import { confirmed, attempt } from "../../workbench/shell/notify.ts";
-import { download } from "../../workbench/shell/files.ts";
-import { button, buttons, pager } from "../../workbench/shell/inputs.ts";
-import { fitJob } from "../../workbench/shell/live-fit.ts";
-import {
-  canUndoSheets,
-  editSheet,
-  readingOf,
-  replaceSheets,
-  sheetTexts,
-  undoSheets,
-  type SheetText,
-} from "../../workbench/shell/work.ts";
+import { undoEditButtons } from "../../workbench/shell/history-cells.ts";
+import { button, buttons, checkbox, linked, pager, textInput } from "../../workbench/shell/inputs.ts";
+import { badCells, fitJob } from "../../workbench/shell/live-fit.ts";
+import { attempt, confirmed } from "../../workbench/shell/notify.ts";
+import { TAB } from "../../workbench/shell/stores/start.ts";
+import { edit, set, sheets, storeExamples, study } from "../../workbench/shell/study.ts";
+import { downloadSheet, poolingChoices, removedSheets } from "./pooling.ts";
 import { sheetGrid } from "./sheet-grid.ts";
 
 const ROWS_A_PAGE = 10;
 
-const chosenFile = signal("");
-const open = computed(
-  () => (sheetTexts.value.find(({ file }) => file === chosenFile.value) ?? sheetTexts.value[0]) as SheetText,
-);
+const chosenId = signal("");
+const open = computed(() => sheets.value.find(({ id }) => id === chosenId.value) ?? sheets.value[0]);
+const openText = computed(() => open.value?.text);
+const openFile = computed(() => open.value?.file);
 
-/** Null if an edit has left no table to show. The fit says why, and Undo brings it back. */
-const table = computed(() => {
+/** Null if there is no sheet, or an edit has left no table to show. The fit says why, and Undo brings it back. */
+const opened = computed(() => {
   try {
-    return readTable(open.value.text, open.value.file);
+    return openSheet(openText.value ?? "", openFile.value ?? "");
   } catch {
     return null;
   }
 });
 
-const dataRows = computed(() => {
-  if (table.value === null) return [];
-  const { grid, firstDataRow } = table.value;
-  const filled = grid.rows.flatMap((row, index) => (index >= firstDataRow && !isFiller(row) ? index : []));
-  return [...filled, grid.rows.length];
-});
+/** The last is the blank row that adds a row. */
+const dataRows = computed(() =>
+  opened.value === null ? [] : [...filledRows(opened.value), opened.value.rows.length],
+);
+const problems = computed(() => badCells.value[open.value?.id ?? ""] ?? []);
 
-const problems = computed(() => {
-  const reading = readingOf(open.value);
-  return reading instanceof CellsError ? reading.problems : [];
-});
-
-function hasBadCell(sheet: SheetText): boolean {
-  const reading = readingOf(sheet);
-  return reading instanceof CellsError && reading.problems.some(({ column }) => column !== null);
+function hasBadCell({ id }: StudySheet): boolean {
+  return badCells.value[id]?.some(({ column }) => column !== null) ?? false;
 }
 
 const fittedByLine = computed(() => {
   const rows = fitJob.result.value?.result.rows ?? [];
   return new Map(
-    rows.filter(({ row }) => row.file === open.value.file).map((fitted) => [fitted.row.line, fitted]),
+    rows.filter(({ row }) => row.file === openFile.value).map((fitted) => [fitted.row.line, fitted]),
   );
 });
 
 const pages = pager(() => Math.ceil(dataRows.value.length / ROWS_A_PAGE), "rows");
 
-/** A sheet that has just arrived is the one to show. */
-function followNewSheets(): void {
-  let known = sheetTexts.value.map(({ file }) => file);
-  effect(() => {
-    const files = sheetTexts.value.map(({ file }) => file);
-    const arrived = files.find((file) => !known.includes(file));
-    known = files;
-    if (arrived !== undefined) choose(arrived);
-  });
-}
-
-function choose(file: string): void {
-  chosenFile.value = file;
+function choose(id: string): void {
+  chosenId.value = id;
   pages.turnTo(0);
 }
 
+/** A sheet that this tab has just brought in is the one to show. One from another tab must not interrupt the typing here. */
+function followNewSheets(): void {
+  let known = sheets.peek();
+  chosenId.value = known[0]?.id ?? "";
+  sheets.subscribe((now) => {
+    const arrived = now.find(({ id }) => !known.some((sheet) => sheet.id === id));
+    known = now;
+    if (arrived !== undefined && study.value.history.at(-1)?.by === TAB) choose(arrived.id);
+  });
+}
+
+function editSheet(action: Action): void {
+  storeExamples();
+  edit(action);
+}
+
+function setOnOpenSheet(
+  says: (file: string) => string,
+  field: "date" | "leftOut" | "removed",
+  value: unknown,
+): void {
+  const sheet = open.value;
+  if (sheet === undefined) return;
+  storeExamples();
+  set(says(sheet.file), [[sheetPath(sheet.id, field), value]]);
+}
+
+/** Names the cell now, so that what is typed goes to it whatever other tabs do meanwhile. */
+function cellWriter(row: number, column: number | null): (value: string) => void {
+  const { head, rows } = opened.value!;
+  const sheet = open.value!.id;
+  const header = column === null ? "exclude" : (head.columns[column]?.header ?? "");
+  const named = row < rows.length ? rowName(study.value, sheet, row) : null;
+  return (value) =>
+    void attempt(() => editSheet({ type: "set-cell", sheet, row: named, column, header, value }));
+}
+
 function tabs(): Content {
+  const pooled = pooledSheets({ sheets: [...sheets.value] });
+  const byDate = sheets.value.toSorted((first, second) =>
+    (first.date ?? "").localeCompare(second.date ?? ""),
+  );
   return buttons(
-    sheetTexts.value.map(({ file }) => {
-      const tab = button(file, () => choose(file));
-      tab.className = "sheet-tab";
-      tab.setAttribute("aria-pressed", String(file === open.value.file));
+    byDate.map((sheet) => {
+      const tab = button(sheet.file, () => choose(sheet.id));
+      tab.className = pooled.includes(sheet) ? "sheet-tab" : "sheet-tab left-out";
+      tab.title = pooled.includes(sheet) ? "" : "Left out of the fit";
+      tab.setAttribute("aria-pressed", String(sheet === open.value));
       return tab;
     }),
   );
@@ -110,15 +128,17 @@ async function askForHeader(title: string, action: string, initial = ""): Promis
 }
 
 async function askForColumn(): Promise<void> {
+  const sheet = open.value!.id;
   const header = await askForHeader("Add a column", "Add");
-  if (header !== null && table.value) editSheet(open.value.file, addColumn(table.value, header));
+  if (header !== null) editSheet({ type: "add-column", sheet, header });
 }
 
 async function renameColumn(column: number): Promise<void> {
-  const old = table.value?.grid.rows[table.value.headerRow]?.cells[column];
-  const header = await askForHeader("Rename the column", "Rename", old);
-  if (header === null || table.value === null) return;
-  editSheet(open.value.file, setCell(table.value, table.value.headerRow, column, header));
+  const { grid, headerRow } = opened.value!.head;
+  const write = cellWriter(headerRow, column);
+  const header = await askForHeader("Rename the column", "Rename", grid.rows[headerRow]?.cells[column]);
+  if (header === null) return;
+  write(header);
   document.querySelector<HTMLElement>(`.sheet-grid [data-column="${column}"]`)?.focus();
 }
 
@@ -127,25 +147,19 @@ function startRow(): void {
   document.querySelector<HTMLElement>(".sheet-grid tr:last-child input:enabled")?.focus();
 }
 
-function downloadOpenSheet(): void {
-  const rows = table.value?.grid.rows.map(({ cells }) => cells) ?? [[open.value.text]];
-  download(
-    open.value.file.replace(/(\.\w+)?$/, ".csv"),
-    writeCsv(rows, table.value?.grid.delimiter),
-    "text/csv",
-  );
-}
-
 function showFirstProblem(): void {
-  choose([open.value, ...sheetTexts.value].find(hasBadCell)?.file ?? open.value.file);
-  const line = problems.value[0]?.line;
-  const position = dataRows.value.findIndex((row) => table.value?.grid.rows[row]?.line === line);
+  const sheet = [open.value!, ...sheets.value].find(hasBadCell);
+  if (sheet !== undefined) choose(sheet.id);
+  if (opened.value === null) return;
+  const lines = linesOf(opened.value);
+  const position = dataRows.value.findIndex((row) => lines[row] === problems.value[0]?.line);
   pages.turnTo(Math.floor(Math.max(position, 0) / ROWS_A_PAGE));
   document.querySelector<HTMLElement>('.sheet-grid [aria-invalid="true"]')?.focus();
 }
 
 function problemReport(): Content {
   if (fitJob.problem.value === null) return null;
+  if (open.value === undefined) return callout("note", fitJob.problem.value, "Nothing to fit");
   if (dataRows.value.length === 1)
     return callout(
       "note",
@@ -160,39 +174,61 @@ function problemReport(): Content {
   const retry = button("Try again", () => fitJob.retry(), { look: "quiet" });
   return callout(
     "problem",
-    [fitJob.problem.value, "\n", sheetTexts.value.some(hasBadCell) ? goThere : retry],
+    [fitJob.problem.value, "\n", sheets.value.some(hasBadCell) ? goThere : retry],
     title,
   );
 }
 
-export function sheetEditor(): Content {
-  const grid = sheetGrid(
-    (text) => void attempt(() => editSheet(open.value.file, text)),
-    (column) => void attempt(() => renameColumn(column)),
-  );
-  followNewSheets();
-  effect(() => {
-    grid.element.toggleAttribute("hidden", table.value === null);
-    if (table.value === null) return;
-    const rows = dataRows.value.slice(pages.page.value * ROWS_A_PAGE, (pages.page.value + 1) * ROWS_A_PAGE);
-    grid.update({ table: table.value, rows, problems: problems.value, fitted: fittedByLine.value });
-  });
-  const quiet = { look: "quiet" } as const;
-  return [
-    live(tabs),
-    grid.element,
-    buttons(
-      pages.element,
-      button("Undo edit", undoSheets, { ...quiet, disabled: () => !canUndoSheets.value }),
-      button("Add a row", startRow, quiet),
-      button("Add a column…", askForColumn, quiet),
-      button("Download sheet", downloadOpenSheet, quiet),
-      button(
-        "Remove sheet",
-        () => replaceSheets(sheetTexts.value.filter((sheet) => sheet !== open.value)),
-        quiet,
+function sheetFacts(): HTMLElement {
+  const date = linked(
+    () => open.value?.date ?? "",
+    (day) =>
+      setOnOpenSheet(
+        (file) => (day ? `dating ${file} ${day}` : `clearing the date of ${file}`),
+        "date",
+        day || null,
       ),
-    ),
-    live(problemReport),
-  ];
+  );
+  const leftOut = linked(
+    () => open.value?.leftOut ?? false,
+    (out) =>
+      setOnOpenSheet(
+        (file) => (out ? `leaving out ${file}` : `putting ${file} back in`),
+        "leftOut",
+        out || undefined,
+      ),
+  );
+  return html`<div class="sheet-facts">
+    ${textInput(date, "Measured on", "date")}${checkbox(leftOut, "Leave this sheet out of the fit")}
+  </div>`;
+}
+
+export function sheetEditor(): Content {
+  const grid = sheetGrid(cellWriter, (column) => void attempt(() => renameColumn(column)));
+  followNewSheets();
+  const quiet = { look: "quiet" } as const;
+  const inTable = { ...quiet, disabled: () => opened.value === null };
+  const editor = html`<div>
+    ${live(tabs)}${sheetFacts()}${grid.element}
+    ${buttons(
+      pages.element,
+      button("Add a row", startRow, inTable),
+      button("Add a column…", askForColumn, inTable),
+      button("Download sheet", () => downloadSheet(open.value!), quiet),
+      button("Remove sheet", () => setOnOpenSheet((file) => `removing ${file}`, "removed", true), quiet),
+    )}
+  </div>`;
+  effect(() => {
+    editor.hidden = open.value === undefined;
+    grid.element.toggleAttribute("hidden", opened.value === null);
+    if (opened.value === null) return;
+    const shown = dataRows.value.slice(pages.page.value * ROWS_A_PAGE, (pages.page.value + 1) * ROWS_A_PAGE);
+    grid.update({
+      table: opened.value.head,
+      rows: rowsAt(opened.value, shown),
+      problems: problems.value,
+      fitted: fittedByLine.value,
+    });
+  });
+  return [editor, undoEditButtons(), live(problemReport), poolingChoices(), removedSheets()];
 }

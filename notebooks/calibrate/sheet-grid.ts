@@ -1,12 +1,14 @@
 import type { FittedRow } from "../../calibration/fit/result.ts";
-import { setCell, setExclude, type SheetTable } from "../../calibration/sheet/table.ts";
+import type { SheetTable } from "../../calibration/sheet/table.ts";
+import type { NumberedRow } from "../../calibration/study/sheet-text.ts";
 import type { Problem } from "../../calibration/text/problems.ts";
 import { html } from "../../reports/html.ts";
 
 export interface GridView {
+  /** For its header and columns. */
   readonly table: SheetTable;
-  /** Indices into the table's grid. The one past its end is the blank row that adds a row. */
-  readonly rows: readonly number[];
+  /** The one with line 0 is the blank row that adds a row. */
+  readonly rows: readonly NumberedRow[];
   readonly problems: readonly Problem[];
   /** By line. */
   readonly fitted: ReadonlyMap<number, FittedRow>;
@@ -21,10 +23,10 @@ const HINTS: Readonly<Record<string, string>> = { wink: "large/small", tilt: "po
 
 /**
  * An editable page of a sheet. `update` changes the cells in place, since rebuilding them
- * would take the focus and swallow the click that ended an edit.
+ * would take the focus and swallow the click that ended an edit. A null column is an exclude column yet to be added.
  */
 export function sheetGrid(
-  onEdit: (text: string) => void,
+  writerFor: (row: number, column: number | null) => (value: string) => void,
   onRename: (column: number) => void,
 ): {
   element: Element;
@@ -34,22 +36,29 @@ export function sheetGrid(
   const body = html<HTMLTableSectionElement>`<tbody onkeydown=${moveBetweenRows}></tbody>`;
   let current: GridView;
   let shownHeaders = "";
+  /** The cell that is being typed in. Its text is left alone, whatever a fit or another tab brings. */
+  let typing: { readonly input: HTMLInputElement; readonly write: (value: string) => void } | null = null;
+
+  function enterTyping(): void {
+    const entered = typing;
+    typing = null;
+    entered?.write(entered.input.value);
+  }
 
   function newRow(position: number, columns: readonly number[]): Element {
     const cell = (column: number): Element => {
-      const commit = (): void => {
-        const row = current.rows[position] ?? 0;
-        const { table } = current;
-        onEdit(
-          column === EXCLUDE ? setExclude(table, row, input.value) : setCell(table, row, column, input.value),
-        );
+      const begin = (): void => {
+        const source = column === EXCLUDE ? excludeColumn(current.table) : column;
+        typing ??= { input, write: writerFor(current.rows[position]!.row, source < 0 ? null : source) };
       };
       const input = html<HTMLInputElement>`<input
         type="text"
         spellcheck="false"
         autocomplete="off"
         class=${current.table.columns[column]?.role}
-        onchange=${commit}
+        oninput=${begin}
+        onchange=${enterTyping}
+        onblur=${enterTyping}
       />`;
       return html`<td>${input}</td>`;
     };
@@ -76,9 +85,7 @@ export function sheetGrid(
   function update(view: GridView): void {
     current = view;
     const { table, rows } = view;
-    const excludeAt = table.columns.findIndex(
-      (column) => column.role === "text" && column.field === "exclude",
-    );
+    const excludeAt = excludeColumn(table);
     const columns = [EXCLUDE, ...table.columns.keys()].filter(
       (index) => index === EXCLUDE || index !== excludeAt,
     );
@@ -89,6 +96,7 @@ export function sheetGrid(
         html`<th scope="col">Line</th>`,
         ...columns.map((column) => header(column, titleOf(table, column))),
       );
+      if (typing !== null) queueMicrotask(enterTyping);
       body.replaceChildren();
     }
     const headerLine = table.grid.rows[table.headerRow]?.line;
@@ -102,7 +110,7 @@ export function sheetGrid(
     while (body.rows.length < rows.length) body.append(newRow(body.rows.length, columns));
     const sources = columns.map((index) => (index === EXCLUDE ? excludeAt : index));
     rows.forEach((row, position) =>
-      fillRow(body.rows[position] as HTMLTableRowElement, view, row, sources, titles),
+      fillRow(body.rows[position] as HTMLTableRowElement, view, row, sources, titles, typing?.input),
     );
   }
 
@@ -115,6 +123,10 @@ export function sheetGrid(
     </table>
   </div>`;
   return { element, update };
+}
+
+function excludeColumn({ columns }: SheetTable): number {
+  return columns.findIndex((column) => column.role === "text" && column.field === "exclude");
 }
 
 /** A header may wrap after an underscore, which keeps its column narrow. */
@@ -131,11 +143,11 @@ function titleOf({ columns }: SheetTable, index: number): string {
 function fillRow(
   element: HTMLTableRowElement,
   view: GridView,
-  row: number,
+  { line, cells }: NumberedRow,
   sources: number[],
   titles: string[],
+  typedIn: HTMLInputElement | undefined,
 ): void {
-  const { line = 0, cells = [] } = view.table.grid.rows[row] ?? {};
   const problems = view.problems.filter((problem) => problem.line === line);
   const fitted = view.fitted.get(line);
   const remark = problems.length > 0 ? "error" : remarkOn(fitted);
@@ -146,9 +158,7 @@ function fillRow(
     const source = sources[position] ?? EXCLUDE;
     const text = cells[source] ?? "";
     const problem = problems.find(({ column }) => column === source);
-    // What is being typed is left alone when a fit comes back.
-    if (input !== document.activeElement || input.dataset.text !== text)
-      input.value = input.dataset.text = text;
+    if (input !== typedIn && input.value !== text) input.value = text;
     const column = view.table.columns[source];
     const hint = line === 0 && column?.role === "text" ? HINTS[column.field] : undefined;
     input.placeholder = position === 0 && line > 0 ? "give a reason" : (hint ?? "");

@@ -1,31 +1,94 @@
-import { readTable } from "../../calibration/sheet/table.ts";
+/** Every way to bring a sheet into the study. None of them loses what is there. */
+import { signal } from "@preact/signals-core";
+import { priorProfile } from "../../calibration/profile/profile.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
+import { openSheet } from "../../calibration/study/sheet-text.ts";
+import { dateInName, hasOwnSheets, newStudy, type StudySheet } from "../../calibration/study/study.ts";
 import { synthesise } from "../../calibration/synth/synth.ts";
-import { type Content, html } from "../../reports/html.ts";
-import { confirmed, attempt } from "../../workbench/shell/notify.ts";
+import { checkFileSize } from "../../calibration/text/limits.ts";
+import { listOf } from "../../engine/words.ts";
+import { html, type Content } from "../../reports/html.ts";
+import { live } from "../../workbench/shell/cells.ts";
 import { dropZone } from "../../workbench/shell/files.ts";
-import { button, buttons } from "../../workbench/shell/inputs.ts";
-import { SHEET_TYPES, uploadedSheet } from "../../workbench/shell/read-upload.ts";
+import { button, buttons, radio } from "../../workbench/shell/inputs.ts";
+import { SHEET_TYPES, uploadedSheet } from "../../workbench/shell/live-fit.ts";
+import { attempt, confirmed, notify } from "../../workbench/shell/notify.ts";
 import {
-  addSheets,
-  replaceSheets,
-  sheetTexts,
-  unusedFileName,
-  type SheetText,
-} from "../../workbench/shell/work.ts";
+  BUNDLED,
+  createStudy,
+  dayOf,
+  editAdding,
+  editedExamples,
+  newSheet,
+  sheets,
+  study,
+  switchTo,
+} from "../../workbench/shell/study.ts";
 
 const BLANK_HEADER = "id,wink,tilt,force_N,elevation_deg,range_mm,flight_time_ms,rotation_deg\n";
 
-async function addFiles(files: File[]): Promise<void> {
-  const sheets: SheetText[] = [];
-  for (const file of files) await attempt(async () => sheets.push(await uploadedSheet(file)));
-  if (sheets.length > 0) addSheets(...sheets);
+type Incoming = StudySheet & { readonly replaces?: string };
+
+/** False if the user would rather stay with an example that they have typed in. */
+export async function mayLeaveExample(): Promise<boolean> {
+  const edited = editedExamples().map(({ file }) => file);
+  const explanation = html`<p>
+    You have typed in ${listOf(edited)}. An example’s invented rows are never fitted with your own, so it will
+    be set aside, typing and all. You can bring it back or download it under Removed sheets.
+  </p>`;
+  return edited.length === 0 || confirmed("Set your edited example aside?", explanation, "Set it aside");
 }
 
-function addPasted(text: string): void {
-  const file = unusedFileName("pasted");
-  readTable(text, file);
-  addSheets({ file, text });
+async function add(incoming: readonly Incoming[]): Promise<boolean> {
+  if (incoming.length === 0 || !(await mayLeaveExample())) return false;
+  editAdding({ type: "add-sheets", sheets: [...incoming], undoable: true });
+  return true;
+}
+
+/** Null for a sheet that the study already has, or if the user thinks better of it. */
+async function settleName(sheet: StudySheet): Promise<Incoming | null> {
+  const own = sheets.value.filter(({ example }) => !example);
+  const twin = own.find(({ text }) => text === sheet.text);
+  if (twin !== undefined) {
+    notify(
+      `${sheet.file} is already in “${study.value.name}”${twin.file === sheet.file ? "" : `, as ${twin.file}`}.`,
+    );
+    return null;
+  }
+  const namesake = own.find(({ file }) => file === sheet.file);
+  if (namesake === undefined) return sheet;
+  const choice = signal<"both" | "replace">("both");
+  const question = [
+    html`<p>
+      Its cells differ from this file’s. A sheet that is replaced keeps any edits, under Removed sheets.
+    </p>`,
+    radio(choice, "This file holds", {
+      both: "Other measurements: keep both",
+      replace: "A corrected copy: replace the sheet",
+    }),
+  ];
+  if (!(await confirmed(`“${study.value.name}” already has a ${sheet.file}`, question, "Add it")))
+    return null;
+  return choice.value === "both" ? sheet : { ...sheet, date: namesake.date, replaces: namesake.id };
+}
+
+async function addFiles(files: File[]): Promise<void> {
+  const incoming: Incoming[] = [];
+  for (const upload of files) {
+    await attempt(async () => {
+      const { file, text, sha256 } = await uploadedSheet(upload);
+      const date = dateInName(file) ?? dayOf(new Date(upload.lastModified));
+      const settled = await settleName(newSheet(file, text, { sha256, date }));
+      if (settled !== null) incoming.push(settled);
+    });
+  }
+  await add(incoming);
+}
+
+function addPasted(text: string): Promise<boolean> {
+  checkFileSize(text.length, "The pasted text");
+  openSheet(text, "pasted.csv");
+  return add([newSheet("pasted.csv", text)]);
 }
 
 const pasteBox = html<HTMLTextAreaElement>`<textarea
@@ -38,26 +101,43 @@ const pasteBox = html<HTMLTextAreaElement>`<textarea
 /** The box keeps what was refused, so that it can be mended. */
 async function askForPaste(): Promise<void> {
   const hint = html`<p>Copy the cells from your spreadsheet, with their header row, and paste them here.</p>`;
-  if (!(await confirmed("Paste a sheet", [hint, pasteBox], "Use these rows"))) return;
-  addPasted(pasteBox.value);
-  pasteBox.value = "";
+  if (
+    (await confirmed("Paste a sheet", [hint, pasteBox], "Use these rows")) &&
+    (await addPasted(pasteBox.value))
+  )
+    pasteBox.value = "";
 }
 
-async function showExample(sheets: SheetText[]): Promise<void> {
-  const hasOwn = sheetTexts.value.some(({ example }) => !example);
-  const warning = html`<p>
-    Your own sheets will leave this browser’s store. Download any that you have edited first.
+async function showExample(name: string, example: readonly StudySheet[]): Promise<void> {
+  if (!hasOwnSheets(study.value)) return void (await add(example));
+  const explanation = html`<p>
+    Invented rows are never mixed with yours, so “${study.value.name}” stays as it is. Switch back at the top
+    of any page.
   </p>`;
-  if (!hasOwn || (await confirmed("Replace your sheets with the example?", warning, "Replace")))
-    replaceSheets(sheets);
+  if (await confirmed("Open the example in a study of its own?", explanation, "Open it"))
+    switchTo(await createStudy({ ...newStudy(name, priorProfile(name)), sheets: [...example] }));
 }
 
-function syntheticExample(): SheetText[] {
+function syntheticExample(): StudySheet[] {
   const { rows } = synthesise({ seed: 1, hidden: true });
-  return [{ file: "synthetic.csv", text: writeSheet(rows), example: true }];
+  return [
+    newSheet("synthetic.csv", writeSheet(rows), { id: "synthetic-example", date: null, example: true }),
+  ];
 }
 
-/** Every way to bring a sheet in. Pasting anywhere outside a field counts too. */
+export function sheetDropZone(...moreButtons: readonly Content[]): Element {
+  const hint = live(
+    () => `Drop CSV or .xlsx sheets here. They join “${study.value.name}”, and are fitted together.`,
+  );
+  return dropZone(
+    { label: "Choose sheets…", accept: SHEET_TYPES, multiple: true, wholePage: true, onFiles: addFiles },
+    [hint, html`<span> For another mat, <a href="studies.html">start another study</a>.</span>`],
+    button("Paste cells…", askForPaste),
+    ...moreButtons,
+  );
+}
+
+/** Pasting anywhere outside a field counts too. */
 export function sheetSources(): Content {
   document.addEventListener("paste", (event) => {
     const text = event.clipboardData?.getData("text") ?? "";
@@ -65,16 +145,13 @@ export function sheetSources(): Content {
     if (!inField && text.trim().includes("\n")) void attempt(() => addPasted(text));
   });
   return [
-    dropZone(
-      { label: "Choose sheets…", accept: SHEET_TYPES, multiple: true, wholePage: true, onFiles: addFiles },
-      "Drop CSV or .xlsx sheets here. Yours replace the examples, and are fitted together.",
-      button("Paste cells…", askForPaste),
-      button("Type a new sheet", () => addSheets({ file: unusedFileName("my-shots"), text: BLANK_HEADER })),
-    ),
+    sheetDropZone(button("Type a new sheet", () => add([newSheet("my-shots.csv", BLANK_HEADER)]))),
     buttons(
       html`<span class="small">Invented examples:</span>`,
-      button("Bundled stand-ins", () => showExample([]), { look: "quiet" }),
-      button("Synthetic club night", () => showExample(syntheticExample()), { look: "quiet" }),
+      button("Bundled stand-ins", () => showExample("Bundled stand-ins", BUNDLED), { look: "quiet" }),
+      button("Synthetic club night", () => showExample("Synthetic club night", syntheticExample()), {
+        look: "quiet",
+      }),
     ),
   ];
 }

@@ -28,7 +28,7 @@ export function findings(): Content {
   const shown = verdictOf(result).findings.filter(
     ({ topic }) => !["determined", "reconstructed", "check"].includes(topic),
   );
-  const notes = warningsBeyondVerdict(result);
+  const notes = warningsBeyondVerdict(result).filter(({ code }) => code !== "sheets-disagree");
   const warnings = disclosure(
     `${countOf(notes.length, "note")} on this fit`,
     html`<ul class="small">

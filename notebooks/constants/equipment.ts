@@ -1,14 +1,14 @@
-import { signal } from "@preact/signals-core";
+import { signal, untracked } from "@preact/signals-core";
 import { withEquipment, type EquipmentName } from "../../calibration/profile/edit.ts";
 import { EQUIPMENT_SPECS } from "../../engine/constants.ts";
+import { InputError } from "../../engine/input-error.ts";
 import { titleOf } from "../../reports/words.ts";
-import { profile, profileState, writeProfile } from "../../workbench/shell/active-profile.ts";
-import { callout } from "../../workbench/shell/cells.ts";
-import type { Content } from "../../reports/html.ts";
-import { constantInput, button, buttons, checkbox, linked } from "../../workbench/shell/inputs.ts";
-import { confirmed, notify } from "../../workbench/shell/notify.ts";
-import { profileChanges } from "../../workbench/shell/profile-changes.ts";
-import { savedSignal } from "../../workbench/shell/storage.ts";
+import { profile, savedSignal } from "../../workbench/shell/study.ts";
+import { callout, live } from "../../workbench/shell/cells.ts";
+import { html, type Content } from "../../reports/html.ts";
+import { constantInput, button, buttons, checkbox, linked, typingIn } from "../../workbench/shell/inputs.ts";
+import { holdsRefusal } from "../../workbench/shell/notify.ts";
+import { writeProfile } from "../../workbench/shell/history-cells.ts";
 import { z } from "zod";
 import { listing } from "./listing.ts";
 
@@ -21,22 +21,26 @@ const edits = savedSignal(
 );
 const measured = signal(false);
 
-async function save(): Promise<void> {
-  const basedOn = profileState.value;
-  const next = withEquipment(basedOn.profile, edits.value, measured.value);
+async function save(table: Element): Promise<void> {
+  if (holdsRefusal(table))
+    throw new InputError("Nothing was written. Correct the value that is marked, or discard the edits.");
+  const before = profile.value;
+  const after = withEquipment(before, edits.value, measured.value);
   const changesWinks = Object.keys(edits.value).some((name) => /^(large|small|wink|felt)/.test(name));
   const refit = callout(
     "warning",
     "The fitted constants were found with the old sizes and masses. Fit your sheets again, and write the result.",
   );
-  const content = [
-    profileChanges(basedOn.profile, next),
-    changesWinks && next.fittedFrom.length > 0 ? refit : null,
+  const followed = html`<p class="small">
+    The energy return moves with the mass, so that shots go as far as they did. A mass that is still a guess
+    keeps its ratio to the other.
+  </p>`;
+  const warnings = [
+    after.constants.energyReturn.value === before.constants.energyReturn.value ? null : followed,
+    changesWinks && after.fittedFrom.length > 0 ? refit : null,
   ];
-  if (!(await confirmed("Write this equipment to the engine?", content, "Write"))) return;
-  await writeProfile(next, basedOn);
-  edits.value = {};
-  notify("Written. The engine now uses this equipment.");
+  if (await writeProfile(before, after, { what: "this equipment", says: "writing the equipment", warnings }))
+    edits.value = {};
 }
 
 export function equipmentEditor(): Content {
@@ -49,13 +53,20 @@ export function equipmentEditor(): Content {
       name,
       titleOf(name),
     );
-  const disabled = (): boolean => Object.keys(edits.value).length === 0;
+  // Rebuilt on discarding, which clears any value that was refused and so never reached the edits.
+  const discards = signal(0);
+  const table = live(() => (discards.value, untracked(() => listing("Equipment", EQUIPMENT_SPECS, input))));
+  const discard = (): void => {
+    edits.value = {};
+    discards.value++;
+  };
+  const disabled = (): boolean => Object.keys(edits.value).length === 0 && typingIn.value === null;
   return [
-    listing("Equipment", EQUIPMENT_SPECS, input),
+    table,
     checkbox(measured, "I measured the values that I changed"),
     buttons(
-      button("Write equipment", save, { look: "primary", disabled }),
-      button("Discard edits", () => (edits.value = {}), { disabled }),
+      button("Write equipment", () => save(table), { look: "primary", disabled }),
+      button("Discard edits", discard),
     ),
   ];
 }

@@ -15,7 +15,7 @@ import { status } from "./cells.ts";
 import { liveSimulation, type LiveSimulation } from "./live-simulation.ts";
 import { chosen, handSliders, samplingFor, sliderFor, spin, winkChoice } from "./settings.ts";
 import { airNote } from "../model-notes.ts";
-import { constants } from "../../workbench/shell/active-profile.ts";
+import { constants } from "../../workbench/shell/study.ts";
 
 function airNoteFor({ result }: LiveSimulation<Curves>): Element {
   return live(

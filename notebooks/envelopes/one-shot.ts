@@ -15,7 +15,7 @@ import {
 import { reachFigure } from "../../reports/figures/envelope/reach.ts";
 import { sideFigure } from "../../reports/figures/envelope/side.ts";
 import { sourcesFigure } from "../../reports/figures/envelope/sources.ts";
-import { constants } from "../../workbench/shell/active-profile.ts";
+import { constants } from "../../workbench/shell/study.ts";
 import { callout, disclosure, live, section, codeView } from "../../workbench/shell/cells.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";

@@ -7,10 +7,9 @@ import { aimAt, type AimedShot, type Shot, type Spin, type Target } from "../../
 import { DEFAULT_HAND } from "../../engine/hand.ts";
 import { MOST_LEAN } from "../../engine/scene.ts";
 import { WINK_SIZES } from "../../engine/wink.ts";
-import { constants, profile } from "../../workbench/shell/active-profile.ts";
+import { constants, profile, savedSignal } from "../../workbench/shell/study.ts";
 import { disclosure } from "../../workbench/shell/cells.ts";
 import { checkbox, controls, field, radio, slider } from "../../workbench/shell/inputs.ts";
-import { savedSignal } from "../../workbench/shell/storage.ts";
 
 const shown = (value: number): number => Number(value.toPrecision(6));
 

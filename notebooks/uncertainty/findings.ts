@@ -1,6 +1,6 @@
 import { formatConstant } from "../../calibration/display.ts";
 import { countOf } from "../../engine/words.ts";
-import type { FitResult } from "../../calibration/fit/result.ts";
+import type { FitResult, ModelComparison } from "../../calibration/fit/result.ts";
 import { goodnessOfFit, intervalText } from "../../reports/quantities.ts";
 import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../reports/words.ts";
 import { callout, live, provenanceBadge } from "../../workbench/shell/cells.ts";
@@ -56,6 +56,15 @@ export const outliersCell = ofFit(({ outliers, widening, warnings }) => {
   ];
 });
 
+function whyGapsDiffer({ vacuum, air }: ModelComparison): string {
+  const [inChiSquare, inAic] = [vacuum.chiSquare - air.chiSquare, vacuum.aic - air.aic];
+  const favours = (gap: number): string => `${gap < 0 ? "vacuum" : "air"} by ${Math.abs(gap).toFixed(1)}`;
+  return (
+    `χ² favours ${favours(inChiSquare)}, and AIC favours ${favours(inAic)}. The gaps differ because each model fits its own scatter, ` +
+    "and a poor model can lower its χ² by calling its misses scatter. AIC charges for that wider scatter, and adds 2 for each constant that is fitted, so go by AIC."
+  );
+}
+
 export const modelCell = ofFit((result) => {
   const misfits = result.warnings
     .filter(({ code }) => code === "model-misfit")
@@ -80,6 +89,7 @@ export const modelCell = ofFit((result) => {
     comparison && [
       dataTable("Flight models", ["Flight model", "χ²", "AIC"], scores),
       html`<p>${comparison.message}</p>`,
+      html`<p class="small">${whyGapsDiffer(comparison)}</p>`,
     ],
   ];
 });

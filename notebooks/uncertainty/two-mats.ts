@@ -1,16 +1,14 @@
 import { z } from "zod";
 import type { SheetComparison } from "../../calibration/fit/result.ts";
 import { comparisonFigure } from "../../reports/figures/diagnostics/comparison.ts";
-import { readSheet } from "../../calibration/sheet/read-sheet.ts";
 import { callout, live } from "../../workbench/shell/cells.ts";
 import type { Content } from "../../reports/html.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
 import { dropZone } from "../../workbench/shell/files.ts";
 import { button } from "../../workbench/shell/inputs.ts";
 import { liveJob, progressBar } from "../../workbench/shell/job.ts";
-import { fitJob, fitPool } from "../../workbench/shell/live-fit.ts";
-import { SHEET_TYPES, uploadedSheet } from "../../workbench/shell/read-upload.ts";
-import { savedSignal } from "../../workbench/shell/storage.ts";
+import { fitJob, fitPool, SHEET_TYPES, uploadedSheet } from "../../workbench/shell/live-fit.ts";
+import { savedSignal } from "../../workbench/shell/study.ts";
 
 const others = savedSignal(
   "other-mat",
@@ -23,9 +21,7 @@ const comparison = liveJob(
   () => ({ request: fitJob.result.value?.request, texts: others.value }),
   async ({ request, texts }, { signal }): Promise<SheetComparison | null> => {
     if (request === undefined || texts.length === 0) return null;
-    const { sheets: first, profile, options } = request;
-    const second = texts.map(({ text, file }) => readSheet(text, file));
-    return fitPool.run("compareSheets", { first, second, profile, options }, { signal });
+    return fitPool.run("compareMats", { request, others: texts }, { signal });
   },
 );
 
@@ -37,7 +33,7 @@ export const twoMatsCell: Content = [
       multiple: true,
       onFiles: async (files) => (others.value = await Promise.all(files.map(uploadedSheet))),
     },
-    "Drop the other mat’s sheets here. They are fitted on their own, and never mixed with yours.",
+    "Drop the other mat’s sheets here. They are fitted on their own, and never mixed with yours. No constant is fixed in either fit.",
     button("Clear", () => (others.value = []), { disabled: () => others.value.length === 0 }),
   ),
   progressBar(comparison, "Fitting both"),

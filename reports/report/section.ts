@@ -7,6 +7,7 @@ import type {
   ProfileInterval,
 } from "../../calibration/fit/result.ts";
 import type { Profile } from "../../calibration/profile/profile.ts";
+import type { Study } from "../../calibration/study/study.ts";
 import type { Figure } from "../figure.ts";
 import type { Content } from "./html.ts";
 
@@ -31,6 +32,8 @@ export interface ReportInput {
   readonly profileFile?: string;
   /** The sheets are the bundled ones, so the command names none. */
   readonly bundled?: boolean;
+  /** The study that was fitted. The report carries it, as the one file that reproduces it. */
+  readonly study?: Study;
 }
 
 export interface SectionContext extends ReportInput {

@@ -1,10 +1,16 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { MOST_PROFILE_BYTES, parseProfile } from "../../calibration/profile/parse.ts";
+import { EDIT_SCHEMA } from "../../calibration/study/edits.ts";
+import { checkStudy, MOST_STUDY_BYTES } from "../../calibration/study/study.ts";
 import { currentRevision, readProfile, undoProfile, writeProfile } from "../store/profile-store.ts";
+import { studyFiles } from "../store/study-files.ts";
 import { pathOf, readJson, Refusal, sendJson, type Handler } from "./http.ts";
 
-/** Polled, because a watch on the file is lost when a write replaces it, and cannot start before it exists. */
+/** Polled, because a watch on a file is lost when a write replaces it, and cannot start before it exists. */
 const POLL_EVERY_MS = 200;
+
+/** `id` is the study that the path names. */
+type Route = (request: IncomingMessage, response: ServerResponse, id: string) => void | Promise<void>;
 
 async function readChange(request: IncomingMessage): Promise<{ profile?: unknown; revision: string }> {
   const body = (await readJson(request, MOST_PROFILE_BYTES)) as {
@@ -15,14 +21,14 @@ async function readChange(request: IncomingMessage): Promise<{ profile?: unknown
   throw new Refusal(400, 'The body needs the "revision" that GET api/profile gave.');
 }
 
-function streamRevisions(file: string, response: ServerResponse): void {
+function streamRevisions(response: ServerResponse, revisionNow: () => string): void {
   let sent: string | undefined;
   function announce(): void {
     let revision = "unreadable";
     try {
-      revision = currentRevision(file);
+      revision = revisionNow();
     } catch {
-      // The page hears of a change, and learns the reason when it asks for the profile.
+      // The page hears of a change, and learns the reason when it asks for a new copy.
     }
     if (revision !== sent) response.write(`data: ${revision}\n\n`);
     sent = revision;
@@ -33,9 +39,10 @@ function streamRevisions(file: string, response: ServerResponse): void {
   announce();
 }
 
-/** The routes under api/. They reach one file, which no request can choose. */
-export function profileApi(file: string): Handler {
-  const routes: Readonly<Record<string, Readonly<Record<string, Handler>>>> = {
+/** The routes under api/. They reach one profile, which no request can choose, and the folder of its studies. */
+export function apiFor(file: string): Handler {
+  const studies = studyFiles(file);
+  const routes: Readonly<Record<string, Readonly<Record<string, Route>>>> = {
     "/api/profile": {
       GET: (_, response) => sendJson(response, 200, readProfile(file)),
       async PUT(request, response) {
@@ -50,13 +57,33 @@ export function profileApi(file: string): Handler {
         sendJson(response, 200, await undoProfile(file, revision));
       },
     },
-    "/api/events": { GET: (_, response) => streamRevisions(file, response) },
+    "/api/events": { GET: (_, response) => streamRevisions(response, () => currentRevision(file)) },
+    "/api/studies": { GET: async (_, response) => sendJson(response, 200, await studies.list()) },
+    "/api/studies/ID": {
+      GET: async (_, response, id) => sendJson(response, 200, await studies.load(id)),
+      async PUT(request, response, id) {
+        await studies.create(id, checkStudy(await readJson(request, MOST_STUDY_BYTES), "The new study"));
+        sendJson(response, 200, { id });
+      },
+    },
+    "/api/studies/ID/edits": {
+      async POST(request, response, id) {
+        const { data } = EDIT_SCHEMA.safeParse(await readJson(request, MOST_STUDY_BYTES));
+        if (data === undefined) throw new Refusal(400, "The body is not an edit of a study.");
+        sendJson(response, 200, await studies.edit(id, data));
+      },
+    },
+    "/api/studies/ID/events": {
+      GET: (_, response, id) => streamRevisions(response, () => studies.revision(id)),
+    },
   };
   return (request, response) => {
-    const methods = routes[pathOf(request)];
+    const path = pathOf(request);
+    const studyId = /(?<=^\/api\/studies\/)[^/]+/;
+    const methods = routes[path.replace(studyId, "ID")];
     if (methods === undefined) throw new Refusal(404, "There is no such route.");
     const handle = methods[request.method ?? ""];
-    if (handle !== undefined) return handle(request, response);
+    if (handle !== undefined) return handle(request, response, studyId.exec(path)?.[0] ?? "");
     response.setHeader("Allow", Object.keys(methods).join(", "));
     throw new Refusal(405, `This route takes ${Object.keys(methods).join(" or ")}.`);
   };

@@ -8,7 +8,7 @@ export interface Site {
   close(): Promise<void>;
 }
 
-/** Tells a page that the profile routes exist. Without it, a page keeps its profiles in the browser. */
+/** Tells a page that the routes under api/ exist. Without it, a page keeps its studies in the browser. */
 export function markAsServed(html: string): string {
   return html.replace(/<head\b[^>]*>/i, '$&<meta name="winkbench-server" content="1">');
 }
@@ -67,5 +67,26 @@ export async function readJson(request: IncomingMessage, limit: number): Promise
     return JSON.parse(body.toString("utf8"));
   } catch {
     throw new Refusal(400, "The body is not valid JSON.");
+  }
+}
+
+/** Any port will do, so that a tunnel to another one works. */
+const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
+
+/**
+ * Loopback keeps other machines out, but not other sites in the user's own browser.
+ * One that points its name at 127.0.0.1 shows in Host; one that calls us directly shows in Origin,
+ * or, when it loads a script or an image, in Sec-Fetch-Site.
+ */
+export function refuseStrangers({ headers, method }: IncomingMessage): void {
+  const host = headers.host ?? "";
+  if (!LOOPBACK_HOST.test(host)) {
+    throw new Refusal(403, "This server answers only to localhost and 127.0.0.1.");
+  }
+  const foreignOrigin = headers.origin !== undefined && headers.origin !== `http://${host.toLowerCase()}`;
+  const followsLink = method === "GET" && headers["sec-fetch-mode"] === "navigate";
+  const foreignSite = ["cross-site", "same-site"].includes(headers["sec-fetch-site"] ?? "");
+  if (foreignOrigin || (foreignSite && !followsLink)) {
+    throw new Refusal(403, "This server answers only its own pages.");
   }
 }

@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { Conflict } from "../../calibration/study/history.ts";
 import { InputError, isInputError, messageOf } from "../../engine/input-error.ts";
 import { errorCode } from "../store/files.ts";
 import { StaleError } from "../store/profile-store.ts";
-import { profileApi } from "./api.ts";
-import { refuseStrangers } from "./guard.ts";
-import { pathOf, Refusal, sendJson, type Handler, type Site } from "./http.ts";
+import { NoSuchStudy } from "../store/study-files.ts";
+import { apiFor } from "./api.ts";
+import { pathOf, Refusal, refuseStrangers, sendJson, type Handler, type Site } from "./http.ts";
 
 const LOOPBACK = "127.0.0.1";
 
@@ -30,7 +31,7 @@ export async function startServer({
 }: ServerOptions): Promise<RunningServer> {
   const server = createServer();
   const site = await openSite(server);
-  const api = profileApi(profileFile);
+  const api = apiFor(profileFile);
   server.on("request", (request, response) => void answer(request, response, api, site.handle));
   async function close(): Promise<void> {
     server.close();
@@ -84,6 +85,7 @@ async function answer(
 
 function statusOf(error: unknown): number {
   if (error instanceof Refusal) return error.status;
-  if (error instanceof StaleError) return 409;
+  if (error instanceof NoSuchStudy) return 404;
+  if (error instanceof StaleError || error instanceof Conflict) return 409;
   return isInputError(error) ? 422 : 500;
 }

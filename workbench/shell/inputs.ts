@@ -4,7 +4,7 @@ import { displayUnitOf } from "../../calibration/display.ts";
 import { CONSTANT_SPECS, type ConstantName } from "../../engine/constants.ts";
 import { html, type Content } from "../../reports/html.ts";
 import { live } from "./cells.ts";
-import { attempt } from "./notify.ts";
+import { attempt, clearOutcomes } from "./notify.ts";
 
 /** What an input reads and writes: a signal, a `field` of one, or a value that is `given`. */
 export interface State<T> {
@@ -38,6 +38,19 @@ export function field<T extends object, Key extends keyof T>(whole: State<T>, ke
     (value) => (whole.value = { ...whole.value, [key]: value }),
   );
 }
+
+/** The box whose text has been typed and not yet entered. Leaving it enters it. */
+export const typingIn = signal<HTMLInputElement | null>(null);
+addEventListener(
+  "input",
+  ({ target }) => {
+    if (target instanceof HTMLInputElement && ["text", "number"].includes(target.type))
+      typingIn.value = target;
+  },
+  true,
+);
+addEventListener("change", () => (typingIn.value = null));
+addEventListener("focusout", () => (typingIn.value = null));
 
 /** `name` is the accessible name, and the key by which `live` keeps the focus. */
 function styled(form: HTMLFormElement, look: string, name: string): HTMLFormElement {
@@ -199,9 +212,11 @@ export function textInput(
 ): HTMLFormElement {
   const form = styled(Inputs.text({ label, type }), "typed", label);
   const box = form.querySelector("input")!;
-  box.addEventListener("change", () => (state.value = box.value));
+  // A date counts as changed at every digit of its year.
+  if (type === "date") [box.min, box.max] = ["1900-01-01", "9999-12-31"];
+  box.addEventListener("change", () => box.validity.valid && (state.value = box.value));
   const text = computed(() => state.value);
-  effect(() => void (box.value = text.value));
+  effect(() => void (box.value === text.value || (box.value = text.value)));
   return form;
 }
 
@@ -259,6 +274,11 @@ interface ButtonOptions {
   readonly name?: string;
 }
 
+/** Pressing a button enters what was being typed. If that moves the button, the click must still reach it. */
+function holdClick({ currentTarget, pointerId }: PointerEvent): void {
+  if (typingIn.peek() !== null) (currentTarget as Element).setPointerCapture(pointerId);
+}
+
 /** A failure of the action is shown to the user. */
 export function button(label: string, action: () => unknown, options: ButtonOptions = {}): HTMLButtonElement {
   const { look, disabled = false, name } = options;
@@ -267,7 +287,8 @@ export function button(label: string, action: () => unknown, options: ButtonOpti
     class=${look}
     aria-label=${name}
     data-focus=${name ?? label}
-    onclick=${() => void attempt(action)}
+    onclick=${() => (clearOutcomes(), void attempt(action))}
+    onpointerdown=${holdClick}
   >
     ${label}
   </button>`;

@@ -16,6 +16,8 @@ export interface Job<Result> {
   /** The share done, or null when idle. */
   readonly progress: ReadonlySignal<number | null>;
   start(work: (context: JobContext<Result>) => Promise<Result | null>): void;
+  /** Resolves when no run is going. */
+  idle(): Promise<void>;
   cancel(): void;
   /** Runs the last work again. */
   retry(): void;
@@ -63,6 +65,12 @@ export function createJob<Result>(): Job<Result> {
     problem,
     progress,
     start: (work) => void run(work),
+    idle: () =>
+      new Promise((resolve) => {
+        const stop = progress.subscribe(
+          (share) => share === null && queueMicrotask(() => (stop(), resolve())),
+        );
+      }),
     cancel,
     retry: () => retry(),
     clear: () => (cancel(), show(null, null, null)),

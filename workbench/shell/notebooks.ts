@@ -53,7 +53,13 @@ export const NOTEBOOKS = [
     page: "constants",
     name: "Constants",
     question: "Where does each number come from?",
-    summary: "Every value with its label and source. Switch, compare and edit profiles.",
+    summary: "Every value with its label and source. Edit the equipment, and compare profiles.",
+  },
+  {
+    page: "studies",
+    name: "Studies",
+    question: "Where is each mat’s work kept?",
+    summary: "One study for each mat: its constants over a term, its history, and one file to hand over.",
   },
 ] as const satisfies readonly NotebookEntry[];
 

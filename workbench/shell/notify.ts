@@ -27,9 +27,19 @@ function show(message: string, tone: "good" | "problem", actions: readonly Actio
   return dismiss;
 }
 
+/** How earlier actions turned out. */
+const outcomes: (() => void)[] = [];
+
+/** Call it as a new action starts, so that "Nothing was written" cannot stand beside a later "Written". */
+export function clearOutcomes(): void {
+  for (const dismiss of outcomes.splice(0)) dismiss();
+}
+
 /** Good news, which goes away by itself. */
 export function notify(message: string): void {
-  setTimeout(show(message, "good", []), GOOD_NEWS_MS);
+  const dismiss = show(message, "good", []);
+  outcomes.push(dismiss);
+  setTimeout(dismiss, GOOD_NEWS_MS);
 }
 
 /** Bad news, which stays until it is dismissed or the returned function is called. */
@@ -45,7 +55,7 @@ export async function attempt(action: () => unknown): Promise<void> {
   try {
     await action();
   } catch (error) {
-    if (!isCancellation(error)) complain(error);
+    if (!isCancellation(error)) outcomes.push(complain(error));
   }
 }
 
@@ -63,7 +73,7 @@ export function holdsRefusal(container: Element): boolean {
 /** Asks before acting. Resolves true on the named button, and false on Cancel or Escape. */
 export function confirmed(title: string, content: Content, action: string): Promise<boolean> {
   const dialog: HTMLDialogElement = html<HTMLDialogElement>`<dialog aria-label=${title}>
-    <form method="dialog" onsubmit=${(event: Event) => holdsRefusal(dialog) && event.preventDefault()}>
+    <form method="dialog" onsubmit=${() => !holdsRefusal(dialog)}>
       <h2>${title}</h2>
       ${content}
       <div class="buttons">

@@ -5,10 +5,12 @@ import "./styles/theme.css";
 import "./styles/page.css";
 import "./styles/controls.css";
 import "./styles/cells.css";
+import { misfitNotices } from "../../calibration/profile/profile.ts";
 import { html, type Content } from "../../reports/html.ts";
-import { profile } from "./active-profile.ts";
-import { live } from "./cells.ts";
+import { callout, live } from "./cells.ts";
+import { given, select } from "./inputs.ts";
 import { NOTEBOOKS, type PageName } from "./notebooks.ts";
+import { profile, studies, studyId, switchTo } from "./study.ts";
 
 interface PageOptions {
   readonly page: PageName;
@@ -29,6 +31,7 @@ export function notebook({ page, title, lead, wide }: PageOptions, ...cells: rea
     <main id="notebook" class=${wide ? "wide" : null}>
       <h1>${title ?? NOTEBOOKS[index]?.question}</h1>
       ${lead ? html`<p class="lead">${lead}</p>` : null}
+      ${live(misfits)}
       ${cells}
     </main>
     <footer class="site-footer">
@@ -46,15 +49,26 @@ function header(page: PageName): Element {
         >${entry.name}</a
       >`,
   );
-  const activeProfile = live(
-    () =>
-      html`<a class="active-profile" href="constants.html" title="The profile that the engine plays by">
-        <span>Profile</span> ${profile.value.name}${profile.value.model === "air" ? " (in air)" : ""}
-      </a>`,
-  );
   return html`<header class="site-header">
     <a class="brand" href="index.html">winkbench</a>
     <nav aria-label="Notebooks">${links}</nav>
-    ${activeProfile}
+    ${live(studySwitch)}
   </header>`;
+}
+
+function misfits(): Content {
+  const notices = misfitNotices(profile.value).map((notice) => html`<p>${notice}</p>`);
+  return notices.length === 0 ? null : callout("warning", notices, "The model did not fit this study’s rows");
+}
+
+function studySwitch(): Content {
+  const choices = studies.value
+    .filter(({ id, archived }) => !archived || id === studyId)
+    .map(({ id, name }) => [id, name] as const);
+  const inAir = profile.value.model === "air" ? html`<span>in air</span>` : null;
+  const chooser =
+    choices.length > 1
+      ? select(given(studyId, switchTo), "Study", choices)
+      : html`<a href="studies.html"><span>Study</span> ${choices[0]?.[1]}</a>`;
+  return html`<div class="current-study">${chooser}${inAir}</div>`;
 }

@@ -20,14 +20,14 @@ export function historyFolder(profileFile: string): string {
   return `${profileFile}.history`;
 }
 
-export function createHistory(folder: string): void {
+export function makeIgnoredFolder(folder: string): void {
   makeFolders(folder);
   // The folder hides itself, so it stays out of any repository that the profile is in.
   if (!fs.existsSync(join(folder, ".gitignore"))) fs.writeFileSync(join(folder, ".gitignore"), "*\n");
 }
 
 /** Oldest first. */
-function allSteps(folder: string): Step[] {
+export function allSteps(folder: string): Step[] {
   let names: string[] = [];
   try {
     names = fs.readdirSync(folder);

@@ -20,6 +20,13 @@ export function defaultProfileFile(): string {
   return IS_CHECKOUT ? join(PACKAGE_ROOT, "engine", "constants.json") : resolve("winkbench.json");
 }
 
+/** Each profile has studies of its own, so that serving another mat's profile never shows this mat's sheets. */
+export function studiesFolder(profileFile: string): string {
+  return IS_CHECKOUT && resolve(profileFile) === defaultProfileFile()
+    ? join(PACKAGE_ROOT, "studies")
+    : `${resolve(profileFile)}.studies`;
+}
+
 export function packageVersion(): string {
   return (JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8")) as { version: string })
     .version;

@@ -5,7 +5,15 @@ import { MOST_PROFILE_BYTES, parseProfile, serialiseProfile } from "../../calibr
 import { priorProfile, type Profile } from "../../calibration/profile/profile.ts";
 import { InputError, isInputError } from "../../engine/input-error.ts";
 import { errorCode, explainFault, followLinks, readUpTo, shownPath, writeAtomically } from "./files.ts";
-import { createHistory, fileStep, historyFolder, lastStep, tidyHistory, type Step } from "./history.ts";
+import {
+  allSteps,
+  makeIgnoredFolder,
+  fileStep,
+  historyFolder,
+  lastStep,
+  tidyHistory,
+  type Step,
+} from "./history.ts";
 import { withLock } from "./lock.ts";
 
 export interface StoredProfile {
@@ -89,6 +97,22 @@ export async function undoProfile(file: string, revision: string): Promise<Store
   });
 }
 
+/** The profiles that undoing would go back through, oldest first. */
+export function earlierProfiles(file: string, revision: string): Profile[] {
+  const profiles: Profile[] = [];
+  for (const step of allSteps(historyFolder(followLinks(file))).reverse()) {
+    if (step.after !== revision) break;
+    try {
+      profiles.unshift(storedFrom(file, step.before === NO_FILE ? null : earlierBytes(step)).profile);
+    } catch (error) {
+      if (isInputError(error)) break;
+      throw error;
+    }
+    revision = step.before;
+  }
+  return profiles;
+}
+
 function stepToUndo(file: string, revision: string): Step {
   const step = lastStep(historyFolder(followLinks(file)), revision);
   if (step === undefined) throw new InputError(`There is nothing to undo in ${shownPath(file)}.`);
@@ -124,7 +148,7 @@ async function change(
   try {
     requireRevision(file, revision);
     const history = historyFolder(followLinks(file));
-    createHistory(history);
+    makeIgnoredFolder(history);
     return await withLock(history, () => {
       const bytes = requireRevision(file, revision);
       tidyHistory(history, revision);

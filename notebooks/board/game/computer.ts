@@ -4,7 +4,7 @@ import { turnOf } from "../../../engine/game/view.ts";
 import { playDecision, type Decision } from "../../../engine/opponent/opponent.ts";
 import { browserPool } from "../../../workbench/pool/browser.ts";
 import type * as GameTasks from "../../../workbench/pool/tasks/game.ts";
-import { constants } from "../../../workbench/shell/active-profile.ts";
+import { constants } from "../../../workbench/shell/study.ts";
 import { complain, isCancellation, notify } from "../../../workbench/shell/notify.ts";
 import {
   advance,

@@ -1,6 +1,6 @@
 import { computed, effect } from "@preact/signals-core";
 import { SIZE_NAMES } from "../../../engine/game/shots.ts";
-import { constants } from "../../../workbench/shell/active-profile.ts";
+import { constants } from "../../../workbench/shell/study.ts";
 import { live } from "../../../workbench/shell/cells.ts";
 import { fileButton } from "../../../workbench/shell/files.ts";
 import { html } from "../../../reports/html.ts";

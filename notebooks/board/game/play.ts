@@ -8,7 +8,7 @@ import { DEFAULT_HAND } from "../../../engine/hand.ts";
 import { polar } from "../../../engine/rules/placing.ts";
 import { distance, pieceOf, type Piece, type Status } from "../../../engine/rules/table.ts";
 import type { ShotOutcome, Stroke } from "../../../engine/scene.ts";
-import { constants } from "../../../workbench/shell/active-profile.ts";
+import { constants, savedSignal } from "../../../workbench/shell/study.ts";
 import { notify } from "../../../workbench/shell/notify.ts";
 import { Aim } from "../session/aim.ts";
 import { bearingOf } from "../session/targets.ts";
@@ -19,7 +19,6 @@ import { savedSettings, type Session, freshSeed } from "../session/session.ts";
 import { Projector } from "../session/projector.ts";
 import { z } from "zod";
 import { loadGame, saveGame } from "../../../engine/game/saved-game.ts";
-import { savedSignal } from "../../../workbench/shell/storage.ts";
 
 const TICK_MS = 250;
 

@@ -6,7 +6,7 @@ import { seatCount, type ParlourSetup } from "../../../engine/rules/parlour/stat
 import { TIMED_MINUTES, type TournamentSetup } from "../../../engine/rules/tournament/state.ts";
 import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
-import { constants } from "../../../workbench/shell/active-profile.ts";
+import { constants } from "../../../workbench/shell/study.ts";
 import { live } from "../../../workbench/shell/cells.ts";
 import { type Content, html } from "../../../reports/html.ts";
 import { confirmed } from "../../../workbench/shell/notify.ts";

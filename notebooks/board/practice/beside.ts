@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals-core";
 import { live, provenanceBadge } from "../../../workbench/shell/cells.ts";
 import { type Content, html } from "../../../reports/html.ts";
 import type * as LiveFit from "../../../workbench/shell/live-fit.ts";
-import { otherProfiles } from "../../../workbench/shell/profile-library.ts";
+import { otherProfiles } from "../../../workbench/shell/study.ts";
 import type { Profile } from "../../../calibration/profile/profile.ts";
 import { given, select } from "../../../workbench/shell/inputs.ts";
 import { reenact } from "./drills.ts";

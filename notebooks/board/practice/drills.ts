@@ -3,7 +3,7 @@ import {
   PRACTICE_HASH,
   type PracticeShot,
 } from "../../../workbench/shell/practice-link.ts";
-import { constants } from "../../../workbench/shell/active-profile.ts";
+import { constants } from "../../../workbench/shell/study.ts";
 import { bearingOf } from "../session/targets.ts";
 import { POT_CENTRE } from "../position.ts";
 import { reenactment, type MeasuredShot } from "./ghosts.ts";

@@ -5,7 +5,7 @@ import { SEATS } from "../../../engine/rules/tournament/state.ts";
 import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
 import { WINK_SIZES, type WinkSize } from "../../../engine/wink.ts";
-import { constants } from "../../../workbench/shell/active-profile.ts";
+import { constants } from "../../../workbench/shell/study.ts";
 import { live } from "../../../workbench/shell/cells.ts";
 import { type Content, html } from "../../../reports/html.ts";
 import {

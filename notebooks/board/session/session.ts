@@ -2,7 +2,7 @@ import type { ReadonlySignal, Signal } from "@preact/signals-core";
 import { z } from "zod";
 import type { Stroke } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
-import { savedSignal } from "../../../workbench/shell/storage.ts";
+import { savedSignal } from "../../../workbench/shell/study.ts";
 import type { Aim } from "./aim.ts";
 import type { Position } from "../position.ts";
 import type { Projector } from "./projector.ts";

@@ -1,12 +1,58 @@
-import { fitSheets } from "../../../calibration/fit/fit.ts";
+import type { FitResult, SheetComparison } from "../../../calibration/fit/result.ts";
+import { readSheet, sheetText } from "../../../calibration/sheet/read-sheet.ts";
+import type { Sheet } from "../../../calibration/sheet/row.ts";
+import { readTable } from "../../../calibration/sheet/table.ts";
+import { compareSheets } from "../../../calibration/diagnosis/compare-sheets.ts";
 import type { FitRequest } from "../../../calibration/fit/prepare.ts";
-import type { FitResult } from "../../../calibration/fit/result.ts";
+import {
+  fitTogether,
+  readStudy,
+  UnreadableSheets,
+  type StudyInputs,
+} from "../../../calibration/study/fit-study.ts";
+import { sha256Of } from "../../../calibration/text/hash.ts";
+import { isInputError } from "../../../engine/input-error.ts";
 
-export { compareSheets } from "../../../calibration/diagnosis/compare-sheets.ts";
 export { bootstrapBatch } from "../../../calibration/intervals/bootstrap.ts";
 export { contour } from "../../../calibration/intervals/contour.ts";
 export { profileInterval } from "../../../calibration/intervals/profile-interval.ts";
+export { fitDays } from "../../../calibration/study/fit-study.ts";
 
-export function fit({ sheets, profile, options }: FitRequest): FitResult {
-  return fitSheets(sheets, profile, options);
+type Refusal = { readonly problem: string; readonly badCells: UnreadableSheets["badCells"] };
+
+/** A refusal is returned and not thrown, because an error loses its list of cells on its way out of a worker. */
+export function fitStudy(study: StudyInputs): { sheets: Sheet[]; result: FitResult } | Refusal {
+  try {
+    const sheets = readStudy(study);
+    return { sheets, result: fitTogether(sheets, study) };
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    return { problem: error.message, badCells: error instanceof UnreadableSheets ? error.badCells : {} };
+  }
+}
+
+/** Refuses a file that holds no table. Bad cells are let in, to be mended in the editor. */
+export async function readUpload({
+  bytes,
+  file,
+}: {
+  bytes: Uint8Array;
+  file: string;
+}): Promise<{ text: string; sha256: string; notices: string[] }> {
+  const { text, notices } = await sheetText(bytes, file);
+  readTable(text, file);
+  return { text, sha256: sha256Of(bytes), notices: notices.map(({ message }) => message) };
+}
+
+/** Constants that are fixed or freed for one mat say nothing of another, so neither fit holds any. */
+export function compareMats({
+  request,
+  others,
+}: {
+  request: FitRequest;
+  others: readonly { file: string; text: string }[];
+}): SheetComparison {
+  const second = others.map(({ text, file }) => readSheet(text, file));
+  const options = { ...request.options, fix: undefined, free: undefined };
+  return compareSheets({ first: request.sheets, second, profile: request.profile, options });
 }
