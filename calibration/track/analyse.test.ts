@@ -77,12 +77,14 @@ describe("a filmed shot", () => {
     expect(codes(analysis)).toEqual(["no-release"]);
   });
 
-  it("keeps its launch speed in air, where the profile has drag", () => {
+  it("keeps its launch speed in air, whether or not the profile has drag", () => {
     const air = { ...PRIOR_CONSTANTS, model: "air" };
     const launch = { ...LAUNCH, speed: 2.6 };
     const track = film(flightMotion(launch, air), { fps: 240, after: 0.5, noise: 1.5e-4, rim: 0.011 });
     expectLaunch(analyseTrack(track, {}, air), launch);
-    expect(codes(analyse(track))).toContain("not-ballistic");
+    const unaware = analyse(track);
+    expectLaunch(unaware, launch);
+    expect(unaware.dragCoefficient.value).toBeCloseTo(air.dragCoefficient, 1);
   });
 
   it("is measured from clicks in a tilted picture, given the scale and a plumb line", () => {
@@ -272,7 +274,7 @@ describe("faults in a track", () => {
 
   it.each([
     ["rest", () => ({ x: 0, y: 0 })],
-    ["a slide", (time) => ({ x: time - time ** 2, y: 0 })],
+    ["a steady roll", (time) => ({ x: time, y: 0 })],
     ["a straight climb", (time) => ({ x: time, y: time / 2 })],
     ["a wheel's rim", (time) => ({ x: 0.1 * Math.cos(30 * time), y: 0.1 * Math.sin(30 * time) })],
   ])("passes no flight in %s", (_, motion) => {
@@ -425,7 +427,7 @@ describe("rows for the fit", () => {
 
   it("carry a ruler's error, which gravity reveals", () => {
     const [row] = trackRows([analyse(moved(clip(), ({ x, y }) => ({ x: 1.03 * x, y: 1.03 * y })))]);
-    expect(row.measured.speed.sd / row.measured.speed.value).toBeCloseTo(0.03, 2);
+    expect(row.measured.speed.shared.scale / row.measured.speed.value).toBeCloseTo(-0.03, 2);
   });
 
   it("are excluded, with the reason, when the track is suspect", () => {

@@ -1,128 +1,241 @@
-import { range } from "d3";
-import { FITTED_SPECS, type Constants } from "../../engine/constants.ts";
-import { spinRatio } from "../../engine/laws/launch.ts";
-import { winkOf } from "../../engine/wink.ts";
-import { fitArc, positionAt, type Arc } from "./arc.ts";
-import { impactsAfter } from "./bounces.ts";
-import { withoutDrag } from "./drag.ts";
-import { gravityWarnings } from "./gravity.ts";
-import { landingsOf } from "./landings.ts";
-import { inSiUnits, rawMeasures } from "./measures.ts";
-import { extentOf, soundSamples, type Path } from "./path.ts";
-import { slopeAt } from "./polynomial.ts";
-import type { Premises } from "./premises.ts";
-import { rampWarnings, shapeWarnings } from "./shape.ts";
-import { spinOf, type SpinContext } from "./spin.ts";
+/** One flight: where it starts, and its launch once the air and the camera's roll are taken out of its points. */
+import { GRAVITY, type Constants } from "../../engine/constants.ts";
+import { dragPerMetre, flightAtTime } from "../../engine/laws/flight.ts";
+import type { Wink } from "../../engine/wink.ts";
 import {
-  warning,
-  type FlightMeasures,
-  type Segment,
-  type TrackAnalysis,
-  type TrackSettings,
-  type TrackWarning,
-} from "./track.ts";
-import { fitTurning } from "./turning.ts";
+  closestApproach,
+  distance,
+  durationOf,
+  fallOf,
+  fitArc,
+  fitAxis,
+  fitCurve,
+  missAtClosest,
+  positionAt,
+  sizeOf,
+  soundSamples,
+  velocityAt,
+  type Arc,
+  type Path,
+} from "./path.ts";
+import { accelerationOf, estimate, slopeAt, withAcceleration, type Polynomial } from "./polynomial.ts";
+import type { Scales } from "./scale.ts";
+import type { Estimate, Position, Sample, Segment } from "./track.ts";
 
-export interface FlightContext {
+export interface Flight {
   readonly path: Path;
-  readonly segments: readonly Segment[];
-  readonly rimSpan: number | null;
-  readonly premises: Premises;
-  readonly settings: TrackSettings;
+  /** Fitted to the points as they are. */
+  readonly seen: Arc;
+  /** Shot from rest, let go from rest, or already in the air. */
+  readonly start: "release" | "drop" | "first point";
+  /** The points that show where it lay before, and afterwards. Either may be empty. */
+  readonly lay: readonly Sample[];
+  readonly landed: readonly Sample[];
+  /** How far along the path the attitudes put the release from where the positions do, if they clearly differ. */
+  readonly releaseSlip?: number;
+  /** Null where nothing tells the flight's real size, so that drag cannot be worked out. */
+  readonly air: Air | null;
+}
+
+export interface Air {
   readonly constants: Constants;
+  readonly wink: Wink;
+  readonly metresPerUnit: number;
 }
 
-/** `start`, `curves` and the bounces' times are still in frames and the file's lengths. */
-export type MeasuredFlight = FlightMeasures &
-  Pick<TrackAnalysis, "start" | "curves" | "bounces" | "spinCandidates" | "warnings">;
+/** What acts on a flight's points besides its launch. */
+export interface Conditions extends Scales {
+  readonly dragCoefficient: number;
+  /** Radians by which the picture is turned anticlockwise. */
+  readonly roll: number;
+  /** Gravity in the file's lengths a frame squared, where a batch gives it. Otherwise each arc has its own. */
+  readonly fall: number | null;
+}
 
-const CURVE_POINTS = 48;
+/** Only the last of the rest counts: the squidger may have nudged the wink before that. */
+const REST_POINTS = 12;
+/** How far the flight, followed back, may pass from the place of rest, as a share of its own length. */
+const RELEASE_MISS = 0.05;
+/** Under the squidger a wink sinks and creeps by this share of its flight, which a sharp track shows as movement. */
+const CREEP = 0.015;
 
-const NO_X = warning(
-  "doubt",
-  "no-x",
-  "The track has no x, so speed and elevation are those of the rise alone. Export x too, or choose its column.",
-);
-
-export function measureFlight(context: FlightContext, index: number): MeasuredFlight {
-  const { path, segments, premises, settings } = context;
-  const seen = fitArc(soundSamples(path, segments[index]!), path);
-  const { arc, start } = withoutDrag(seen, segments[index - 1], context);
-  const raw = rawMeasures(start);
-  const time = start.timeOf(start.fits);
-  const impacts = impactsAfter(seen, segments.slice(index + 1), path);
-  const end = seen.samples.at(-1)!.time;
-  const landing =
-    impacts[0]?.time ??
-    (segments[index + 1] ? end + 0.5 : Math.max(end, time + (raw.flightTime?.value ?? 0)));
-  // The midpoint of two ends is out by σ/√2, and their direction by σ·√2 over their span.
-  const angleNoise = context.rimSpan
-    ? (Math.SQRT2 * Math.hypot(path.noise.x, path.noise.y)) / context.rimSpan
-    : 0;
-  const spin = spinOf(
-    fitTurning(seen.samples, angleNoise),
-    spinContext(context, seen, raw.speed.value, landing - time),
-    settings,
-  );
-  const { first, last } = segments[index]!;
-  const beside = [path.samples.slice(0, first).reverse(), path.samples.slice(last + 1)];
-  const misshapen = shapeWarnings(arc, path);
-  // A segment that the user cut short goes on along its path, of course.
-  const ramps = misshapen.length > 0 || settings.segments ? [] : rampWarnings(seen, beside, path);
-  const warnings = [...misshapen, ...ramps, ...gravityWarnings(raw.fall, premises), ...spin.warnings];
-  if (!start.isRelease && raw.range) warnings.push(noRelease(seen, segments[index - 1], path));
-  if (raw.range && extentOf(seen.samples, "x") === 0) warnings.push(NO_X);
-  const landings = landingsOf(impacts, settings, premises.metresPerUnit, angleNoise);
-  const ends = [...impacts.slice(1).map((impact) => impact.time), impacts.at(-1)?.after.samples.at(-1)!.time];
+export function flightOf(path: Path, segments: readonly Segment[], index: number, air: Air | null): Flight {
+  const samples = soundSamples(path, segments[index]!);
+  const [before, after] = [segments[index - 1], segments[index + 1]];
+  const latest = before ? soundSamples(path, before).slice(-REST_POINTS) : [];
+  const isStill = before?.kind === "rest" || (latest.length > 3 && sizeOf(latest) < CREEP * sizeOf(samples));
+  const start =
+    isStill && latest.length > 0 ? startFrom(latest, fitCurve(samples, path), path) : "first point";
   return {
-    ...inSiUnits(raw, spin.rate, premises),
-    start: { ...positionAt(arc, time), time, isRelease: start.isRelease },
-    curves: [
-      curveOf(seen, time, impacts[0]?.time ?? end),
-      ...impacts.map((impact, at) => curveOf(impact.after, impact.time, ends[at]!)),
-    ],
-    bounces: landings.bounces,
-    spinCandidates: spin.candidates,
-    warnings: [...warnings, ...landings.warnings],
+    path,
+    seen: fitArc(samples, path),
+    start,
+    lay: start === "first point" ? [] : latest,
+    landed: after?.kind === "rest" ? soundSamples(path, after).slice(0, REST_POINTS) : [],
+    air,
   };
 }
 
-function noRelease({ samples }: Arc, before: Segment | undefined, path: Path): TrackWarning {
-  const earlier = before?.kind === "other" ? soundSamples(path, before) : [];
-  if (earlier.some((sample) => sample.y > samples[0]!.y + extentOf(samples, "y") / 2)) {
-    const message =
-      "The wink was higher before this arc, so it may be a bounce, after a flight too short to measure. Film faster.";
-    return warning("doubt", "no-release", message);
-  }
-  const message =
-    "No rest precedes the flight, so speed and elevation are those at its first point. For the launch itself, track a frame or two before it.";
-  return warning("note", "no-release", message);
+function placeOf(samples: readonly Sample[], path: Path): Pick<Arc, "x" | "y"> {
+  return { x: fitAxis(samples, "x", 0, path), y: fitAxis(samples, "y", 0, path) };
 }
 
-function curveOf(arc: Arc, from: number, to: number): TrackAnalysis["curves"][number] {
-  return range(CURVE_POINTS + 1).map((step) => {
-    const time = from + ((to - from) * step) / CURVE_POINTS;
-    return { time, ...positionAt(arc, time) };
+function apexTime(y: Polynomial): number {
+  return y.origin - slopeAt(y, y.origin) / accelerationOf(y);
+}
+
+/** The release falls between frames: it is where the flight, followed back, meets the place where the wink lay. */
+function startFrom(lay: readonly Sample[], curve: Arc, path: Path): Flight["start"] {
+  const [first, last] = [curve.samples[0]!, curve.samples.at(-1)!];
+  const place = positionAt(placeOf(lay, path), 0);
+  if (distance(positionAt(curve, apexTime(curve.y)), place) < path.near + sizeOf(lay)) return "drop";
+  const time = closestApproach(curve, place);
+  const { x: across, y: up } = velocityAt(curve, first.time);
+  // Slow frames just after the release can pass for rest, and the other way round.
+  const slack = 1 + path.near / Math.hypot(across, up) + durationOf(curve.samples) / 50;
+  const isBetween = time > lay.at(-1)!.time - slack && time < first.time + slack;
+  const isClose = missAtClosest(curve, place) < path.near + RELEASE_MISS * distance(first, last);
+  return isBetween && isClose ? "release" : "first point";
+}
+
+function levelled(samples: readonly Sample[], roll: number): Sample[] {
+  const [cos, sin] = [Math.cos(roll), Math.sin(roll)];
+  return samples.map((sample) => ({
+    ...sample,
+    x: sample.x * cos + sample.y * sin,
+    y: sample.y * cos - sample.x * sin,
+  }));
+}
+
+/** Past this share of the speed lost to drag, a second or in all, or these seconds, the scale or the clock is wrong. */
+const PLAUSIBLE = { dragRate: 3.5, loss: 2, duration: 3 };
+
+/** How far the air moves each point of an arc from the parabola that has the arc's velocity at `time`. */
+export function dragOffsets(arc: Arc, time: number, dragCoefficient: number, air: Air | null): Position[] {
+  const none = arc.samples.map(() => ({ x: 0, y: 0 }));
+  if (!air || dragCoefficient === 0) return none;
+  const { wink, metresPerUnit: metres } = air;
+  // The arc's own fall is its clock, so the shape that drag gives it does not rest on the frame rate.
+  const seconds = Math.sqrt((-accelerationOf(arc.y) * metres) / GRAVITY);
+  const { x: across, y: up } = velocityAt(arc, time);
+  const speed = (Math.hypot(across, up) * metres) / seconds;
+  // Followed back in time, a flight is one with the opposite velocity and the opposite drag.
+  const inAir = (way: number): Constants => ({
+    ...air.constants,
+    model: "air",
+    dragCoefficient: way * dragCoefficient,
   });
+  const [onwards, backwards] = [inAir(1), inAir(-1)];
+  const [rate, duration] = [Math.abs(dragPerMetre(onwards, wink)) * speed, durationOf(arc.samples) * seconds];
+  if (!(rate < PLAUSIBLE.dragRate && rate * duration < PLAUSIBLE.loss && duration < PLAUSIBLE.duration))
+    return none;
+  const offsets = arc.samples.map((sample) => {
+    const [way, elapsed] = [sample.time < time ? -1 : 1, Math.abs(sample.time - time) * seconds];
+    const launch = { speed, elevation: Math.atan2(way * up, Math.abs(across)), spin: 0 };
+    const flown = flightAtTime(
+      way > 0 ? onwards : backwards,
+      wink,
+      launch,
+      Math.min(elapsed, PLAUSIBLE.duration),
+    );
+    return {
+      x: way * Math.sign(across) * (flown.distance / metres - (Math.abs(across) * elapsed) / seconds),
+      y: (flown.height + (GRAVITY * elapsed ** 2) / 2) / metres - (way * up * elapsed) / seconds,
+    };
+  });
+  return offsets.every(({ x, y }) => Number.isFinite(x + y)) ? offsets : none;
 }
 
-/** Room for a shot whose offset strays beyond the bound on the mean. */
-const OFFSET_MARGIN = 1.15;
+/** Each round leaves about a tenth of the last one's error. */
+const DRAG_ROUNDS = 3;
 
-function spinContext(
-  { premises, constants, rimSpan }: FlightContext,
-  arc: Arc,
-  speed: number,
-  airTime: number,
-): SpinContext {
-  const wink = winkOf(constants, premises.wink);
-  // The rim is a ruler that no wrong unit can spoil.
-  const metres = rimSpan ? (2 * wink.radius) / rimSpan : premises.metresPerUnit;
-  const ratio = spinRatio(wink, OFFSET_MARGIN * FITTED_SPECS.potOffset.bounds[1]);
-  return {
-    airTime,
-    secondsPerFrame: premises.secondsPerFrame,
-    fastest: metres === null ? null : ratio * speed * metres,
-    forward: rimSpan === null ? 0 : -Math.sign(slopeAt(arc.x, 0)),
+/**
+ * The parabola that a wink would have followed in vacuum, before a level camera, with the velocity that it had at
+ * `timeOf`. A parabola through the points as they are understates a launch in air by 3% to 10%.
+ */
+export function freeArc(
+  samples: readonly Sample[],
+  { path, air }: Flight,
+  { dragCoefficient, roll }: Conditions,
+  fall: Estimate | null,
+  timeOf: (arc: Arc) => number,
+): Arc {
+  const fit = (points: readonly Sample[]): Arc => {
+    const arc = fitArc(points, path);
+    return fall ? { ...arc, y: withAcceleration(arc.y, { value: -fall.value, sd: fall.sd }) } : arc;
   };
+  const level = levelled(samples, roll);
+  let arc = fit(level);
+  for (let round = 0; round < DRAG_ROUNDS && air && dragCoefficient !== 0; round++) {
+    const offsets = dragOffsets(arc, timeOf(arc), dragCoefficient, air);
+    arc = fit(
+      level.map((sample, at) => ({ ...sample, x: sample.x - offsets[at]!.x, y: sample.y - offsets[at]!.y })),
+    );
+  }
+  return arc;
+}
+
+/** In frames and the file's lengths. Those of the whole flight are for vacuum, and null unless it starts upwards. */
+export interface Launched {
+  readonly arc: Arc;
+  readonly time: number;
+  readonly speed: Estimate;
+  readonly elevation: Estimate | null;
+  readonly range: Estimate | null;
+  readonly apex: Estimate | null;
+  readonly flightTime: Estimate | null;
+}
+
+export function launchOf(flight: Flight, conditions: Conditions): Launched {
+  const { seen, start, path } = flight;
+  const lay = levelled(start === "first point" ? seen.samples.slice(0, 1) : flight.lay, conditions.roll);
+  const startOf = (arc: Arc, place: Pick<Arc, "x" | "y">): number => {
+    if (start === "release") return closestApproach(arc, positionAt(place, 0));
+    return start === "drop" ? apexTime(arc.y) : seen.samples[0]!.time;
+  };
+  const fall = conditions.fall === null ? null : { value: conditions.fall, sd: 0 };
+  const arc = freeArc(seen.samples, flight, conditions, fall, (fitted) =>
+    startOf(fitted, placeOf(lay, path)),
+  );
+  const noise = lay.length === 1 ? loneRestNoise(lay[0]!, arc, flight, conditions.roll) : path.noise;
+  const place = placeOf(lay, { ...path, noise });
+  const of = (formula: (across: number, up: number, fall: number) => number): Estimate =>
+    estimate([arc.x, arc.y, place.x, place.y], ([x, y, restX, restY]) => {
+      const time = startOf({ ...arc, x, y }, { x: restX, y: restY });
+      return formula(Math.abs(slopeAt(x, time)), slopeAt(y, time), -accelerationOf(y));
+    });
+  const rise = of((_, up) => up);
+  const rises = start !== "drop" && rise.value > 3 * rise.sd;
+  return {
+    arc,
+    time: startOf(arc, place),
+    speed: of((across, up) => Math.hypot(across, up)),
+    elevation: start === "drop" ? null : of((across, up) => Math.atan2(up, across)),
+    range: rises ? of((across, up, pull) => (2 * across * up) / pull) : null,
+    apex: rises ? of((_, up, pull) => up ** 2 / (2 * pull)) : null,
+    flightTime: rises ? of((_, up, pull) => (2 * up) / pull) : null,
+  };
+}
+
+/**
+ * One point of rest has no neighbour to vouch for it, and a slip along the flight's path moves the release unseen.
+ * Its error is taken to be as large as what can be seen: its miss across the path, of the mat's level on landing,
+ * and of the moment when the wink began to turn.
+ */
+function loneRestNoise(rest: Sample, arc: Arc, flight: Flight, roll: number): Position {
+  const { path, releaseSlip = 0 } = flight;
+  const landed = levelled(flight.landed, roll);
+  const sd = Math.hypot(path.noise.x, path.noise.y);
+  const step = landed.length > 0 ? Math.abs(positionAt(placeOf(landed, path), 0).y - rest.y) : 0;
+  // More than a frame's rise is no slip, but a landing at another height.
+  const isSameLevel = step < 1.5 * Math.abs(slopeAt(arc.y, rest.time));
+  const slips = [2 * missAtClosest(arc, rest), isSameLevel ? step : 0, releaseSlip].filter(
+    (slip) => slip > 4 * sd,
+  );
+  return { x: Math.max(path.noise.x, ...slips), y: Math.max(path.noise.y, ...slips) };
+}
+
+/** The flight's own fall, whatever a batch says of it. */
+export function ownFall(flight: Flight, conditions: Conditions): Estimate {
+  return fallOf(launchOf(flight, { ...conditions, fall: null }).arc.y);
 }

@@ -1,4 +1,5 @@
-import { Matrix, pseudoInverse } from "ml-matrix";
+/** Least-squares lines and parabolas, and the errors of whatever is worked out from them. */
+import { mean, range, sum } from "d3";
 import type { Estimate } from "./track.ts";
 
 /** c₀ + c₁·(t − origin) + c₂·(t − origin)², with its coefficients' covariance. */
@@ -13,6 +14,7 @@ export interface Polynomial {
 /** The track's noise counts as this many residuals, so that a fit through few points does not claim to be perfect. */
 const NOISE_WEIGHT = 2;
 
+/** `degree` is at most 2. */
 export function fitPolynomial(
   times: readonly number[],
   values: readonly number[],
@@ -20,23 +22,70 @@ export function fitPolynomial(
   noise: number,
 ): Polynomial {
   const origin = (times[0]! + times.at(-1)!) / 2;
-  const reach = times.at(-1)! - origin || 1;
-  const powers = Array.from({ length: degree + 1 }, (_, power) => power);
-  const design = new Matrix(times.map((time) => powers.map((power) => ((time - origin) / reach) ** power)));
-  const transposed = design.transpose();
-  const inverse = pseudoInverse(transposed.mmul(design));
-  const solution = inverse.mmul(transposed.mmul(Matrix.columnVector(values)));
-  const squares = design.mmul(solution).subColumnVector(values).norm() ** 2;
+  const powers = range(degree + 1);
+  const terms = orthogonalTerms(times.map((time) => time - origin)).slice(0, degree + 1);
+  let residuals = values;
+  const amounts = terms.map((term) => {
+    const amount = sum(residuals, (residual, at) => residual * term.values[at]!) / term.norm;
+    residuals = residuals.map((residual, at) => residual - amount * term.values[at]!);
+    return amount;
+  });
   const freedom = Math.max(0, times.length - powers.length);
-  const variance = (squares + NOISE_WEIGHT * noise ** 2) / (freedom + NOISE_WEIGHT);
+  const variance =
+    (sum(residuals, (residual) => residual ** 2) + NOISE_WEIGHT * noise ** 2) / (freedom + NOISE_WEIGHT);
   return {
     origin,
-    coefficients: powers.map((power) => solution.get(power, 0) / reach ** power),
+    coefficients: powers.map((power) => sum(terms, (term, at) => amounts[at]! * term.coefficients[power]!)),
     covariance: powers.map((row) =>
-      powers.map((column) => (variance * inverse.get(row, column)) / reach ** (row + column)),
+      powers.map((column) =>
+        sum(
+          terms,
+          ({ coefficients, norm }) => (variance * coefficients[row]! * coefficients[column]!) / norm,
+        ),
+      ),
     ),
     scatter: Math.sqrt(variance),
   };
+}
+
+interface Term {
+  readonly coefficients: readonly number[];
+  readonly values: readonly number[];
+  /** The sum of the squared values, or infinity for a term that the times cannot tell from the lower ones. */
+  readonly norm: number;
+}
+
+/** A constant, a line and a parabola that are orthogonal over these times, so that each is fitted by itself. */
+function orthogonalTerms(times: readonly number[]): Term[] {
+  const term = (c0: number, c1: number, c2: number, least: number): Term => {
+    const values = times.map((time) => c0 + (c1 + c2 * time) * time);
+    const norm = sum(values, (value) => value ** 2);
+    return { coefficients: [c0, c1, c2], values, norm: norm > least ? norm : Infinity };
+  };
+  const [meanTime, meanSquare] = [mean(times)!, mean(times, (time) => time ** 2)!];
+  const line = term(-meanTime, 1, 0, 1e-20 * meanSquare);
+  const skew = sum(times, (time, at) => time ** 2 * line.values[at]!) / line.norm;
+  return [term(1, 0, 0, 0), line, term(skew * meanTime - meanSquare, -skew, 1, 1e-20 * meanSquare ** 2)];
+}
+
+/** The parabola that fits best once its acceleration is known from elsewhere. */
+export function withAcceleration(fit: Polynomial, { value, sd }: Estimate): Polynomial {
+  const [own, ownVariance] = [fit.coefficients[2]!, fit.covariance[2]![2]!];
+  const follows = fit.covariance.map((row) => row[2]! / ownVariance);
+  return {
+    ...fit,
+    coefficients: fit.coefficients.map((coefficient, at) => coefficient + follows[at]! * (value / 2 - own)),
+    covariance: fit.covariance.map((row, first) =>
+      row.map((entry, second) => entry + follows[first]! * follows[second]! * ((sd / 2) ** 2 - ownVariance)),
+    ),
+  };
+}
+
+/** The variance of the fitted value at `time`. */
+export function varianceAt({ origin, covariance }: Polynomial, time: number): number {
+  return sum(covariance, (row, first) =>
+    sum(row, (entry, second) => entry * (time - origin) ** (first + second)),
+  );
 }
 
 export function valueAt(

@@ -30,6 +30,8 @@ export const UNIT_SIZES: Readonly<Record<Exclude<LengthUnit, "px">, number>> = {
   ft: unitSize("ft", "length")!,
 };
 
+export const ACCELERATION = { symbol: "m/s²", size: 1 };
+
 export interface Track {
   readonly file: string;
   readonly name: string;
@@ -181,6 +183,8 @@ export interface TrackAnalysis extends FlightMeasures {
   readonly flight?: number;
   /** The same for all the analyses whose estimates share errors. */
   readonly batch?: string;
+  /** Where the tracks were fitted for it. It holds for the profile's mass and diameter. */
+  readonly dragCoefficient?: Estimate;
   /** What its rows must carry. Each has a warning or a guess that explains it. */
   readonly doubts: readonly RowDoubt[];
   /** Where that could be seen. */
