@@ -37,6 +37,7 @@ describe("the track reader", () => {
       "t,frame,x,y\n0,0E0,0,1,5E0,2,5E0\n1,0E−1,1,1,6E0,2,75E0\n",
     ],
     ["aligned columns under a comment", "# t     x     y\n  0.0   1.5   2.5\n  0.1   1.6   2.75\n"],
+    ["full-width brackets", "t（ms）,x（m）,y（m）\n0,1.5,2.5\n100,1.6,2.75\n"],
     ["units among aligned columns", "t (s)  x (m)  y (m)\n0.0   1.5   2.5\n0.1   1.6   2.75\n"],
     ["a title that names an axis", "wink 3, height test\nt,x,y\n0,1.5,2.5\n0.1,1.6,2.75\n"],
     ["comments among the points", "t,x,y\n0,1.5,2.5\n# blurred from 0.02 to 0.08\n0.1,1.6,2.75\n"],

@@ -1,4 +1,5 @@
 import type { GridRow } from "../../text/grid.ts";
+import { plainCharacters } from "../../text/number.ts";
 import { quote } from "../../text/problems.ts";
 import { squash, unitSize } from "../../text/units.ts";
 import { LENGTH_UNITS, type LengthUnit } from "../track.ts";
@@ -60,7 +61,8 @@ export function isTrackUnit(text: string): boolean {
   );
 }
 
-export function splitUnit(header: string): { name: string; unit: string } {
+export function splitUnit(written: string): { name: string; unit: string } {
+  const header = plainCharacters(written);
   // Words may follow the unit, as in Capstone's "Time (ms) Run #1".
   const unit = [...header.matchAll(/[([]([^()[\]]*)[)\]]/g)].findLast(([, inside]) => isTrackUnit(inside!));
   if (unit) return { name: header.replace(unit[0], ""), unit: squash(unit[1]!) };
