@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { fixturePath } from "../workbench/dev/known-answers.ts";
@@ -19,17 +20,77 @@ function nextControl(selector) {
       : [control.closest("section")?.id, control.type, name].join();
     // Removing a track would hide the controls that are still to be tried.
     if (name.startsWith("Remove ") && control.closest("[aria-label=Tracks]")) continue;
+    // A choice that is already made waits until another has undone it.
+    if ((control.type === "radio" && control.checked) || control.ariaCurrent === "true") continue;
     if (tried.has(key) || control.disabled || !control.checkVisibility({ visibilityProperty: true }))
       continue;
     tried.add(key);
     control.focus();
+    window.control = control;
     return {
       name: name.trim(),
       type: control.type ?? "summary",
+      hasNoChoice: control.options?.length === 1,
       focused: document.activeElement === control,
     };
   }
   return null;
+}
+
+/** A hash of all that the page shows or stores, leaving out the value in the control itself. */
+function pageState() {
+  if (window.writes === undefined) {
+    window.writes = 0;
+    const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...record) {
+      window.writes++;
+      return put.apply(this, record);
+    };
+  }
+  const own = window.control.closest("form.control") ?? window.control;
+  const others = [...document.querySelectorAll("input, select, textarea")].filter(
+    (input) => !own.contains(input),
+  );
+  const state = JSON.stringify([
+    // Drawing the same thing again gives it new ids.
+    document.body.outerHTML.replace(/ (?:id|for|name|aria-describedby|clip-path)="[^"]*"/g, ""),
+    others.map((input) => [input.value, input.checked]),
+    [...document.querySelectorAll("canvas")].map((canvas) => canvas.toDataURL()),
+    Object.entries(localStorage),
+    window.writes,
+    location.hash,
+  ]);
+  let hash = 0;
+  for (let at = 0; at < state.length; at++) hash = (Math.imul(hash, 31) + state.charCodeAt(at)) | 0;
+  return hash;
+}
+
+/** Whether `isTrue` comes to hold within a time. */
+async function within(milliseconds, isTrue) {
+  const deadline = Date.now() + milliseconds;
+  do {
+    if (await isTrue()) return true;
+    await sleep(50);
+  } while (Date.now() < deadline);
+  return isTrue();
+}
+
+/** Works the focused control, and says whether that changed anything beyond the control itself. */
+async function operate(page, type, outsideEvents) {
+  const state = async () => `${await page.evaluate(pageState)} ${outsideEvents()}`;
+  // What an earlier control set going must not pass for this one's doing. A game's clock never rests.
+  let before;
+  await within(3000, async () => {
+    await settled(page);
+    return before === (before = await state());
+  });
+  let changed = false;
+  for (const keys of KEYS[type] ?? [["Enter"]]) {
+    for (const key of keys) await page.keyboard.press(key);
+    changed ||= await within(1500, async () => (await state()) !== before);
+  }
+  if (await page.locator("dialog[open]").count()) await page.keyboard.press("Escape");
+  return changed;
 }
 
 /** Ways to bring out the controls that a page hides at first. */
@@ -38,13 +99,17 @@ const REVEAL = {
   board: [(page) => page.goto(`${page.url().split("#")[0]}#practice`)],
 };
 
+/** A change is looked for after each group of keys, since the next may put the value back. */
 const KEYS = {
-  range: ["End", "Home", "PageUp", "PageUp", "PageUp"],
-  number: ["ArrowUp", "ArrowDown", "Tab"],
-  text: ["1", "Tab"],
-  "select-one": ["ArrowDown"],
-  radio: ["Space"],
-  checkbox: ["Space"],
+  range: [["End"], ["Home"], ["PageUp", "PageUp", "PageUp"]],
+  number: [
+    ["ArrowUp", "Enter"],
+    ["ArrowDown", "Enter"],
+  ],
+  text: [["1", "Tab"]],
+  "select-one": [["ArrowDown"], ["ArrowUp"], ["ArrowDown"]],
+  radio: [["Space"]],
+  checkbox: [["Space"]],
 };
 
 describe.skipIf(!hasChromium()).each([
@@ -63,34 +128,39 @@ describe.skipIf(!hasChromium()).each([
   beforeAll(async () => ([site, browser] = await Promise.all([startSite(), launchBrowser()])));
   afterAll(() => Promise.all([browser.close(), site.close()]));
 
-  test.each(PAGES)("every control on the %s page is named and works by keyboard", async (name) => {
-    const { page, problems, close } = await openPage(browser, `${site.url}${name}.html`, look);
-    page.on("filechooser", () => {});
-    await settled(page);
-    const url = page.url();
-    let moved = 0;
-    let control;
-    for (const reveal of [() => {}, ...(REVEAL[name] ?? [])]) {
-      await reveal(page);
-      await expect
-        .poll(async () => (control = await page.evaluate(nextControl, CONTROLS)), { timeout: 30_000 })
-        .not.toBeNull();
-      for (; control; control = await page.evaluate(nextControl, CONTROLS), moved++) {
-        expect(control).toMatchObject({ name: expect.stringMatching(/\S/), focused: true });
-        for (const key of KEYS[control.type] ?? ["Enter"]) await page.keyboard.press(key);
-        if (await page.locator("dialog[open]").count()) await page.keyboard.press("Escape");
+  test.each(PAGES)(
+    "every control on the %s page is named, and changes something by keyboard",
+    async (name) => {
+      const { page, problems, close } = await openPage(browser, `${site.url}${name}.html`, look);
+      let events = 0;
+      for (const event of ["filechooser", "download", "popup"]) page.on(event, () => events++);
+      const inert = [];
+      await settled(page);
+      const url = page.url();
+      let moved = 0;
+      let control;
+      for (const reveal of [() => {}, ...(REVEAL[name] ?? [])]) {
+        await reveal(page);
+        await expect
+          .poll(async () => (control = await page.evaluate(nextControl, CONTROLS)), { timeout: 30_000 })
+          .not.toBeNull();
+        for (; control; control = await page.evaluate(nextControl, CONTROLS), moved++) {
+          expect(control).toMatchObject({ name: expect.stringMatching(/\S/), focused: true });
+          const changed = await operate(page, control.type, () => events);
+          if (!changed && !control.hasNoChoice) inert.push(`${control.name} (${control.type})`);
+        }
       }
-    }
-    await settled(page);
-    expect(moved).toBeGreaterThan(3);
-    expect(page.url().split("#")[0]).toBe(url);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
-      look.viewport.width,
-    );
-    await page.addStyleTag({ content: ".code-view { display: none }" });
-    expect(await page.locator("main").innerText()).not.toMatch(/\b(NaN|undefined|Infinity)\b|\[object /);
-    expect(await page.locator(".plot .callout").allInnerTexts()).toEqual([]);
-    expect(problems).toEqual([]);
-    await close();
-  });
+      await settled(page);
+      expect(moved).toBeGreaterThan(3);
+      expect(page.url().split("#")[0]).toBe(url);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+        look.viewport.width,
+      );
+      await page.addStyleTag({ content: ".code-view { display: none }" });
+      expect(await page.locator("main").innerText()).not.toMatch(/\b(NaN|undefined|Infinity)\b|\[object /);
+      expect(await page.locator(".plot .callout").allInnerTexts()).toEqual([]);
+      expect({ problems, inert }).toEqual({ problems: [], inert: [] });
+      await close();
+    },
+  );
 });
