@@ -9,6 +9,9 @@ import { NOTEBOOKS } from "../workbench/shell/notebooks.ts";
 const PAGES = ["index", ...NOTEBOOKS.map(({ page }) => page)];
 const CONTROLS = "main :is(input, select, button, summary)";
 
+/** Settings that only a later action reads. Their own value must change; any other control must change the page. */
+const READ_LATER = /^(?:Across|Up|Resampled sheets|Seed|New wink|I measured the values that I changed)$/;
+
 /** Marks the next control that is shown and has not been tried, and says how a keyboard works it. */
 function nextControl(selector) {
   const tried = (window.tried ??= new Set());
@@ -21,7 +24,7 @@ function nextControl(selector) {
     // Removing a track would hide the controls that are still to be tried.
     if (name.startsWith("Remove ") && control.closest("[aria-label=Tracks]")) continue;
     // A choice that is already made waits until another has undone it.
-    if ((control.type === "radio" && control.checked) || control.ariaCurrent === "true") continue;
+    if (control.matches("[type=radio]:checked, .sheet-tab[aria-pressed=true]")) continue;
     if (tried.has(key) || control.disabled || !control.checkVisibility({ visibilityProperty: true }))
       continue;
     tried.add(key);
@@ -37,8 +40,8 @@ function nextControl(selector) {
   return null;
 }
 
-/** A hash of all that the page shows or stores, leaving out the value in the control itself. */
-function pageState() {
+/** A hash of all that the page shows or stores. The value in the focused control counts only if asked for. */
+function pageState(withOwnValue) {
   if (window.writes === undefined) {
     window.writes = 0;
     const { put } = IDBObjectStore.prototype;
@@ -47,9 +50,9 @@ function pageState() {
       return put.apply(this, record);
     };
   }
-  const own = window.control.closest("form.control") ?? window.control;
+  const own = withOwnValue ? null : (window.control?.closest("form.control") ?? window.control);
   const others = [...document.querySelectorAll("input, select, textarea")].filter(
-    (input) => !own.contains(input),
+    (input) => !own?.contains(input),
   );
   const state = JSON.stringify([
     // Drawing the same thing again gives it new ids.
@@ -75,15 +78,25 @@ async function within(milliseconds, isTrue) {
   return isTrue();
 }
 
-/** Works the focused control, and says whether that changed anything beyond the control itself. */
-async function operate(page, type, outsideEvents) {
-  const state = async () => `${await page.evaluate(pageState)} ${outsideEvents()}`;
-  // What an earlier control set going must not pass for this one's doing. A game's clock never rests.
-  let before;
-  await within(3000, async () => {
-    await settled(page);
-    return before === (before = await state());
+/** So that what an earlier control set going does not pass for this one's doing. */
+async function untilQuiet(page) {
+  let last;
+  // Not for ever: a game's clock never rests, and a long job has a Cancel button to try.
+  await within(4000, async () => {
+    const isBusy = await page.locator(".progress:not(.idle)").count();
+    return last === (last = await page.evaluate(pageState, true)) && !isBusy;
   });
+}
+
+async function focusNext(page) {
+  await untilQuiet(page);
+  return page.evaluate(nextControl, CONTROLS);
+}
+
+/** Works the focused control, and says whether that changed anything. */
+async function operate(page, { name, type }, outsideEvents) {
+  const state = async () => `${await page.evaluate(pageState, READ_LATER.test(name))} ${outsideEvents()}`;
+  const before = await state();
   let changed = false;
   for (const keys of KEYS[type] ?? [["Enter"]]) {
     for (const key of keys) await page.keyboard.press(key);
@@ -141,13 +154,18 @@ describe.skipIf(!hasChromium()).each([
       let control;
       for (const reveal of [() => {}, ...(REVEAL[name] ?? [])]) {
         await reveal(page);
-        await expect
-          .poll(async () => (control = await page.evaluate(nextControl, CONTROLS)), { timeout: 30_000 })
-          .not.toBeNull();
-        for (; control; control = await page.evaluate(nextControl, CONTROLS), moved++) {
+        await expect.poll(async () => (control = await focusNext(page)), { timeout: 30_000 }).not.toBeNull();
+        for (; control; control = await focusNext(page), moved++) {
           expect(control).toMatchObject({ name: expect.stringMatching(/\S/), focused: true });
-          const changed = await operate(page, control.type, () => events);
-          if (!changed && !control.hasNoChoice) inert.push(`${control.name} (${control.type})`);
+          let changed = await operate(page, control, () => events);
+        if (!changed && control.type === "button") {
+          // "Back" or "Frame the shot" has nothing to do until the button beside it has done something.
+          for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+          await untilQuiet(page);
+          await page.evaluate(() => window.control.focus());
+          changed = await operate(page, control, () => events);
+        }
+        if (!changed && !control.hasNoChoice) inert.push(`${control.name} (${control.type})`);
         }
       }
       await settled(page);

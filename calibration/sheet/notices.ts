@@ -1,5 +1,5 @@
-import { listLines, quote } from "../text/problems.ts";
 import { listSome } from "../../engine/words.ts";
+import { listLines, quote } from "../text/problems.ts";
 import { columnsOf, sdColumnOf } from "./columns.ts";
 import { columnName, describeDefaultSd, QUANTITIES } from "./quantities.ts";
 import type { Remark } from "./row-cells.ts";
@@ -52,7 +52,7 @@ export function defaultSdNotices(file: string, rows: readonly Row[]): Warning[] 
   ];
 }
 
-/** Columns that are not read, and title lines that look like settings. */
+/** Columns that are not read, and title lines that look like settings or measurements. */
 export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: SheetTable): Warning[] {
   const hasCells = (index: number): boolean =>
     grid.rows.some(({ cells }, row) => row >= firstDataRow && cells[index]);
@@ -77,7 +77,10 @@ export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: 
     const [column] = columnsOf([name]);
     const isSetting =
       column?.role === "value" || (column?.role === "text" && /wink|tilt|provenance/.test(column.field));
-    return isSetting && rest.length > 0;
+    return (
+      (isSetting && rest.length > 0) ||
+      cells.some((cell) => /^[-+.]?\d[\d.,]*(?: ?\D{0,8}| ?±.*)$/.test(cell))
+    );
   });
   const notices: Warning[] = [];
   if (ignored.length > 0) {
@@ -89,7 +92,7 @@ export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: 
   }
   if (settings.length > 0) {
     const lines = listLines(settings.map((row) => row.line));
-    const message = `${file}, ${lines}: lines above the header are titles, and are not read. Put a setting in a column.`;
+    const message = `${file}, ${lines}: lines above the header are titles, and are not read. Put a setting in a column, and a measurement below the header.`;
     notices.push({ code: "title-setting", message, rows: [] });
   }
   return notices;

@@ -13,7 +13,7 @@ import {
   readSense,
   readTilt,
   readWink,
-} from "./words.ts";
+} from "./keywords.ts";
 import { readSharedErrors } from "./shared-errors.ts";
 import { NOISE_ALLOWANCE } from "../kinds/quantity.ts";
 

@@ -277,3 +277,8 @@ it("a second sd column for one quantity is named as ignored", () => {
   expect(rows[0].measured.range.sd).toBeCloseTo(0.002, 12);
   expect(notices.find(({ code }) => code === "unknown-column").message).toContain("Range sd (cm)");
 });
+
+it("a measurement above the header is named as not read", () => {
+  const { notices } = readSheet("Club night, 3 May 2024\nS1,296\nid,range_mm\nS2,310\n", "mat.csv");
+  expect(notices.find(({ code }) => code === "title-setting").message).toContain("mat.csv, line 2:");
+});

@@ -10,7 +10,7 @@ import { readRow } from "./read-row.ts";
 import type { Layout } from "./row-cells.ts";
 import type { Row, Sheet, Warning } from "./row.ts";
 import { readTable, type SheetTable } from "./table.ts";
-import { ANY_KIND, isSummaryLabel } from "./words.ts";
+import { ANY_KIND, isSummaryLabel } from "./keywords.ts";
 import { sha256Of } from "../text/hash.ts";
 
 /** A sheet from a CSV file's bytes, or from text. Throws a `CellsError` that lists every bad cell. */

@@ -1,7 +1,6 @@
 import type { GridRow } from "../text/grid.ts";
 import { isNotMeasured, type NumberStyle } from "../text/number.ts";
 import { quote, type Problem } from "../text/problems.ts";
-import type { Refusal } from "./cell.ts";
 import type { Column, TextField } from "./columns.ts";
 
 export interface Layout {
@@ -11,6 +10,11 @@ export interface Layout {
   /** For each value column, the index of its sd column, or -1. */
   readonly sdColumns: readonly number[];
   readonly style: NumberStyle;
+}
+
+/** Why a cell cannot be read, and the cure. */
+export interface Refusal {
+  readonly problem: string;
 }
 
 /** Something that was read one way and could have been meant another. */

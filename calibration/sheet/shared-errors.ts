@@ -1,7 +1,8 @@
 /** The cell that says what errors a row shares with its batch: "scale: speed +0.021 m/s; roll: elevation -0.3 deg". */
 import { group } from "d3";
 import { quote } from "../text/problems.ts";
-import { readCell, type Refusal } from "./cell.ts";
+import { readCell } from "./read-values.ts";
+import type { Refusal } from "./row-cells.ts";
 import { QUANTITIES, QUANTITY_SPECS } from "./quantities.ts";
 import type { Quantity, Row } from "./row.ts";
 

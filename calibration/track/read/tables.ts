@@ -1,6 +1,6 @@
 import { greatest, max } from "d3";
 import { InputError } from "../../../engine/input-error.ts";
-import { isSummaryLabel } from "../../sheet/words.ts";
+import { isSummaryLabel } from "../../sheet/keywords.ts";
 import { filledWidth, isFiller, readGrid, type GridRow } from "../../text/grid.ts";
 import { checkCount } from "../../text/limits.ts";
 import { looksNumeric } from "../../text/number.ts";

@@ -1,10 +1,11 @@
+// Cells that hold one of a few words, with the spellings that people use for them.
 import { PROVENANCES, type Provenance } from "../../engine/provenance.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { parseNumber, type NumberStyle } from "../text/number.ts";
 import { quote } from "../text/problems.ts";
 import { nearestWord } from "../text/spelling.ts";
 import { squash } from "../text/units.ts";
-import type { Refusal } from "./cell.ts";
+import type { Refusal } from "./row-cells.ts";
 import { DOUBTS, ROW_KINDS, type RowDoubt, type RowKind } from "./row.ts";
 
 function keyword<Value>(words: Record<string, Value>, choices: string): (cell: string) => Value | Refusal {
