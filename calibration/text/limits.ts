@@ -11,6 +11,8 @@ export const LIMITS = {
   lines: 500_000,
   columns: 500,
   cells: 15_000_000,
+  /** Counting empty cells that have a format, and rows. */
+  workbookCells: 5_000_000,
   cellLength: 10_000,
   tracks: 1000,
   points: 1_000_000,

@@ -2,6 +2,7 @@
 import { read, SSF, utils, type CellObject, type WorkSheet } from "@e965/xlsx";
 import { strFromU8, strToU8, Unzip, UnzipInflate, zipSync } from "fflate";
 import { InputError } from "../../engine/input-error.ts";
+import { countOf } from "../../engine/words.ts";
 import type { CsvCell } from "./csv-out.ts";
 import { checkCount, LIMITS, megabytes } from "./limits.ts";
 
@@ -14,6 +15,7 @@ export interface Tab {
 /** Deflate expands at most about a thousandfold, so one step cannot overshoot the limit by more than 16 MB. */
 const STEP_BYTES = 16_384;
 const MOST_PARTS = 2000;
+const HYPERLINK = /<(?:\w+:)?hyperlink [^<>]*>/g;
 const WORKBOOK_PART = /^(?:\[Content_Types\]\.xml|_rels\/.*|xl\/.*\.(?:xml|rels))$/i;
 
 const formats = SSF as { is_date(format: string): boolean; format(format: string, value: number): string };
@@ -113,7 +115,20 @@ function repacked(bytes: Uint8Array, file: string): Uint8Array {
       );
     }
   }
-  const whole = [...parts].map(([name, chunks]) => [name, withoutLinks(joined(chunks))] as const);
+  let cells = 0;
+  const whole = [...parts].map(([name, chunks]) => {
+    const part = joined(chunks);
+    const xml = strFromU8(part);
+    // Empty cells and rows cost memory too, and a few bytes of a zip file can hold millions.
+    for (const _ of xml.matchAll(/<(?:\w+:)?(?:c|row)[\s/>]/g)) {
+      if (++cells <= LIMITS.workbookCells) continue;
+      throw new InputError(
+        `${file} is over a workbook's limit of ${countOf(LIMITS.workbookCells, "cell")}. Save the tab as CSV.`,
+      );
+    }
+    // SheetJS makes a cell for each one that a hyperlink covers, and one link can cover billions.
+    return [name, xml.includes("hyperlink ") ? strToU8(xml.replace(HYPERLINK, "")) : part] as const;
+  });
   return zipSync(Object.fromEntries(whole), { level: 0 });
 }
 
@@ -125,10 +140,4 @@ function joined(chunks: readonly Uint8Array[]): Uint8Array {
     at += chunk.length;
   }
   return whole;
-}
-
-/** SheetJS makes a cell for each one that a hyperlink covers, and one link can cover billions. */
-function withoutLinks(part: Uint8Array): Uint8Array {
-  const xml = strFromU8(part);
-  return xml.includes("hyperlink ") ? strToU8(xml.replace(/<(?:\w+:)?hyperlink [^<>]*>/g, "")) : part;
 }

@@ -1,4 +1,4 @@
-/** Tries the readers at and past their limits, each in a process with a capped heap and a deadline. */
+/** Tries the readers at and past their limits, each in a process with a capped heap and a deadline. An argument picks cases by title. */
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -51,6 +51,10 @@ function randomWalk(points: number): string {
   );
 }
 
+function emptyCells(count: number): Uint8Array {
+  return makeWorkbook({ Empty: `<row>${'<c s="1"/>'.repeat(199)}</row>`.repeat(count / 200) });
+}
+
 /** Streamed, so that its headers give no size. */
 function zipBomb(): Uint8Array {
   const chunks: Uint8Array[] = [];
@@ -87,6 +91,13 @@ const CASES: readonly Case[] = [
   ["stray quotes in every cell", "sheet", "refused", () => `${HEADER}\n${'"a"b, "'.repeat(1e6)}`],
   ["100,000 rows of bad cells", "sheet", "refused", () => csv(shots(100_000)).replaceAll("2", "z")],
   ["too many tracks", "track", "refused", () => "t,x,y\n0,1,2\n".repeat(200_000)],
+  [
+    "a workbook of empty cells, within the limit",
+    "sheet",
+    "refused",
+    () => emptyCells(0.99 * LIMITS.workbookCells),
+  ],
+  ["a workbook of too many empty cells", "sheet", "refused", () => emptyCells(4 * LIMITS.workbookCells)],
   ["a zip bomb", "sheet", "refused", zipBomb],
 ];
 
@@ -107,9 +118,9 @@ async function readOne(reader: string, file: string): Promise<void> {
   );
 }
 
-function tryAll(): void {
+function tryAll(words = ""): void {
   const folder = mkdtempSync(join(tmpdir(), "winkbench-limits-"));
-  for (const [title, reader, expected, make] of CASES) {
+  for (const [title, reader, expected, make] of CASES.filter(([name]) => name.includes(words))) {
     const file = join(folder, "input");
     writeFileSync(file, make());
     const args = [
@@ -131,4 +142,4 @@ function tryAll(): void {
 
 const [reader, file] = process.argv.slice(2);
 if (reader && file) await readOne(reader, file);
-else tryAll();
+else tryAll(reader);
