@@ -13,6 +13,7 @@ import { winkOf, type Wink } from "../engine/wink.ts";
 import type { Interval } from "./fit/result.ts";
 import { normalQuantile } from "./inference/distributions.ts";
 import { constantsOf, type Covariance, type Profile } from "./profile/profile.ts";
+import type { Row } from "./sheet/row.ts";
 
 /** Constants with their uncertainty, from a fit or from a profile. */
 export interface Calibration {
@@ -152,4 +153,12 @@ export function airExcess(constants: Constants, shot: Omit<Style, "tilt">, dista
   if (distance === 0) return 0;
   const path = spinPath({ ...constants, model: "air" }, shot, distance);
   return path === null ? null : path / rotationAt(1, distance, shot.angle) - 1;
+}
+
+/** In metres. Wide enough that 38 mm and 1½ in both count. */
+const POT_TOLERANCE = 3e-3;
+
+/** A sheet does not say that a shot was at the pot, but a landing at the height of its mouth does. */
+export function isAtPot(constants: Constants, row: Row): boolean {
+  return Math.abs(row.landingHeight - constants.potHeight) <= POT_TOLERANCE;
 }

@@ -24,24 +24,25 @@ describe.skipIf(!hasChromium())("the Attitude notebook", () => {
     return readFileSync(await download.path(), "utf8");
   }
 
-  async function firstFlatLanding() {
+  async function halfTurnRange() {
     const csv = await downloaded("rotation-by-distance", "CSV");
-    return Number(/^Lands flat,,,([\d.]+)/m.exec(csv)[1]) / 1000;
+    const [, range, turned] = /^Lands flat,,,([\d.]+),,(\d+)/m.exec(csv).map(Number);
+    return range / (turned / 180) / 1000;
   }
 
-  test("marks the first flat landing at π·k²·cos α/ℓ, and follows the profile when it is rewritten", async () => {
+  test("marks flat landings at multiples of π·k²·cos α/ℓ, and follows the profile when it is rewritten", async () => {
     await set("Tilt", 1);
     await set("Angle", 60);
-    expect(await firstFlatLanding()).toBeCloseTo((Math.PI * GYRATION * 0.5) / 2e-3, 6);
+    expect(await halfTurnRange()).toBeCloseTo((Math.PI * GYRATION * 0.5) / 2e-3, 6);
 
     const { constants, ...rest } = priorProfile("Another mat");
-    const potOffset = { ...constants.potOffset, value: 3e-3 };
+    const potOffset = { ...constants.potOffset, value: 1.5e-3 };
     writeFileSync(
       site.sandbox.profile,
       serialiseProfile({ ...rest, constants: { ...constants, potOffset } }),
     );
     await page.getByText("Another mat").waitFor();
-    expect(await firstFlatLanding()).toBeCloseTo((Math.PI * GYRATION * 0.5) / 3e-3, 6);
+    expect(await halfTurnRange()).toBeCloseTo((Math.PI * GYRATION * 0.5) / 1.5e-3, 6);
   });
 
   test("redraws a figure in the frame after its slider moves", async () => {
@@ -61,6 +62,29 @@ describe.skipIf(!hasChromium())("the Attitude notebook", () => {
       return seen;
     });
     expect(captions.map((caption) => /with (\d+) N/.exec(caption)[1])).toEqual(["5", "6", "7"]);
+  });
+
+  test("takes a typed force of 7.25 N, and gives a reason for one out of range", async () => {
+    const box = page.getByRole("spinbutton", { name: "Force (N)" }).first();
+    const caption = page.locator("[data-figure=strobe] figcaption");
+    await box.fill("7.25");
+    await box.press("Enter");
+    await caption.getByText("pressed with 7.25 N").waitFor();
+    await box.selectText();
+    await box.pressSequentially("150");
+    expect(await page.getByRole("alert").innerText()).toMatch(/from 1 to 20\. Still using 7\.25/);
+    await caption.getByText("pressed with 7.25 N").waitFor();
+  });
+
+  test("with backspin, the same shot has the other rim down", async () => {
+    const touch = async () =>
+      /^[\d.]+,([\d.]+),[\d.]+,(-?[\d.]+),.*First touch/m
+        .exec(await downloaded("strobe", "CSV"))
+        .slice(1)
+        .map(Number);
+    const [distance, rotation] = await touch();
+    await page.getByLabel("Backspin").check();
+    expect(await touch()).toEqual([distance, -rotation]);
   });
 
   test("plays the flight on request, and ends on the whole of it", async () => {

@@ -165,8 +165,8 @@ notebook(
     controls(sliderFor("tilt"), sliderFor("angle"), sliderFor("force"), winkChoice(), spinChoice()),
     figureCell(() => strobeFigure(calibration.value, shot.value, progress.value)),
     live(landingNumbers),
-    live(() => airNote(calibration.value.engine, shot.value)),
     buttons(button("Play in slow motion", playFlight)),
+    live(() => airNote(calibration.value.engine, shot.value)),
   ),
   section(
     "Where does it land flat?",

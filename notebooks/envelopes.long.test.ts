@@ -61,6 +61,17 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
     expect(Math.abs(shown("Stops")[0] / 1000 - rest.mean)).toBeLessThan(rest.sd / Math.sqrt(200));
   });
 
+  test("says how far vacuum overstates a long shot, and offers lean and backspin", async () => {
+    await spread.getByText(/vacuum model overstates this shot by \d/).waitFor();
+    await spread.getByText("Sideways lean and backspin").click();
+    await set("Lean to the right", -10);
+    await spread.getByRole("checkbox", { name: "Backspin" }).check();
+    await caption(/^\s*200 shots.*with backspin, leaning 10° left/);
+    expect(await spread.locator(".command").textContent()).toContain("--lean -10 --backspin");
+    await set("Lean to the right", 0);
+    await spread.getByRole("checkbox", { name: "Backspin" }).uncheck();
+  });
+
   test("says that its constants are reconstructed", async () => {
     expect(await page.locator("main > .live .callout").first().innerText()).toMatch(
       /reconstructed values, not measurements/,
@@ -70,6 +81,7 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
   test("names the best shot, confirms it, and links to it on the practice board", async () => {
     const best = page.locator("#what-is-the-best-shot-from-here");
     await best.getByLabel("A squop").check();
+    await best.getByText("Leading so far, for a large wink 60 mm away").waitFor();
     await best.getByText("The best shot found, for a large wink 60 mm away").waitFor();
     const [, tilt, angle, chance] = /Tilt\s+(\S+)\s+Angle\s+(\d+)°[^]*fresh shots\s+(.*)/.exec(
       await best.locator(".readouts").innerText(),
@@ -89,7 +101,7 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
     await spread.getByText(/The pot cannot be reached.*raise the angle/).waitFor();
     for (const name of ["Scatter in force", "Scatter in angle", "Scatter in aim"]) await set(name, 0);
     await spread.locator(".callout", { hasText: "every flight is the same" }).waitFor();
-    await caption(/^\s*200 shots.*strays 0% in force, 0° in angle and 0° in aim/);
+    await caption(/^\s*200 shots.*strays 0% in force, 0° in angle, 0° in aim and 2° in lean/);
     expect(await spread.locator(".readouts").innerText()).toMatch(/Chance of the pot\s+0% \(under/);
     await set("Distance to the pot", 20);
     await spread.getByText(/would overlap the pot/).waitFor();

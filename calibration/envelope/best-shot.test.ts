@@ -48,6 +48,20 @@ describe("the best squop", () => {
     expect(winner.confirmed.made.interval95[0]).toBeGreaterThan(obvious.interval95[1]);
   });
 
+  test("is found with rough shots, which are made about as often as exact ones", () => {
+    expect(rounds.at(-1).some(({ rough }) => rough)).toBe(false);
+    const { shot } = aimAt(
+      PRIOR_CONSTANTS,
+      { size: "large", tilt: 0, angle: Math.PI / 4 },
+      question.target,
+      -0.09,
+    );
+    const experiment = { ...handExperiment(PRIOR_CONSTANTS, shot, question), rough: true };
+    const exact = chanceFor(shot);
+    const rough = chanceOf(playBatch({ ...experiment, from: 0, to: 150 }), "made");
+    expect(Math.abs(rough.value - exact.value)).toBeLessThan(3 * exact.sd);
+  });
+
   test("takes no more shots than it said it would", () => {
     expect(rounds.flat().reduce((sum, { from, to }) => sum + to - from, 0)).toBeLessThanOrEqual(
       simulation.shots,

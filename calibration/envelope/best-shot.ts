@@ -1,8 +1,8 @@
 /**
- * The tilt, angle and force with the best chance, by successive halving. The winner of a noisy race has
+ * The tilt, angle and force with the best chance, by successive halving on rough shots. The winner of a noisy race has
  * usually been lucky, so its chance is measured again on shots that had no part in choosing it.
  */
-import { cross, range } from "d3";
+import { cross, range, sort, sum } from "d3";
 import type { Constants } from "../../engine/constants.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { DEGREES } from "../display.ts";
@@ -21,6 +21,7 @@ import {
 } from "./simulation.ts";
 import { aimAt, whyNoRoom, type AimedShot, type Spin, type Target } from "./shot.ts";
 import { spreadOf, type Spread } from "./spread.ts";
+import type { Trial } from "./trial.ts";
 
 export interface BestShotQuestion extends Sampling {
   readonly size: WinkSize;
@@ -52,23 +53,39 @@ interface Entrant extends Tally {
 const TILTS = [0, 25, 50, 75, 100];
 const ANGLE_LIMITS = [5, 88] as const;
 
-/** A wink aimed at the middle of another tends to run on, so a squop is tried with much less force. */
+/**
+ * The opening grid, the steps to a leader's neighbours, and how far apart two settings can be and still have much the
+ * same chance. A wink aimed at the middle of another tends to run on, so a squop is tried with much less force.
+ */
 const FIELDS = {
-  pot: { angles: [30, 38, 45, 51, 57, 62, 67, 72, 77, 81, 85], trims: [-2, 1, 4], steps: [12, 3, 2] },
-  squop: { angles: [15, 25, 35, 45, 55, 65, 75], trims: [-32, -24, -16, -9, -3, 2], steps: [12, 5, 4] },
+  pot: {
+    angles: [30, 38, 45, 51, 57, 62, 67, 72, 77, 81, 85],
+    trims: [-2, 1, 4],
+    steps: [12, 3, 2],
+    alike: [25, 6, 3],
+  },
+  squop: {
+    angles: [15, 25, 35, 45, 55, 65, 75],
+    trims: [-32, -24, -16, -9, -3, 2],
+    steps: [12, 5, 4],
+    alike: [18, 9, 5],
+  },
 } as const;
 
 const OPENING_HEATS: readonly Heat[] = [
-  { shots: 4, keep: 64 },
-  { shots: 16, keep: 20 },
-  { shots: 48, keep: 4 },
+  { shots: 2, keep: 36 },
+  { shots: 10, keep: 10 },
+  { shots: 28, keep: 3 },
 ];
 /** For the leaders and their neighbours. */
 const CLOSING_HEATS: readonly Heat[] = [
-  { shots: 48, keep: 10 },
-  { shots: 128, keep: 4 },
-  { shots: 320, keep: 1 },
+  { shots: 8, keep: 12 },
+  { shots: 28, keep: 5 },
+  { shots: 64, keep: 2 },
+  { shots: 128, keep: 1 },
 ];
+/** The most that all other entrants together count for, in shots of an entrant's own. */
+const BORROWED_SHOTS = 8;
 const NEIGHBOURS = 6;
 
 export function bestShotSimulation(question: BestShotQuestion): Simulation<BestShot> {
@@ -90,20 +107,21 @@ function* search(
   grid: readonly Setting[],
 ): Rounds<BestShot> {
   let field = entrantsFor(constants, question, grid);
-  let tried = field.length;
-  if (tried === 0) return { question, tried, winner: null, obstacle: whyNoEntrant(constants, question) };
+  const all = [...field];
+  if (all.length === 0)
+    return { question, tried: 0, winner: null, obstacle: whyNoEntrant(constants, question) };
   let leading: Winner | null = null;
-  const standing = (winner: Winner): BestShot => ({ question, tried, winner, obstacle: null });
+  const standing = (winner: Winner): BestShot => ({ question, tried: all.length, winner, obstacle: null });
 
   for (const heat of [...OPENING_HEATS, ...CLOSING_HEATS]) {
     if (heat === CLOSING_HEATS[0]) {
       const near = entrantsFor(constants, question, neighboursOf(field, question.target.kind));
       field = [...field, ...near];
-      tried += near.length;
+      all.push(...near);
     }
     const leader: Winner | null = leading;
     yield* topUp(field, () => heat.shots, leader && (() => standing(leader)));
-    field = ranked(field).slice(0, heat.keep);
+    field = rankedAmong(field, all, FIELDS[question.target.kind].alike).slice(0, heat.keep);
     leading = { shot: field[0]!.shot, inSearch: chanceOf(field[0]!.trials, "made"), confirmed: null };
   }
 
@@ -116,8 +134,38 @@ function* search(
   );
   const confirmed = spreadOf(fresh.trials, question.target);
   if (confirmed.made!.value > 0 || winner.inSearch.value > 0) return standing({ ...winner, confirmed });
-  const obstacle = `None of the ${tried} shots that were tried was made even once. Play nearer first, or steady the hand.`;
-  return { question, tried, winner: null, obstacle };
+  const obstacle = `None of the ${all.length} shots that were tried was made even once. Play nearer first, or steady the hand.`;
+  return { question, tried: all.length, winner: null, obstacle };
+}
+
+/**
+ * Best first. Two shots say little, but the chance changes smoothly with the setting, so each entrant's share is
+ * pulled towards that of the settings near it, whether or not they are still in the race.
+ */
+function rankedAmong(field: readonly Entrant[], all: readonly Entrant[], alike: Setting): Entrant[] {
+  const scores = all.map(({ setting, trials }) => ({ setting, made: madeIn(trials), shots: trials.length }));
+  const estimate = ({ setting, trials }: Entrant): number => {
+    let [made, shots] = [0, 0];
+    for (const other of scores) {
+      if (other.setting === setting) continue;
+      const apartSquared = sum(
+        alike,
+        (width, control) => ((other.setting[control]! - setting[control]!) / width) ** 2,
+      );
+      // One neighbour with many shots is still only one neighbour.
+      const weight = Math.exp(-apartSquared / 2) / (1 + other.shots / BORROWED_SHOTS);
+      made += weight * other.made;
+      shots += weight * other.shots;
+    }
+    const cap = 1 + shots / BORROWED_SHOTS;
+    return (madeIn(trials) + made / cap) / (trials.length + shots / cap);
+  };
+  // The sort is stable, so where nothing was made, the nearest misses lead.
+  return sort(ranked(field), (entrant) => -estimate(entrant));
+}
+
+function madeIn(trials: readonly Trial[]): number {
+  return trials.filter(({ ending }) => ending === "made").length;
 }
 
 /** All meet the same luck, so that a difference between two is the shots' own. */
@@ -136,7 +184,7 @@ function entrantsFor(
       trim / 100,
     );
     if (shot === null || obstacle !== null) return [];
-    return { ...tallyOf({ constants, shot, hand, stream: `${seed}/search` }), setting, shot };
+    return { ...tallyOf({ constants, shot, hand, stream: `${seed}/search`, rough: true }), setting, shot };
   });
 }
 

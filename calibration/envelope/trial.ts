@@ -5,7 +5,7 @@ import { strayStroke, type Hand } from "../../engine/hand.ts";
 import { forceFor, launchSpeed } from "../../engine/laws/felt.ts";
 import { flatWink } from "../../engine/place.ts";
 import { aimedLaunch, playShot } from "../../engine/play.ts";
-import { seededRandom } from "../../engine/random.ts";
+import { seededRandom, type Random } from "../../engine/random.ts";
 import type { PlacedWink, Scene, ShotOutcome } from "../../engine/scene.ts";
 import type { Point } from "../../engine/shadow.ts";
 import { isAbove, isPotted } from "../../engine/squops.ts";
@@ -25,6 +25,11 @@ export interface Experiment {
   readonly byFeel?: boolean;
   /** Experiments on one stream meet the same luck, shot for shot. */
   readonly stream: string;
+  /**
+   * For shots that only rank one stroke against another. They are played with longer steps, and the hand's slips
+   * cover their distribution evenly, so a few go further. No chance that is reported as final comes from them.
+   */
+  readonly rough?: boolean;
 }
 
 /** The shots numbered from `from` up to, but not including, `to`. */
@@ -48,13 +53,15 @@ export interface Trial {
 
 const PLAYED = 0;
 const COVERED = 1;
+/** About twice as quick, and it changes the ending of a few shots in a hundred, either way. */
+const ROUGH_REFINEMENT = 0.35;
 
 export function playBatch(batch: Batch): Trial[] {
   return Array.from({ length: batch.to - batch.from }, (_, index) => playTrial(batch, batch.from + index));
 }
 
 function playTrial(experiment: Experiment, sample: number): Trial {
-  const { shot, hand, sampler, stream } = experiment;
+  const { shot, hand, sampler, stream, rough } = experiment;
   const constants = sampler
     ? drawConstants(experiment.constants, sampler, seededRandom(stream, "fit", sample))
     : experiment.constants;
@@ -64,11 +71,12 @@ function playTrial(experiment: Experiment, sample: number): Trial {
     : shot.force;
   const { tilt, angle, lean = 0, backspin = false } = shot;
   const meant = { force, tilt, angle, lean, backspin, aim: 0, dig: 0 };
-  const strayed = strayStroke(constants, meant, hand, seededRandom(stream, "hand", sample));
+  const luck = rough ? evenLuck(stream, sample) : seededRandom(stream, "hand", sample);
+  const strayed = strayStroke(constants, meant, hand, luck);
   const stroke = { ...strayed, force: Math.min(strayed.force, hardestForce(constants, shot.size)) };
 
   const scene = sceneFor(constants, shot);
-  const outcome = playShot(constants, scene, PLAYED, stroke);
+  const outcome = playShot(constants, scene, PLAYED, stroke, rough ? { refinement: ROUGH_REFINEMENT } : {});
   const [start, end] = [winkIn(scene, PLAYED).position, winkIn(outcome.scene, PLAYED).position];
   const launch = aimedLaunch(constants, wink, stroke);
   const reached = fly(constants, wink, launch, heightOf(constants, shot.target))?.range;
@@ -79,6 +87,33 @@ function playTrial(experiment: Experiment, sample: number): Trial {
       reached === undefined ? null : { x: reached * Math.cos(stroke.aim), y: reached * Math.sin(stroke.aim) },
     rest: { x: end.x - start.x, y: end.y - start.y },
     ending: endingOf(constants, shot, outcome),
+  };
+}
+
+/** Irrationals that fractions approximate badly, one for each slip in a stroke. */
+const STRIDES = [
+  (1 + Math.sqrt(5)) / 2,
+  Math.sqrt(3),
+  Math.SQRT2,
+  Math.sqrt(13),
+  Math.sqrt(7),
+  Math.sqrt(11),
+];
+
+/**
+ * Quasi-random numbers: from one sample to the next, each draw steps round the unit interval by a stride of its
+ * own. Any run of samples then covers every draw's distribution about evenly. The start is random, but near the
+ * middle, so that the first stroke is a fair one.
+ */
+function evenLuck(stream: string, sample: number): Random {
+  const starts = seededRandom(stream, "starts");
+  let draw = 0;
+  const share = (): number => (starts.uniform(0.35, 0.65) + sample * STRIDES[draw++ % STRIDES.length]!) % 1;
+  // Tukey's lambda distribution, which is within a few hundredths of the normal out to 3 sds.
+  const quantile = (below: number): number => 4.91 * (below ** 0.14 - (1 - below) ** 0.14);
+  return {
+    uniform: (low = 0, high = 1) => low + (high - low) * share(),
+    normal: (mean = 0, sd = 1) => mean + sd * quantile(share()),
   };
 }
 

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { greatest, max, min } from "d3";
 import { countOf } from "../../engine/words.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
-import { isAtPot } from "../../calibration/sheet/at-pot.ts";
+import { isAtPot } from "../../calibration/attitude.ts";
 import type { Constants } from "../../engine/constants.ts";
 import { flightAtTime, fly, type Flight, type FlightState, type Launch } from "../../engine/laws/flight.ts";
 import { touchdownOf } from "../../engine/touchdown.ts";

@@ -29,7 +29,7 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
     }));
     if (game === undefined) return;
     await load("start.json", saveGame(game));
-    await page.waitForFunction(() => localStorage.getItem("winkbench:game"));
+    await expect.poll(async () => saveGame(await saved()), patiently).toBe(saveGame(game));
   }
   const load = (name, text) =>
     page.setInputFiles("input[type=file]", { name, mimeType: "application/json", buffer: Buffer.from(text) });
@@ -142,7 +142,7 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
     const text = saveGame(await saved());
     const refused = {
       "cut short": text.slice(0, -20),
-      "A newer winkbench": text.replace('"version":1', '"version":2'),
+      "A newer winkbench": text.replace(/"version":\d+/, '"version":99'),
       "damaged at move 1": text.replace('"wink":0', '"wink":7'),
       "not a winkbench game": "{}",
     };
@@ -157,23 +157,24 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
   });
 
   test("a newer game in the browser's store is reported, and play does not write over it", async () => {
-    await open();
-    const newer = JSON.stringify({
-      version: 1,
-      value: saveGame(amongPeople()).replace('"version":1', '"version":2'),
+    const value = saveGame(amongPeople()).replace(/"version":\d+/, '"version":99');
+    const localStorage = [{ name: "winkbench:game", value: JSON.stringify({ version: 1, value }) }];
+    await open(undefined, {
+      storageState: { cookies: [], origins: [{ origin: new URL(site.url).origin, localStorage }] },
     });
-    await page.evaluate((text) => localStorage.setItem("winkbench:game", text), newer);
-    await page.reload();
-    expect(await page.getByRole("alert").innerText()).toContain("newer winkbench");
+    const refusal = page.getByRole("alert").filter({ hasText: "newer winkbench" });
+    await refusal.waitFor();
     await shoot();
     await log().getByText("Blue 1").first().waitFor();
-    expect(await page.evaluate(() => localStorage.getItem("winkbench:game"))).toBe(newer);
+    await page.reload();
+    await refusal.waitFor();
+    expect((await saved()).moves).toEqual([]);
   });
 
   test("with a full store, play goes on and the game can still be saved to a file", async () => {
     await open(amongPeople());
     await page.evaluate(() => {
-      Storage.prototype.setItem = () => {
+      IDBObjectStore.prototype.put = () => {
         throw new DOMException("Full", "QuotaExceededError");
       };
     });

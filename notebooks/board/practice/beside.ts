@@ -51,8 +51,8 @@ export function besideChooser(): Content {
     if (choice.value === "measured") return shotChooser();
     return note(
       html`<span
-        >Shoot, or replay the last shot. Save more profiles on the
-        <a href="constants.html">Constants</a> page.</span
+        >Shoot, or replay the last shot. Each other <a href="studies.html">study</a>’s profile can be a
+        ghost.</span
       >`,
     );
   });

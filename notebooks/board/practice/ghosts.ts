@@ -1,4 +1,4 @@
-import { isAtPot } from "../../../calibration/sheet/at-pot.ts";
+import { isAtPot } from "../../../calibration/attitude.ts";
 import type { FittedLaunch } from "../../../calibration/fit/result.ts";
 import { constantsOf, type Profile } from "../../../calibration/profile/profile.ts";
 import type { Row } from "../../../calibration/sheet/row.ts";

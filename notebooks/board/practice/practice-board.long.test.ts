@@ -11,6 +11,7 @@ describe.skipIf(!hasChromium())("practice on the board", () => {
   afterEach(async () => {
     await tab.close();
     rmSync(site.sandbox.profile, { force: true });
+    rmSync(`${site.sandbox.profile}.studies`, { recursive: true, force: true });
     expect(tab.problems).toEqual([]);
   });
 
@@ -52,7 +53,7 @@ describe.skipIf(!hasChromium())("practice on the board", () => {
     await calibrate.close();
 
     await page.getByText("5 of the 6").waitFor();
-    expect(await dial("Force (N)").inputValue()).toBe("5.00");
+    expect(await dial("Force (N)").inputValue()).toBe("5");
     await page.getByLabel("Ghost").selectOption({ label: "The same shot under “Priors”" });
     const [after, underPriors] = millimetres(await shoot());
     // At 45° the range is v²/g. A tumbling wink's rim touches down up to a radius sooner.
@@ -112,7 +113,37 @@ describe.skipIf(!hasChromium())("practice on the board", () => {
     expect(await page.getByRole("alert").innerText()).toContain("off this mat");
     expect(
       await Promise.all(["x (mm)", "Angle (°)", "Force (N)"].map((name) => dial(name).inputValue())),
-    ).toEqual(["-150", "70", "4.50"]);
+    ).toEqual(["-150", "70", "4.5"]);
+  });
+
+  test.each([
+    ["Angle (°)", "95", "60", /from 0 to 90\. Still using 60/],
+    ["Force (N)", "500", "6.2", /from 0 to \d+\. Still using 6\.2/],
+  ])("%s typed as %s gets a reason, and the stroke stays as it was", async (name, typed, kept, reason) => {
+    await open("?angle=60&force=6.2");
+    const before = await forecast();
+    await dial(name).selectText();
+    await dial(name).pressSequentially(typed);
+    expect(await page.getByRole("alert").innerText()).toMatch(reason);
+    expect(await page.getByRole("slider", { name }).inputValue()).toBe(kept);
+    expect((await forecast()).split(".")[0]).toBe(before.split(".")[0]);
+  });
+
+  test("the force's thumb spans a third either side, and moves on when it is let go at an end", async () => {
+    await open("?force=6");
+    const thumb = page.getByRole("slider", { name: "Force (N)" });
+    await thumb.press("End");
+    expect(await dial("Force (N)").inputValue()).toBe("8.1");
+    await thumb.press("End");
+    expect(Number(await dial("Force (N)").inputValue())).toBeCloseTo(6 * 1.35 ** 2, 1);
+  });
+
+  test("a link's lean and backspin are set, played and kept over a reload", async () => {
+    await open("?target=squop&distance=80&lean=-15&spin=back");
+    await shoot();
+    await page.reload();
+    expect(await dial("Lean (°)").inputValue()).toBe("-15");
+    expect(await page.getByRole("checkbox", { name: "Backspin" }).isChecked()).toBe(true);
   });
 
   test("with reduced motion, a replay waits to be played, and can be stepped through", async () => {

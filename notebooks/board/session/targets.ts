@@ -126,10 +126,14 @@ export function shortOf(
   { constants }: Position,
   wink: PlacedWink,
   spot: Point,
-  { tilt, angle }: Manner,
+  { tilt, angle, backspin }: Manner,
 ): Point {
   const range = distance(wink.position, spot);
-  const flight = flightToStopAt(constants, { size: wink.size, tilt, angle }, range);
+  const flight = flightToStopAt(
+    constants,
+    { size: wink.size, tilt, angle, ...(backspin && { backspin }) },
+    range,
+  );
   return polar(flight > 0 ? flight : range, bearingOf(wink.position, spot), wink.position);
 }
 

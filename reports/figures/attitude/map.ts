@@ -67,20 +67,22 @@ function levelsOf(constants: Constants, size: WinkSize, distance: number): Level
 
 /**
  * The tilt at which first touch comes after `rotation`, or one just off the map if there is none. More spin never
- * gives less rotation, but it can give a jump, where the rim just clears the mat and goes on to the next half turn.
+ * gives less rotation, but it can skip some, where the rim just clears the mat and the wink turns on.
  */
-function tiltAt({ rotations }: Level, rotation: number): number {
+function tiltAt({ rotations }: Level, rotation: number): { tilt: number; isSkipped: boolean } {
   const isRising = rotations[0]! <= rotations.at(-1)!;
   const rising = isRising ? rotations : rotations.toReversed();
+  const steps = rising.length - 1;
+  const at = (share: number, isSkipped = false): ReturnType<typeof tiltAt> => ({
+    tilt: isRising ? share : 1 - share,
+    isSkipped,
+  });
   const above = bisectLeft(rising, rotation);
   const [low, high] = [rising[above - 1], rising[above]];
-  const share =
-    low === undefined
-      ? -OFF_THE_MAP
-      : high === undefined
-        ? 1 + OFF_THE_MAP
-        : (above - 1 + (rotation - low) / (high - low)) / (TILTS.length - 1);
-  return isRising ? share : 1 - share;
+  if (low === undefined) return at(-OFF_THE_MAP);
+  if (high === undefined) return at(1 + OFF_THE_MAP);
+  const usualStep = (rising[steps]! - rising[0]!) / steps;
+  return at((above - 1 + (rotation - low) / (high - low)) / steps, high - low > NEARLY_LEVEL + 2 * usualStep);
 }
 
 /** For each tilt, the angle above which one shot's 95% range of rotations spans a half turn, and so every attitude. */
@@ -109,9 +111,17 @@ export function attitudeMapFigure(calibration: Calibration, view: MapView): Figu
   const scraping = levels.findLast(({ scrapes }) => scrapes);
   const stripes = halfTurns.flatMap((turn) =>
     levels.map((level) => {
-      const at = (beyond: number): number => tiltAt(level, turn * Math.PI + beyond);
-      const [from, to] = [at(-NEARLY_LEVEL), at(NEARLY_LEVEL)];
-      return { turn, angle: level.angle, from, middle: (from + to) / 2, to, edge: at(Math.PI / 2) };
+      const at = (beyond: number): ReturnType<typeof tiltAt> => tiltAt(level, turn * Math.PI + beyond);
+      const [from, to, edge] = [at(-NEARLY_LEVEL), at(NEARLY_LEVEL), at(Math.PI / 2)];
+      // Plot leaves a gap at NaN.
+      return {
+        turn,
+        angle: level.angle,
+        from: from.tilt,
+        to: to.isSkipped ? NaN : to.tilt,
+        middle: to.isSkipped ? NaN : (from.tilt + to.tilt) / 2,
+        edge: edge.isSkipped ? NaN : edge.tilt,
+      };
     }),
   );
   const plot = (width: number): Plot.PlotOptions => ({
@@ -263,7 +273,7 @@ function turnLabels<Stripe extends { turn: number; angle: number; middle: number
   const inset = 14 / width;
   for (const stripe of stripes) {
     const { turn, angle, middle } = stripe;
-    if (labels.at(-1)?.turn === turn || angle < 17 || angle > 78 || middle < inset || middle > 1 - inset)
+    if (labels.at(-1)?.turn === turn || angle < 17 || angle > 78 || !(middle >= inset && middle <= 1 - inset))
       continue;
     const crowds = (other: Stripe): boolean =>
       Math.abs(other.middle - middle) * width < LEAST_LABEL_GAP && Math.abs(other.angle - angle) < 4;

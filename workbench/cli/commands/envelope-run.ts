@@ -11,7 +11,7 @@ import { envelopeSimulation, USUAL_SAMPLES, type Sampling } from "../../../calib
 import { farthestShotOf, reachOf } from "../../../calibration/envelope/reach.ts";
 import { aimAt, whyNoRoom, type Shot, type Target } from "../../../calibration/envelope/shot.ts";
 import type { Simulation } from "../../../calibration/envelope/simulation.ts";
-import { constantsOf } from "../../../calibration/profile/profile.ts";
+import { constantsOf, misfitNotices } from "../../../calibration/profile/profile.ts";
 import type { FlightModel } from "../../../engine/constants.ts";
 import type { Hand } from "../../../engine/hand.ts";
 import { InputError } from "../../../engine/input-error.ts";
@@ -81,7 +81,7 @@ export async function runEnvelope(flags: EnvelopeFlags, isTiltGiven: boolean): P
   const { shot, name } = answer.flown;
   const airGap = shot && airGapOf(constantsOf(profile), shot);
   const airNote = airGap && `${describeAirGap(airGap, name)} ${SWITCH_TO_AIR}`;
-  const notes = [...answer.notes, airNote].filter((note) => note !== null);
+  const notes = [...misfitNotices(profile), ...answer.notes, airNote].filter((note) => note !== null);
   if (flags.json) printJson({ ...answer.json, airGap, notes });
   else print(answer.text);
   for (const note of notes) notice(`\n${wrap(note)}`);

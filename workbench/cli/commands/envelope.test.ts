@@ -3,6 +3,7 @@ import { envelopeSimulation } from "../../../calibration/envelope/envelope.ts";
 import { runSimulation } from "../../../calibration/envelope/simulation.ts";
 import { priorProfile } from "../../../calibration/profile/profile.ts";
 import { createSandbox } from "../../dev/cli.ts";
+import { serialiseProfile } from "../../../calibration/profile/parse.ts";
 
 const box = createSandbox({ inProcess: true });
 afterAll(() => box.remove());
@@ -106,5 +107,20 @@ test("a lean, backspin and a hand's scatter in lean reach the shots", async () =
   for (const other of [back, shaky]) {
     expect(other.range).toEqual(plain.range);
     expect(other.rest.mean).not.toBe(plain.rest.mean);
+  }
+});
+
+test("the search says which shot leads as it goes", async () => {
+  const { stderr } = await run("--best --squop 40 --samples 20 --workers 1");
+  expect(stderr).toMatch(/Leading so far: tilt [\d.]+, \d+° and [\d.]+ N, .*unconfirmed/);
+});
+
+test("a misfit that the profile holds is repeated, by `shot` too", async () => {
+  const misfits = [{ message: "The ranges do not fit.", constants: ["potOffset"] }];
+  const file = box.write("misfit.json", serialiseProfile({ ...priorProfile(), misfits }));
+  for (const command of [["shot"], ["envelope", "--samples", "2", "--workers", "1"]]) {
+    const line = [...command, "--angle", "45", "--force", "4", "--profile", file];
+    expect((await box.json(...line)).notes[0]).toContain("The ranges do not fit.");
+    expect((await box.run(...line)).stderr).toMatch(/may be off by more than their error bars/);
   }
 });

@@ -2,7 +2,7 @@ import { Option, type Command } from "commander";
 import { airGapOf, describeAirGap, SWITCH_TO_AIR } from "../../../calibration/air-gap.ts";
 import type { Spin } from "../../../calibration/envelope/shot.ts";
 import { formatValue, MILLIMETRES } from "../../../calibration/display.ts";
-import { constantsOf, type Profile } from "../../../calibration/profile/profile.ts";
+import { constantsOf, misfitNotices, type Profile } from "../../../calibration/profile/profile.ts";
 import type { FittedName, FlightModel } from "../../../engine/constants.ts";
 import { MOST_LEAN } from "../../../engine/scene.ts";
 import { DEGREE } from "../../../engine/units.ts";
@@ -73,6 +73,7 @@ async function shot(flags: ShotFlags): Promise<void> {
   const airGap = airGapOf(constants, { ...stroke, size });
   const invented = inventedConstants(profile, flags.tilt, model);
   const notes = [
+    ...misfitNotices(profile),
     airGap && `${describeAirGap(airGap)} ${SWITCH_TO_AIR}`,
     touch.scrapes ? SCRAPE_NOTE : null,
     invented.length > 0
