@@ -17,7 +17,7 @@ const said = (result, topic) =>
 test("measured rows that determine everything are counted, with nothing said of reconstruction", () => {
   const result = exampleResult({ rows: withRows("measured") });
   expect(verdictOf(result).headline).toBe(
-    "4 shots, 2 presses, 2 drops and 2 slides determine all 8 constants.",
+    "4 shots, 2 drops, 2 presses and 2 slides determine all 8 constants.",
   );
   expect(said(result, "determined")).toContain("pot offset 2.30 ± 0.12 mm");
   expect(said(result, "reconstructed")).toBeUndefined();
@@ -36,7 +36,7 @@ test("an excluded row is neither counted nor held against the fit", () => {
     fitted.row.id === "far" ? { ...fitted, use: "excluded" } : fitted,
   );
   expect(verdictOf(exampleResult({ rows })).headline).toBe(
-    "3 shots, 2 presses, 2 drops and 2 slides determine all 8 constants.",
+    "3 shots, 2 drops, 2 presses and 2 slides determine all 8 constants.",
   );
 });
 

@@ -1,8 +1,8 @@
 /** What the fit leaves unsure, as a distribution from which whole sets of constants can be drawn. */
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
-import { DETERMINED_BELOW } from "../fit/holding.ts";
-import { priorSdAt } from "../fit/parameters.ts";
+import { FITTED_NAMES, FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
+import { DETERMINED_BELOW } from "../inference/problem.ts";
+import { priorSd } from "../fit/parameters.ts";
 import { clamp, dot } from "../inference/vectors.ts";
 import type { Profile } from "../profile/profile.ts";
 import { isLogarithmic, type ConstantSampler } from "./draw-constants.ts";
@@ -25,7 +25,7 @@ export function constantSamplerOf(profile: Profile): ConstantSampler {
 /** In the logarithm where the error is. No constant is taken as less sure than its prior. */
 function errorSdOf(profile: Profile, name: FittedName): number {
   const { value, sd } = profile.constants[name];
-  const ofPrior = priorSdAt(name, 1);
+  const ofPrior = priorSd(FITTED_SPECS[name], 1);
   if (sd === null || (isLogarithmic(name) && value === 0)) return ofPrior;
   return Math.min(ofPrior, isLogarithmic(name) ? sd / value : sd);
 }
@@ -34,7 +34,8 @@ function isFromPrior(profile: Profile, name: FittedName): boolean {
   const { sd, provenance } = profile.constants[name];
   if (sd === null) return true;
   return (
-    provenance === "reconstructed" && errorSdOf(profile, name) > LEFT_WHEN_DETERMINED * priorSdAt(name, 1)
+    provenance === "reconstructed" &&
+    errorSdOf(profile, name) > LEFT_WHEN_DETERMINED * priorSd(FITTED_SPECS[name], 1)
   );
 }
 

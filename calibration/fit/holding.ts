@@ -13,8 +13,6 @@ import { correlationBetween } from "../profile/profile.ts";
 import { priorSd } from "./parameters.ts";
 import { isFixed, type Prepared } from "./prepare.ts";
 
-export { DETERMINED_BELOW };
-
 /** The slopes of ln(η/K) against the coordinates. */
 export function ratioSlopes({ parameters, base }: Prepared, point: readonly number[]): number[] {
   return parameters.slopesOf((each) => Math.log(each.energyReturn / each.feltStiffness), base, point);

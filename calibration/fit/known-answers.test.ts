@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { speedPerForce } from "../../engine/laws/launch.ts";
+import { launchSpeed } from "../../engine/laws/felt.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { bundledSheets, fixtureSheet, relativeError, warningsWith } from "../../workbench/dev/fitting.ts";
 import { TRUTHS } from "../../workbench/dev/known-answers.ts";
@@ -62,7 +62,7 @@ test("forces without a press fix only the ratio, which is enough to reproduce th
   expect(Math.abs(ratio.value - TRUTHS.energyReturn / TRUTHS.feltStiffness)).toBeLessThan(2 * ratio.sd);
   const wink = winkOf(result.engine, "large");
   expect(
-    relativeError(speedPerForce(result.engine, wink), speedPerForce({ ...result.engine, ...TRUTHS }, wink)),
+    relativeError(launchSpeed(result.engine, wink, 5), launchSpeed({ ...result.engine, ...TRUTHS }, wink, 5)),
   ).toBeLessThan(0.02);
   expect(warningsWith(result, "combination")).toHaveLength(1);
 });

@@ -113,10 +113,6 @@ export function priorSd({ prior }: FittedSpec, value: number): number {
   return prior.shape === "normal" ? prior.sd : value * Math.log(prior.factor);
 }
 
-export function priorSdAt(name: FittedName, value: number): number {
-  return priorSd(FITTED_SPECS[name], value);
-}
-
 export function isScatter(name: FittedName): boolean {
   return FITTED_SPECS[name].scatterOf !== undefined;
 }

@@ -1,6 +1,6 @@
 /** From sheets and options to the rows that take part. */
 import { group } from "d3";
-import { FLIGHT_MODELS, type Constants, type FittedName } from "../../engine/constants.ts";
+import type { Constants, FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { constantUnit, formatInterval } from "../display.ts";
 import { normalQuantile } from "../inference/distributions.ts";
@@ -46,7 +46,7 @@ export function prepare({ sheets: given, profile: stored, options = {} }: FitReq
   const playedBy = {
     ...constantsOf(stored),
     ...options.laws,
-    model: checkedModel(options.model ?? stored.model),
+    model: options.model ?? stored.model,
   };
   const parameters = new FitParameters(playedBy);
   checkOptions(options, parameters);
@@ -77,13 +77,6 @@ export function prepare({ sheets: given, profile: stored, options = {} }: FitReq
 
 export function isFixed({ fix = {} }: FitOptions, name: FittedName): boolean {
   return fix[name] !== undefined;
-}
-
-function checkedModel(model: Constants["model"]): Constants["model"] {
-  if (FLIGHT_MODELS.includes(model)) return model;
-  throw new InputError(
-    `${quote(String(model))} is not a flight model. Choose "${FLIGHT_MODELS.join('" or "')}".`,
-  );
 }
 
 function checkOptions(options: FitOptions, parameters: FitParameters): void {

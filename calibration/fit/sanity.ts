@@ -1,7 +1,7 @@
 /**
  * Faults in a whole column. Every row shares them, so no row stands out, and the fit can agree closely on a wrong value.
  */
-import { flatGroup, mean } from "d3";
+import { flatGroup, groups, mean } from "d3";
 import type { FittedName } from "../../engine/constants.ts";
 import { constantUnit, formatInterval, formatValue } from "../display.ts";
 import { chiSquareTail } from "../inference/distributions.ts";
@@ -40,7 +40,7 @@ const FAINT = 2;
 /** Errors that had to be widened this much hint at a wrong unit. */
 const MUCH_WIDENED = 1.5;
 /** Units are tried on so many rows of each sheet and kind, and on so many rows and columns in all. */
-const SAMPLE = { each: 8, rows: 80, columns: 20 };
+const SAMPLE = { each: 6, rows: 80, columns: 20 };
 /** Added to χ² for each thing that is odd, and for each rarer mix-up of units up to a limit. */
 const PENALTY = { unexpectedValue: 25, unusualColumn: 9, faintColumn: 9, rarity: 1, rarest: 4 };
 /** Another unit must lower that score by this much, and leave a χ² at least this likely. */
@@ -167,19 +167,12 @@ function likeliestSlip(
     : { ...slipConcern(analysis, best.column, best.slip), column: best.column };
 }
 
-/** Evenly spaced rows of each sheet and kind, the suspects' first. */
+/** Evenly spaced rows from each set that informs the same constants in the same sheet, the suspects' first. */
 function sampleOf(entries: readonly Entry[], suspects: readonly Column[]): Entry[] {
-  const parts = [
-    ...suspects.map((column) => column.entries),
-    ...flatGroup(
-      entries,
-      ({ row }) => row.file,
-      ({ row }) => row.kind,
-    ).map((part) => part[2]),
-  ];
-  // An odd stride keeps both styles of a sheet that alternates them.
-  const spaced = parts.flatMap((part) =>
-    part.filter((_, at) => at % (Math.ceil(part.length / SAMPLE.each) | 1) === 0),
+  const spaced = [...suspects.map((column) => column.entries), entries].flatMap((part) =>
+    groups(part, ({ row, informs }) => `${informs.join()} ${row.file}`).flatMap(([, alike]) =>
+      alike.filter((_, at) => at % Math.ceil(alike.length / SAMPLE.each) === 0),
+    ),
   );
   return [...new Set(spaced)].slice(0, SAMPLE.rows);
 }

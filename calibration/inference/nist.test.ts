@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { sharedFolder } from "../../workbench/dev/shared-data.ts";
 import { leastSquares } from "./least-squares.ts";
+import { normalOf, Posterior } from "./normal-equations.ts";
+import { minimise } from "./solve.ts";
 
 const { exp, cos, sin, atan, PI } = Math;
 const polynomial = (x, terms) => terms.reduceRight((sum, term) => sum * x + term, 0);
@@ -48,33 +50,99 @@ const numbers = (text) => text.trim().split(/\s+/).map(Number);
 const toSixDigits = (found, certified) =>
   found.every((value, i) => Math.abs(value / certified[i] - 1) < 1e-6);
 
-function solveBothStarts(folder, name) {
+function read(folder, name) {
   const text = readFileSync(`${folder}${name}.dat`, "utf8");
   const table = [...text.matchAll(/^\s*b\d+\s*=(.*)$/gm)].map((match) => numbers(match[1]));
-  const column = (index) => table.map((line) => line[index]);
+  const [first, second, values, errors] = [0, 1, 2, 3].map((index) => table.map((line) => line[index]));
   const points = text.slice(text.lastIndexOf("Data:")).trim().split("\n").slice(1).map(numbers);
-  const residuals = (b) =>
-    points.map(([y, ...x]) => MODELS[name](b, ...x) - (name === "Nelson" ? Math.log(y) : y));
-  return [0, 1].map((start) => {
-    const fit = leastSquares({ residuals, start: column(start) });
-    const variance = fit.chiSquare / (points.length - table.length);
-    const errors = table.map((_, i) => Math.sqrt(variance * fit.covariance?.[i][i]));
+  return {
+    name,
+    starts: [first, second],
+    values,
+    errors,
+    points: points.map(([y, ...x]) => ({ x, y: name === "Nelson" ? Math.log(y) : y })),
+    sd: Number(/Residual Standard Deviation:\s*(\S+)/.exec(text)[1]),
+  };
+}
+
+function solveBothStarts({ name, starts, values, errors, points }) {
+  const residuals = (b) => points.map(({ x, y }) => MODELS[name](b, ...x) - y);
+  return starts.map((start, index) => {
+    const fit = leastSquares({ residuals, start });
+    const variance = fit.chiSquare / (points.length - start.length);
     return {
-      name: `${name}/${start + 1}`,
-      parameters: toSixDigits(fit.parameters, column(2)),
-      errors: toSixDigits(errors, column(3)),
+      name: `${name}/${index + 1}`,
+      parameters: toSixDigits(fit.parameters, values),
+      errors: toSixDigits(
+        start.map((_, i) => Math.sqrt(variance * fit.covariance?.[i][i])),
+        errors,
+      ),
     };
   });
 }
 
+/**
+ * As a sheet is fitted: a row for each point, with a stated sd, through the same reduction, solver and posterior that
+ * give users their error bars. The priors are off, and it starts from NIST's nearer values.
+ */
+function fitAsRows({ name, starts: [, start], values, errors, points, sd }) {
+  const stateAt = (point) => start.map((value, slot) => value * (1 + point[slot]));
+  const rows = points.map(({ x, y }) => ({
+    group: 0,
+    readings: [{ value: y, sd }],
+    unknowns: [],
+    reads: [...start.keys()],
+    shared: [],
+    effect: null,
+    counted: null,
+    start: () => [],
+    predict: (b, _, into) => Number.isFinite((into[0] = MODELS[name](b, ...x))),
+  }));
+  const effects = { scatters: [], reads: [], means: () => [], sds: () => [] };
+  const problem = {
+    bounds: start.map(() => [-Infinity, Infinity]),
+    rows,
+    effects,
+    estimated: [],
+    robust: false,
+    stateAt,
+  };
+  const noise = { widening: [1], scatters: [], effectSds: [] };
+  const free = start.map(() => true);
+  const fit = minimise(
+    { problem, point: start.map(() => 0), free, blocks: [], weights: rows.map(() => 1), noise },
+    0,
+  );
+  const { covariance } = new Posterior(normalOf(fit), fit, 0);
+  return {
+    name,
+    converged: fit.converged,
+    parameters: stateAt(fit.point).every((value, i) => Math.abs(value - values[i]) < 0.01 * errors[i]),
+    errors: start.every(
+      (size, i) => Math.abs((Math.abs(size) * Math.sqrt(covariance[i][i])) / errors[i] - 1) < 0.01,
+    ),
+  };
+}
+
 const folder = sharedFolder("nist");
+const missing = (cases, key) => cases.filter((each) => !each[key]).map((each) => each.name);
 
 describe.skipIf(folder === null)("NIST's certified regressions, with one setting for all", () => {
-  test("of 54 cases, at most 2 miss the parameters and at most 4 the standard errors, to 6 digits", () => {
-    const cases = Object.keys(MODELS).flatMap((name) => solveBothStarts(folder, name));
-    const missing = (key) => cases.filter((each) => !each[key]).map((each) => each.name);
+  const problems = () => Object.keys(MODELS).map((name) => read(folder, name));
+
+  test("of the solver's 54 cases, at most 2 miss the parameters and at most 4 the standard errors, to 6 digits", () => {
+    const cases = problems().flatMap(solveBothStarts);
     expect(cases).toHaveLength(54);
-    expect(missing("parameters").length, missing("parameters").join()).toBeLessThanOrEqual(2);
-    expect(missing("errors").length, missing("errors").join()).toBeLessThanOrEqual(4);
+    expect(missing(cases, "parameters").length, missing(cases, "parameters").join()).toBeLessThanOrEqual(2);
+    expect(missing(cases, "errors").length, missing(cases, "errors").join()).toBeLessThanOrEqual(4);
+  });
+
+  test("fitted as a sheet is, each gives its parameters to 0.01 sd and the errors that users see to 1%, or says that it did not converge", () => {
+    const cases = problems().map(fitAsRows);
+    expect(cases).toHaveLength(27);
+    // The residuals of Lanczos1 are at the limit of double precision, where a hundredth of an sd is lost in rounding.
+    const converged = cases.filter((each) => each.converged && each.name !== "Lanczos1");
+    expect(converged.length, missing(cases, "converged").join()).toBeGreaterThanOrEqual(25);
+    expect([...missing(converged, "parameters"), ...missing(converged, "errors")]).toEqual([]);
   });
 });

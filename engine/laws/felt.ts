@@ -77,7 +77,7 @@ class LinearSpring implements Spring {
  * A load F at offset ℓ stores F²(1 + ℓ²/k²)/(2KA) in the felt, which returns the share η of it.
  * The wink leaves with ½mv²(1 + ℓ²/k²), so the offset cancels: v = F·√(η/(mKA)).
  */
-export function speedPerForce(constants: Constants, wink: Wink): number {
+function speedPerForce(constants: Constants, wink: Wink): number {
   return Math.sqrt(constants.energyReturn / (wink.mass * constants.feltStiffness * faceArea(wink)));
 }
 

@@ -8,6 +8,7 @@ import {
   type FlightModel,
 } from "../constants.ts";
 import { faceArea, type Wink } from "../wink.ts";
+import { InputError } from "../input-error.ts";
 
 /** How a wink leaves: m/s, radians above the horizontal, and rad/s of forward tumble, negative for backspin. */
 export interface Launch {
@@ -52,7 +53,9 @@ export const FLIGHT_LAWS: Readonly<Record<FlightModel, FlightLaw>> = {
 
 /** Constants that carry a `flightLaw` are played by it, and others by the law that their `model` names. */
 export function flightLawOf(constants: Constants & { readonly flightLaw?: FlightLaw }): FlightLaw {
-  return constants.flightLaw ?? FLIGHT_LAWS[constants.model];
+  const { flightLaw, model } = constants;
+  if (model === "vacuum" || model === "air") return flightLaw ?? FLIGHT_LAWS[model];
+  throw new InputError(`${JSON.stringify(model)} is not a flight model. Choose "vacuum" or "air".`);
 }
 
 export function dragPerMetre(constants: Constants, wink: Wink): number {

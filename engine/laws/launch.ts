@@ -5,8 +5,6 @@ import { gyrationRadiusSquared, type Wink } from "../wink.ts";
 import { launchSpeed } from "./felt.ts";
 import type { Launch } from "./flight.ts";
 
-export { speedPerForce } from "./felt.ts";
-
 export interface LaunchLaw {
   /** What a fit may vary. Its predictions read them from the constants that they are given. */
   readonly constants: Readonly<Record<string, FittedSpec>>;

@@ -8,6 +8,7 @@ import { winkOf } from "../../engine/wink.ts";
 import { inDegrees, inMillimetres } from "../drawing/marks.ts";
 import type { Observation, Series } from "../drawing/observations.ts";
 import { SERIES } from "../theme.ts";
+import { spinSign } from "../../calibration/kinds/shot.ts";
 
 const SQUOP_SERIES: Series = { ...SERIES.squop, label: "Squop-style" };
 const POT_SERIES: Series = { ...SERIES.pot, label: "Pot-style" };
@@ -19,7 +20,7 @@ export function seriesAt(tilt: number | undefined): Series {
   return tilt === 1 ? POT_SERIES : BETWEEN_SERIES;
 }
 
-/** `x` is x/cos α in mm, and `y` the rotation in degrees. */
+/** `x` is x/cos α in mm, and `y` the rotation in degrees, in the sense of the shot's own spin. */
 export interface ShotPoint extends Observation {
   readonly elevation: number;
   /** Its fitted flight supplied a quantity that the row lacks. */
@@ -60,7 +61,7 @@ function shotPoint(constants: Constants, { row, launch, outlier }: FittedRow): S
     series: seriesAt(row.tilt),
     x: inMillimetres(path),
     xSd: inMillimetres(pathSd),
-    y: inDegrees(rotation.value),
+    y: inDegrees(spinSign(row) * rotation.value),
     ySd: inDegrees(rotation.sd),
     elevation: elevation.value,
     completed: !(row.measured.rotation && row.measured.range && row.measured.elevation),

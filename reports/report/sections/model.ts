@@ -43,12 +43,12 @@ const LIMITS = html`<h3>Limits</h3>
       separates the two.
     </li>
     <li>
-      The release is a single impulse. The wink starts level and tumbles forward, which is assumed: no source
-      gives the sense.
+      The release is a single impulse. The wink starts level, and tumbles forward unless its row says
+      otherwise: no source gives the usual sense.
     </li>
     <li>
-      A flight ends where the wink’s centre comes down to the landing height. A leaning rim touches a moment
-      sooner.
+      A flight ends where the wink’s centre comes down to the landing height. A leaning rim touches the felt
+      sooner, which for a pot can be 30° to 50° of rotation earlier.
     </li>
     <li>
       The angle is the wink’s own launch elevation. Nothing here relates it to how the squidger is held.
