@@ -68,15 +68,15 @@ const ACTION_SCHEMA = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("set-cell"),
     sheet: ID_SCHEMA,
-    /** Its number, or the id of the edit that added it, since another tab's row may have got there first. Null adds one. */
-    row: z.union([z.int().min(0), z.string(), z.null()]),
+    /** As `rowName` gives it. Null adds a row. */
+    row: z.union([z.int().min(0), z.tuple([z.string(), z.int()]), z.null()]),
     /** Null where the sheet has no such column yet. */
     column: z.int().min(0).nullable(),
     header: z.string(),
     value: z.string(),
   }),
   z.object({ type: z.literal("add-column"), sheet: ID_SCHEMA, header: z.string().min(1) }),
-  /** Appends the rows of `sheet` to the study's sheet of that name and date, or else adds it. */
+  /** Appends the rows of `sheet` to the study's sheet of that id, or else adds it. */
   z.object({
     type: z.literal("add-rows"),
     sheet: SHEET_SCHEMA,
@@ -263,16 +263,14 @@ function addSheets(draft: Draft, sheets: ActionOf<"add-sheets">["sheets"]): stri
   )}`;
 }
 
-/** How a `set-cell` edit should name a row of this study. */
-export function rowName({ history }: Study, sheet: string, row: number): number | string {
-  const adds = ([first, second]: readonly Change[]): boolean =>
-    first !== undefined &&
-    second === undefined &&
-    "row" in first &&
-    first.isNew &&
-    first.sheet === sheet &&
-    first.row === row;
-  return history.find(({ changes }) => adds(changes))?.id ?? row;
+function rowsAdded(step: Step | undefined, sheet: string): number[] {
+  return step?.changes.flatMap((change) => ("row" in change && change.isNew && change.sheet === sheet ? change.row : [])) ?? [];
+}
+
+/** A row that an edit added goes by that edit, since by the time it is stored another tab's row may have its number. */
+export function rowName({ history }: Study, sheet: string, row: number): number | [edit: string, index: number] {
+  const step = history.find((each) => rowsAdded(each, sheet).includes(row));
+  return step ? [step.id, rowsAdded(step, sheet).indexOf(row)] : row;
 }
 
 function setCell(
@@ -287,11 +285,8 @@ function setCell(
     columns.some((column) => column.header === header);
   const column = seenAt === null || hasMoved ? draft.columnFor(sheet, header) : seenAt;
   const opened = draft.open(sheet);
-  const added = draft.study.history.find(({ id }) => id === name)?.changes[0];
-  const row = Math.min(
-    typeof name === "number" ? name : added && "row" in added ? added.row : Infinity,
-    opened.rows.length,
-  );
+  const number = Array.isArray(name) ? rowsAdded(draft.study.history.find(({ id }) => id === name[0]), sheet)[name[1]] : name;
+  const row = Math.min(number ?? Infinity, opened.rows.length);
   const { line, cells } = rowsAt(opened, [row])[0]!;
   draft.setCells(sheet, opened, row, new Map([[column, value]]));
   const { file, headerRow } = opened.head;
@@ -330,12 +325,11 @@ function isTypedByUser(column: Column, cell: string): boolean {
   return column.field === "exclude" && cell !== "" && !cell.startsWith(SUSPECT_TRACK) && cell !== WITHDRAWN;
 }
 
-/** The sheet that rows of this name and date go to, if it has been started. */
-export function sheetForRows(study: Study, { file, date }: StudySheet): StudySheet | undefined {
+/** Rows go to the sheet of this name and date, if it has been started. */
+export function aimedAtItsDay(study: Study, sheet: StudySheet): StudySheet {
   const unnumbered = (name: string): string => name.replace(/-\d+(?=\.\w+$)/, "");
-  return presentSheets(study).findLast(
-    (each) => each.date === date && unnumbered(each.file) === unnumbered(file),
-  );
+  const started = presentSheets(study).findLast(({ date, file }) => date === sheet.date && unnumbered(file) === unnumbered(sheet.file));
+  return { ...sheet, id: started?.id ?? sheet.id };
 }
 
 function addRows(draft: Draft, { sheet, replace, withdraw }: ActionOf<"add-rows">): string {
@@ -350,7 +344,7 @@ function addRows(draft: Draft, { sheet, replace, withdraw }: ActionOf<"add-rows"
         cell === "" ? [] : [[draft.columnFor(id, headers[index] ?? ""), cell] as const],
       ),
     );
-  let target = sheetForRows(draft.study, sheet)?.id;
+  let target = draft.study.sheets.find(({ id }) => id === sheet.id)?.id;
   let count = 0;
   for (const { cells } of rows) {
     const places = earlier.get(cells[source] ?? "");

@@ -5,9 +5,11 @@ import { listOf } from "../../engine/words.ts";
 import { compareFits, fitApart } from "../diagnosis/compare-sheets.ts";
 import { fitSheets } from "../fit/fit.ts";
 import type { FitResult } from "../fit/result.ts";
-import { readSheet } from "../sheet/read-sheet.ts";
+import { readSheet, sheetText } from "../sheet/read-sheet.ts";
 import type { Sheet, Warning } from "../sheet/row.ts";
+import { sha256Of } from "../text/hash.ts";
 import { CellsError, type Problem } from "../text/problems.ts";
+import { openSheet } from "./sheet-text.ts";
 import { pooledSheets, presentSheets, type Study, type StudySheet } from "./study.ts";
 
 /** All of a study that its numbers depend on. */
@@ -20,7 +22,7 @@ const FALSE_ALARMS = 0.01;
 const readings = new Map<string, { readonly key: string; readonly text: string; readonly sheet: Sheet }>();
 const separateFits = new WeakMap<Sheet, { readonly key: string; readonly result: FitResult | null }>();
 
-function readStudySheet({ id, text, file, sha256 }: StudySheet, leftOutKinds: Study["leftOutKinds"]): Sheet {
+function readStudySheet({ id, text, file, sha256, notices = [] }: StudySheet, leftOutKinds: Study["leftOutKinds"]): Sheet {
   const key = JSON.stringify([file, sha256, leftOutKinds]);
   const known = readings.get(id);
   if (known?.key === key && known.text === text) return known.sheet;
@@ -30,9 +32,16 @@ function readStudySheet({ id, text, file, sha256 }: StudySheet, leftOutKinds: St
       ? { ...row, exclude: `The study leaves out every ${row.kind} row.` }
       : row,
   );
-  const sheet = { ...read, rows, sha256: sha256 ?? read.sha256 };
+  const sheet = { ...read, rows, sha256: sha256 ?? read.sha256, notices: [...notices.map((notice) => ({ ...notice, rows: [] })), ...read.notices] };
   readings.set(id, { key, text, sheet });
   return sheet;
+}
+
+/** A file's bytes as a study keeps them. Refuses one that holds no table, but lets in bad cells, to be mended. */
+export async function decodeSheet({ bytes, file }: { bytes: Uint8Array; file: string }): Promise<Pick<StudySheet, "file" | "text" | "sha256" | "notices">> {
+  const { text, notices } = await sheetText(bytes, file);
+  openSheet(text, file);
+  return { file, text, sha256: sha256Of(bytes), ...(notices.length > 0 && { notices: notices.map(({ code, message }) => ({ code, message })) }) };
 }
 
 export class UnreadableSheets extends InputError {

@@ -8,7 +8,7 @@ import type { Profile } from "../profile/profile.ts";
 import { ROW_KINDS } from "../sheet/row.ts";
 import { megabytes } from "../text/limits.ts";
 
-export const STUDY_FORMAT = "winkbench-study";
+const STUDY_FORMAT = "winkbench-study";
 const UPGRADES: readonly Upgrade[] = [];
 const STUDY_VERSION = latestVersion(UPGRADES);
 
@@ -28,6 +28,8 @@ export const SHEET_SCHEMA = z.strictObject({
   text: z.string(),
   /** Of the file that the text was decoded from, until the text is edited. */
   sha256: z.string().optional(),
+  /** What was noticed in reading that file, such as which tab of a workbook was taken. */
+  notices: z.array(z.strictObject({ code: z.string(), message: z.string() })).optional(),
   /** Invented rows, which are never pooled with the user's own. */
   example: z.boolean().optional(),
   leftOut: z.boolean().optional(),
@@ -91,7 +93,7 @@ const STUDY_SCHEMA = z.strictObject({
   version: z.literal(STUDY_VERSION),
   name: z.string().min(1).max(LONGEST_NAME),
   archived: z.boolean().optional(),
-  seed: z.int().min(0),
+  seed: z.int(),
   options: OPTIONS_SCHEMA,
   leftOutKinds: z.partialRecord(z.enum(ROW_KINDS), z.literal(true)),
   sheets: z

@@ -76,9 +76,9 @@ async function addFiles(files: File[]): Promise<void> {
   const incoming: Incoming[] = [];
   for (const upload of files) {
     await attempt(async () => {
-      const { file, text, sha256 } = await uploadedSheet(upload);
+      const { file, text, ...facts } = await uploadedSheet(upload);
       const date = dateInName(file) ?? dayOf(new Date(upload.lastModified));
-      const settled = await settleName(newSheet(file, text, { sha256, date }));
+      const settled = await settleName(newSheet(file, text, { ...facts, date }));
       if (settled !== null) incoming.push(settled);
     });
   }

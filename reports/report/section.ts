@@ -34,6 +34,8 @@ export interface ReportInput {
   readonly bundled?: boolean;
   /** The study that was fitted. The report carries it, as the one file that reproduces it. */
   readonly study?: Study;
+  /** The name for that file, unless it is to come from the study's. */
+  readonly studyFile?: string;
 }
 
 export interface SectionContext extends ReportInput {

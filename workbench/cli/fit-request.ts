@@ -1,11 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import type { FitOptions } from "../../calibration/fit/result.ts";
-import type { Sheet } from "../../calibration/sheet/row.ts";
 import { FLIGHT_MODELS, type FittedName, type FlightModel } from "../../engine/constants.ts";
-import type { StoredProfile } from "../store/profile-store.ts";
 import { constantNames, constantSettings, type Settings } from "./constant-options.ts";
-import { numberIn, percentIn, seedOption, workersOption, type CommonOptions } from "./options.ts";
-import { notice } from "./output.ts";
+import { numberIn, pathOption, percentIn, seedOption, workersOption, type CommonOptions } from "./options.ts";
 
 /** The flags that decide a fit's result, shared by every command that fits. */
 export interface FitFlags extends CommonOptions {
@@ -14,6 +10,10 @@ export interface FitFlags extends CommonOptions {
   readonly free?: readonly FittedName[];
   readonly robust?: boolean;
   readonly rulerError?: number;
+  /** Absent unless it was typed, so that a study's own can stand. */
+  readonly seed?: number;
+  readonly study?: string;
+  readonly saveStudy?: string;
 }
 
 export function modelOption(): Option {
@@ -40,7 +40,9 @@ export function withFitFlags(command: Command): Command {
       "--ruler-error <percent>",
       "the sd of the ruler's scale, shared by every length on a sheet",
       percentIn({ min: 0, max: 20 }),
-    );
+    )
+    .option("--study <file>", "take the sheets, options, starting profile and seed from a study; other sheets and flags add to it", pathOption)
+    .option("--save-study <file>", "save all that decides this result as one file to hand over", pathOption);
 }
 
 /** The slower checks on the errors, which `runCrossChecks` makes on request. */
@@ -53,7 +55,7 @@ export function withCrossCheckFlags(command: Command): Command {
       "cross-check the errors by refitting n resampled sheets",
       numberIn({ integer: true, min: 20, max: 100_000 }),
     )
-    .addOption(seedOption())
+    .addOption(seedOption().default(undefined, "the study's, or 1"))
     .addOption(workersOption());
 }
 
@@ -66,24 +68,3 @@ function constantPairs(
   throw new InvalidArgumentError("Name two different constants, such as feltStiffness,energyReturn.");
 }
 
-export async function loadFitRequest(
-  files: readonly string[],
-  flags: FitFlags & { readonly compare?: boolean },
-): Promise<{ sheets: Sheet[]; stored: StoredProfile; options: FitOptions }> {
-  const { model, fix, free, robust, rulerError } = flags;
-  const [{ readSheets }, { loadProfile }] = await Promise.all([import("./input.ts"), import("./profile.ts")]);
-  const stored = loadProfile(flags);
-  const sheets = await readSheets(files);
-  const options = { model, fix, free, robust, rulerError };
-  return { sheets: flags.compare ? sheets : withoutRepeats(sheets), stored, options };
-}
-
-/** Rows counted twice would shrink the error bars for nothing. */
-function withoutRepeats(sheets: readonly Sheet[]): Sheet[] {
-  return sheets.filter((sheet) => {
-    const first = sheets.find(({ sha256 }) => sha256 === sheet.sha256);
-    if (first !== sheet)
-      notice(`${sheet.file} repeats ${first?.file} byte for byte, so its rows count once.`);
-    return first === sheet;
-  });
-}

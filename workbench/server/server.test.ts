@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { MOST_PROFILE_BYTES } from "../../calibration/profile/parse.ts";
 import { priorProfile } from "../../calibration/profile/profile.ts";
+import { newStudy } from "../../calibration/study/study.ts";
 import { createSandbox, untilPrinted } from "../dev/cli.ts";
 import { startDevSite } from "../dev/sites.ts";
 import { PACKAGE_ROOT } from "../store/locations.ts";
@@ -108,6 +109,26 @@ describe("the installed server", () => {
     });
     expect((await put(change("a"))).status).toBe(422);
     expect(box.read("winkbench.json")).toBe("{");
+  });
+
+  const stamp = { id: "1", at: "", by: "A" };
+  const addSheet = (id) => ({ ...stamp, type: "add-sheets", undoable: true, sheets: [{ id, file: "a.csv", date: null, text: "" }] });
+  const setId = { ...stamp, type: "set", says: "", undoable: true, changes: [{ path: ["sheets", { id: "a" }, "id"], after: "b" }] };
+  test.each([
+    ["a foreign Origin", "POST", "default/edits", addSheet("a"), { Origin: "http://other.example" }, 403],
+    ["a foreign Host", "PUT", "club", newStudy("Club", priorProfile()), { Host: "other.example" }, 403],
+    ["a form's content type", "POST", "default/edits", addSheet("a"), { "Content-Type": "text/plain" }, 415],
+    ["an oversized body", "POST", "default/edits", {}, { "Content-Length": 2 ** 30 }, 413],
+    ["a sheet whose id is a path", "POST", "default/edits", addSheet("../../a"), {}, 400],
+    ["a change to a sheet's id", "POST", "default/edits", setId, {}, 400],
+    ["a study that does not exist", "POST", "club/edits", addSheet("a"), {}, 404],
+    ["a study whose id is a path", "PUT", "%2e%2e", newStudy("Club", priorProfile()), {}, 403],
+    ["a study whose id is a file's name", "PUT", ".gitignore", newStudy("Club", priorProfile()), {}, 404],
+    ["a newer study", "PUT", "club", { ...newStudy("Club", priorProfile()), version: 99 }, {}, 422],
+  ])("refuses %s on the studies' routes, and writes nothing", async (_, method, route, body, headers, status) => {
+    const answer = await send(server.url, `/api/studies/${route}`, { method, headers: { ...JSON_TYPE, ...headers }, body: JSON.stringify(body) });
+    expect(answer.status).toBe(status);
+    expect(fs.existsSync(`${box.profile}.studies`)).toBe(false);
   });
 
   test("lets another site link to a page, but not load one as a script", async () => {

@@ -94,10 +94,9 @@ export function fitFigure(make: (result: FitResult) => Figure | null): HTMLEleme
 
 export const SHEET_TYPES = ".csv,.tsv,.txt,.xlsx";
 
-export async function uploadedSheet(upload: File): Promise<{ file: string; text: string; sha256: string }> {
+export async function uploadedSheet(upload: File): ReturnType<typeof FitTasks.decodeSheet> {
   checkFileSize(upload.size, upload.name);
-  const bytes = new Uint8Array(await upload.arrayBuffer());
-  const { text, sha256, notices } = await studyPool.run("readUpload", { bytes, file: upload.name });
-  notices.forEach(notify);
-  return { file: upload.name, text, sha256 };
+  const sheet = await studyPool.run("decodeSheet", { bytes: new Uint8Array(await upload.arrayBuffer()), file: upload.name });
+  for (const { message } of sheet.notices ?? []) notify(message);
+  return sheet;
 }

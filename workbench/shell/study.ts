@@ -3,7 +3,7 @@ import { computed, effect, signal, untracked, type ReadonlySignal, type Signal }
 import { constantsOf, priorProfile, type Profile } from "../../calibration/profile/profile.ts";
 import type { Row } from "../../calibration/sheet/row.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
-import { rowsBySource, sheetForRows, type Action } from "../../calibration/study/edits.ts";
+import { aimedAtItsDay, rowsBySource, type Action } from "../../calibration/study/edits.ts";
 import { changesBetween, valueAt } from "../../calibration/study/history.ts";
 import {
   hasOwnSheets,
@@ -202,9 +202,9 @@ export function addCsvRows(
   text: string,
   { example, replace = false, withdraw = [] }: RowOptions = {},
 ): string {
-  const sheet = newSheet(file, text, { example: example || undefined });
+  const sheet = aimedAtItsDay(study.peek(), newSheet(file, text, { example: example || undefined }));
   editAdding({ type: "add-rows", sheet, replace, withdraw: [...withdraw] });
-  return sheetForRows(study.peek(), sheet)?.file ?? file;
+  return sheets.peek().find((each) => each.id === sheet.id)?.file ?? file;
 }
 
 /**

@@ -1,3 +1,5 @@
+import { strFromU8, strToU8 } from "fflate";
+import { serialiseStudy, studyFileName, type Study } from "../../../calibration/study/study.ts";
 import { countOf } from "../../../engine/words.ts";
 import { serialiseProfile } from "../../../calibration/profile/parse.ts";
 import { html, table, unbroken, type Content } from "../html.ts";
@@ -21,11 +23,23 @@ export function seedOf({ crossChecks, seed }: Pick<ReportInput, "crossChecks" | 
   return crossChecks?.bootstrap?.seed ?? seed ?? DEFAULT_SEED;
 }
 
+function studyFileOf({ studyFile }: ReportInput, study: Study): string {
+  return studyFile ?? studyFileName(study);
+}
+
+/** The file itself, as a link that needs no network. Tracks and sliders decide no number here, so they stay behind. */
+function studyLink(input: ReportInput, study: Study): Content {
+  const text = serialiseStudy({ ...study, pages: {}, seed: seedOf(input) });
+  const address = `data:application/json;base64,${btoa(strFromU8(strToU8(text), true))}`;
+  const file = studyFileOf(input, study);
+  return html`<a download=${file} href=${address}>${file}</a>`;
+}
+
 function commandOf(input: ReportInput): string {
   const { result, options, crossChecks: checks = {}, profileFile, bundled } = input;
   const flag = (name: string, value: string | number | undefined): string[] =>
     value === undefined ? [] : [name, String(value)];
-  const words = [
+  const inputs = [
     ...(bundled ? [] : result.sheets.map(({ file }) => sheetArgument(file))),
     ...flag("--profile", profileFile),
     ...flag("--model", result.model),
@@ -35,6 +49,9 @@ function commandOf(input: ReportInput): string {
     ...(options.free ?? []).flatMap((name) => flag("--free", name)),
     ...(options.robust ? ["--robust"] : []),
     ...flag("--ruler-error", options.rulerError && Number((100 * options.rulerError).toPrecision(12))),
+  ];
+  const words = [
+    ...(input.study ? flag("--study", sheetArgument(studyFileOf(input, input.study))) : inputs),
     ...(checks.profileIntervals ? ["--intervals"] : []),
     ...(checks.contours ?? []).flatMap(({ names }) => flag("--contour", names.join(","))),
     ...flag("--bootstrap", checks.bootstrap?.replicates),
@@ -64,20 +81,23 @@ export const REPRODUCE: Section = {
         html`<code>${hash}</code>`,
       ]),
       [
-        input.profileFile ?? profile.name,
+        (input.study ? undefined : input.profileFile) ?? profile.name,
         "the old profile",
         html`<code>${sha256Of(serialiseProfile(profile))}</code>`,
       ],
     ];
     return [
+      input.study
+        ? html`<p>
+            This report carries the study that it was made from: every sheet, the options, the starting profile and the seed.
+            Save ${studyLink(input, input.study)}, and open it on the Studies page, or with winkbench ${version} run:
+          </p>`
+        : html`<p>With winkbench ${version} and the inputs below${input.bundled ? "" : " in the working folder"}, run:</p>`,
+      html`<pre>${printable(commandOf(input))}</pre>`,
       html`<p>
-          With winkbench ${version} and the inputs below${input.bundled ? "" : " in the working folder"}, run:
-        </p>
-        <pre>${printable(commandOf(input))}</pre>
-        <p>
-          The seed is ${seedOf(input)}. Only the envelope and the bootstrap use it: the fit itself draws no
-          random numbers.
-        </p>`,
+        The seed is ${seedOf(input)}. Only the envelope and the bootstrap use it: the fit itself draws no random numbers.
+        ${input.study ? null : html`Add <code>--save-study</code> and a name to gather the inputs into one file to hand over.`}
+      </p>`,
       table("Inputs", ["Name", "Holds", "SHA-256"], hashes, "dense"),
     ];
   },

@@ -1,26 +1,27 @@
 import { parseHTML } from "linkedom";
 import { statSync } from "node:fs";
 import { basename, extname, resolve } from "node:path";
-import { fitSheets } from "../../../calibration/fit/fit.ts";
+import { fitTogether } from "../../../calibration/study/fit-study.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { buildReport } from "../../../reports/report/report.ts";
 import { verdictOf } from "../../../reports/verdict.ts";
 import { packageVersion } from "../../store/locations.ts";
 import { EXIT } from "../exit.ts";
-import { loadFitRequest, type FitFlags } from "../fit-request.ts";
+import type { FitFlags } from "../fit-request.ts";
+import { loadStudy, saveStudy } from "../fit/study.ts";
 import { runCrossChecks, type CrossCheckFlags } from "../fit/cross-checks.ts";
 import { notice, print, printJson, wrap, writeOutput } from "../output.ts";
 import { profileFile } from "../profile.ts";
 
-export interface ReportFlags extends FitFlags, CrossCheckFlags {
+export interface ReportFlags extends FitFlags, Omit<CrossCheckFlags, "seed"> {
   readonly out: string;
 }
 
 export async function runReport(files: readonly string[], flags: ReportFlags): Promise<void> {
-  checkDestination(flags.out, [...files, profileFile(flags)]);
-  const { sheets, stored, options } = await loadFitRequest(files, flags);
-  const { profile } = stored;
-  const result = fitSheets(sheets, profile, options);
+  checkDestination(flags.out, [...files, profileFile(flags), ...[flags.study, flags.saveStudy].flatMap((file) => file ?? [])]);
+  const { study, sheets, heldBy } = await loadStudy(files, flags);
+  const { profile, options, seed } = study;
+  const result = fitTogether(sheets, study);
   const { headline } = verdictOf(result);
   if (!result.converged) {
     notice(`${headline} No report was written.`);
@@ -33,11 +34,13 @@ export async function runReport(files: readonly string[], flags: ReportFlags): P
     options,
     version: packageVersion(),
     document: parseHTML("<!doctype html><html></html>").document,
-    crossChecks: await runCrossChecks({ sheets, profile, options }, result, flags),
-    seed: flags.seed,
+    crossChecks: await runCrossChecks({ sheets, profile, options }, result, { ...flags, seed }),
+    seed,
+    ...((flags.study ?? flags.saveStudy) && { study, studyFile: heldBy ? basename(heldBy) : "report.study.json" }),
     profileFile: flags.profile && basename(flags.profile),
     bundled: files.length === 0,
   });
+  saveStudy(study, flags);
   writeOutput(flags.out, report);
   if (flags.json) printJson({ written: resolve(flags.out), verdict: headline });
   else print(`${wrap(headline)}\nWrote ${flags.out}. Open it in a browser to read or print it.`);

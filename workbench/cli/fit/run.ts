@@ -1,19 +1,21 @@
 import { compareSheets } from "../../../calibration/diagnosis/compare-sheets.ts";
-import { fitSheets } from "../../../calibration/fit/fit.ts";
 import type { FitResult } from "../../../calibration/fit/result.ts";
 import { updateProfile } from "../../../calibration/profile/update.ts";
+import { fitTogether } from "../../../calibration/study/fit-study.ts";
+import { isSame, type Study } from "../../../calibration/study/study.ts";
 import { InputError } from "../../../engine/input-error.ts";
-import { writeProfile, type StoredProfile } from "../../store/profile-store.ts";
+import { NO_FILE, writeProfile, type StoredProfile } from "../../store/profile-store.ts";
 import { EXIT } from "../exit.ts";
-import { loadFitRequest, type FitFlags } from "../fit-request.ts";
+import type { FitFlags } from "../fit-request.ts";
+import { loadStudy, saveStudy } from "./study.ts";
 import { notice, print, printJson } from "../output.ts";
-import { formatChanges, profileFile } from "../profile.ts";
+import { formatChanges, loadProfile, profileFile } from "../profile.ts";
 import { runCrossChecks, type CrossCheckFlags } from "./cross-checks.ts";
 import { comparisonSections, crossCheckSections } from "./cross-check-text.ts";
 import { comparisonJson, fitJson, rowsJson } from "./json.ts";
 import { fitSections, residualSections } from "./text.ts";
 
-export interface FitCommandFlags extends FitFlags, CrossCheckFlags {
+export interface FitCommandFlags extends FitFlags, Omit<CrossCheckFlags, "seed"> {
   readonly write?: boolean;
   readonly overwrite?: boolean;
   readonly residuals?: boolean;
@@ -23,26 +25,27 @@ export interface FitCommandFlags extends FitFlags, CrossCheckFlags {
 export async function runFit(files: readonly string[], flags: FitCommandFlags): Promise<void> {
   if (flags.compare) return runComparison(files, flags);
   if (flags.overwrite && !flags.write) notice("--overwrite does nothing without --write.");
-  const { sheets, stored, options } = await loadFitRequest(files, flags);
-  const request = { sheets, profile: stored.profile, options };
-  const result = fitSheets(sheets, stored.profile, options);
+  const { study, sheets, stored } = await loadStudy(files, flags);
+  const request = { sheets, profile: study.profile, options: study.options };
+  const result = fitTogether(sheets, study);
   // Asked before the slow cross-checks, and done after them, so that neither a refusal nor Ctrl-C wastes anything.
-  const write = result.converged && flags.write ? prepareWrite(stored, result, flags) : null;
-  const checks = result.converged ? await runCrossChecks(request, result, flags) : {};
+  const write = result.converged && flags.write ? prepareWrite(study, stored ?? loadProfile(flags), result, flags) : null;
+  const checks = result.converged ? await runCrossChecks(request, result, { ...flags, seed: study.seed }) : {};
+  saveStudy(study, flags);
   const written = await write?.();
   if (flags.json) {
     const rows = flags.residuals ? rowsJson(result) : undefined;
-    printJson({ ...fitJson(result), ...checks, rows, written: written?.file ?? null });
-    if (written) notice(writeSections(stored, written).join("\n\n"));
+    printJson({ ...fitJson(result), ...checks, rows, written: written?.after.file ?? null });
+    if (written) notice(writeSections(written).join("\n\n"));
   } else {
     const sections = [
       ...fitSections(result),
       ...(flags.residuals ? residualSections(result) : []),
       ...crossCheckSections(result, checks),
-      ...(written ? writeSections(stored, written) : []),
+      ...(written ? writeSections(written) : []),
     ];
     print(sections.join("\n\n"));
-    if (result.converged && !written) notice(`\nAdd --write to save this in ${stored.file}.`);
+    if (result.converged && !written && stored) notice(`\nAdd --write to save this in ${stored.file}.`);
   }
   if (!result.converged) failToConverge();
 }
@@ -52,14 +55,26 @@ function failToConverge(): void {
   process.exitCode = EXIT.failed;
 }
 
+interface Written {
+  readonly before: StoredProfile;
+  readonly after: StoredProfile;
+}
+
 function prepareWrite(
+  study: Study,
   stored: StoredProfile,
   result: FitResult,
   flags: FitCommandFlags,
-): () => Promise<StoredProfile> {
-  const { profile, downgrades } = updateProfile(stored.profile, result);
+): () => Promise<Written> {
+  if (stored.revision !== NO_FILE && !isSame(stored.profile, study.profile) && !flags.overwrite) {
+    throw new InputError(
+      `${stored.file} was not changed, because it is not the profile that this study starts from, and may be another mat's. ` +
+        "Add --overwrite to replace it, or use --profile to write to another file.",
+    );
+  }
+  const { profile, downgrades } = updateProfile(study.profile, result);
   if (downgrades.length === 0 || flags.overwrite)
-    return () => writeProfile(profileFile(flags), profile, stored.revision);
+    return async () => ({ before: stored, after: await writeProfile(profileFile(flags), profile, stored.revision) });
   throw new InputError(
     [
       `${stored.file} was not changed, because this fit would replace calibrated values with weaker ones:`,
@@ -69,7 +84,7 @@ function prepareWrite(
   );
 }
 
-function writeSections(before: StoredProfile, after: StoredProfile): string[] {
+function writeSections({ before, after }: Written): string[] {
   if (before.revision === after.revision) return [`${after.file} already holds this fit.`];
   return [
     `Old against new\n${formatChanges(before.profile, after.profile)}`,
@@ -80,12 +95,12 @@ function writeSections(before: StoredProfile, after: StoredProfile): string[] {
 async function runComparison(files: readonly string[], flags: FitCommandFlags): Promise<void> {
   if (files.length !== 2)
     throw new InputError("--compare takes two sheets: winkbench fit --compare home.csv club.csv");
-  const { sheets, stored, options } = await loadFitRequest(files, flags);
+  const { sheets, study } = await loadStudy(files, flags);
   const comparison = compareSheets({
     first: sheets.slice(0, 1),
     second: sheets.slice(1),
-    profile: stored.profile,
-    options,
+    profile: study.profile,
+    options: study.options,
   });
   if (flags.json) printJson(comparisonJson(comparison));
   else print(comparisonSections(comparison).join("\n\n"));

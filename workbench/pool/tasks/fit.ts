@@ -1,7 +1,6 @@
 import type { FitResult, SheetComparison } from "../../../calibration/fit/result.ts";
-import { readSheet, sheetText } from "../../../calibration/sheet/read-sheet.ts";
+import { readSheet } from "../../../calibration/sheet/read-sheet.ts";
 import type { Sheet } from "../../../calibration/sheet/row.ts";
-import { readTable } from "../../../calibration/sheet/table.ts";
 import { compareSheets } from "../../../calibration/diagnosis/compare-sheets.ts";
 import type { FitRequest } from "../../../calibration/fit/prepare.ts";
 import {
@@ -10,13 +9,12 @@ import {
   UnreadableSheets,
   type StudyInputs,
 } from "../../../calibration/study/fit-study.ts";
-import { sha256Of } from "../../../calibration/text/hash.ts";
 import { isInputError } from "../../../engine/input-error.ts";
 
 export { bootstrapBatch } from "../../../calibration/intervals/bootstrap.ts";
 export { contour } from "../../../calibration/intervals/contour.ts";
 export { profileInterval } from "../../../calibration/intervals/profile-interval.ts";
-export { fitDays } from "../../../calibration/study/fit-study.ts";
+export { decodeSheet, fitDays } from "../../../calibration/study/fit-study.ts";
 
 type Refusal = { readonly problem: string; readonly badCells: UnreadableSheets["badCells"] };
 
@@ -29,19 +27,6 @@ export function fitStudy(study: StudyInputs): { sheets: Sheet[]; result: FitResu
     if (!isInputError(error)) throw error;
     return { problem: error.message, badCells: error instanceof UnreadableSheets ? error.badCells : {} };
   }
-}
-
-/** Refuses a file that holds no table. Bad cells are let in, to be mended in the editor. */
-export async function readUpload({
-  bytes,
-  file,
-}: {
-  bytes: Uint8Array;
-  file: string;
-}): Promise<{ text: string; sha256: string; notices: string[] }> {
-  const { text, notices } = await sheetText(bytes, file);
-  readTable(text, file);
-  return { text, sha256: sha256Of(bytes), notices: notices.map(({ message }) => message) };
 }
 
 /** Constants that are fixed or freed for one mat say nothing of another, so neither fit holds any. */
