@@ -18,7 +18,7 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
   afterAll(() => Promise.all([browser.close(), site.close()]));
   afterEach(async () => {
     await tab.close();
-    rmSync(site.sandbox.profile, { force: true });
+    for (const end of ["", ".history", ".studies"]) rmSync(site.sandbox.profile + end, { recursive: true, force: true });
     expect(tab.problems).toEqual([]);
   });
 
@@ -70,7 +70,7 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     const speed = 8 * Math.sqrt(TRUTHS.energyReturn / (1200 * area * 0.0015 * TRUTHS.feltStiffness * area));
     expect((await shot()).range / (speed ** 2 / 9.80665)).toBeCloseTo(1, 2);
 
-    await buttonNamed(page, "Undo last write").click();
+    await clickAndConfirm(page, "Undo last write", "Undo");
     await page.getByText("Undone.").waitFor();
     expect(await shot()).toEqual(before);
   });
@@ -125,6 +125,14 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     expect(await rowText(page, "Mat restitution")).toMatch(/0\.(50|49)/);
   });
 
+  test("a negative range is refused, and the first click on Write after mending it opens the dialog", async () => {
+    await open({ name: "mat.csv", text: "id,tilt,elevation_deg,range_mm,rotation_deg\na,pot,60,-5,900\n" });
+    expect(await page.getByRole("alert").innerText()).toMatch(/line 2, "range_mm".*-5/);
+    await page.getByLabel("range_mm, line 2").fill("120");
+    await writeFit(page);
+    expect(JSON.parse(readFileSync(site.sandbox.profile, "utf8")).fittedFrom).toMatchObject([{ file: "mat.csv" }]);
+  });
+
   test("any page of a long sheet can be reached, and a row added at its end", async () => {
     await open("club-night.csv");
     await type("Page of rows", "4");
@@ -152,7 +160,7 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     await open("exact.csv");
     await writeFit(page);
     const calibrated = readFileSync(site.sandbox.profile, "utf8");
-    await clickAndConfirm(page, "Bundled stand-ins", "Replace");
+    await buttonNamed(page, "Remove sheet").click();
     await buttonNamed(page, "felt-reconstructed.csv").waitFor();
     await clickAndConfirm(page, "Write to engine", "Write");
     expect(await page.getByRole("dialog").isVisible()).toBe(true);
@@ -169,7 +177,7 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
   test("the report, the figures and the code behind them can all be had", async () => {
     await open("club-night.csv");
     expect(await downloadedText(page, buttonNamed(page, "Download report"))).toMatch(
-      /<figure[^]*club-night\.csv/,
+      /<figure[^]*club-night\.csv[^]*download="winkbench\.study\.json"[^]*--study winkbench\.study\.json/,
     );
     const figure = page.locator("figure").first();
     expect(await downloadedText(page, buttonNamed(figure, "Download this figure as SVG"))).toContain(
@@ -177,8 +185,8 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     );
     expect(await downloadedText(page, buttonNamed(figure, "Download this figure as CSV"))).toContain("S40");
     await page.getByText("Show the code").nth(1).click();
-    expect(await page.getByLabel("engine/launch.ts").textContent()).toBe(
-      readFileSync("engine/launch.ts", "utf8"),
+    expect(await page.getByLabel("engine/laws/launch.ts").textContent()).toBe(
+      readFileSync("engine/laws/launch.ts", "utf8"),
     );
   });
 });

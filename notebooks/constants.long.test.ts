@@ -25,30 +25,37 @@ describe.skipIf(!hasChromium()).each([
   beforeAll(async () => ([site, browser] = await Promise.all([startSite(), launchBrowser()])));
   afterAll(() => Promise.all([browser.close(), site.close()]));
 
-  test("a profile is imported, compared, used, edited, exported and undone", async () => {
+  test("a profile is imported, compared, edited, exported and undone", async () => {
     const { page, problems, close } = await openPage(browser, `${site.url}constants.html`);
     const club = priorProfile("<i>Club</i> mat");
     club.constants.feltStiffness.value = 123e6;
     await settled(page);
     await upload(page, club);
-    await page
-      .getByRole("table", { name: /against/ })
-      .getByText("123 kPa/mm")
-      .waitFor();
-    await clickAndConfirm(page, "Use <i>Club</i> mat", "Switch");
-    await page.locator(".active-profile", { hasText: "<i>Club</i> mat" }).waitFor();
+    await buttonNamed(page.getByRole("dialog"), "Write").click();
+    await page.getByText("Written.").waitFor();
+    await page.getByLabel("Compare with").selectOption({ label: "Priors" });
+    await page.getByRole("table", { name: /against/ }).getByText("123 kPa/mm").waitFor();
+
+    await page.getByLabel("Large wink mass (g)").fill("0.8");
+    await page.keyboard.press("Tab");
+    await page.getByLabel("Large wink mass (g)").fill("900");
+    await buttonNamed(page, "Write equipment").click();
+    await page.getByText(/^Enter a number from/).waitFor();
+    await page.getByText("Nothing was written").waitFor();
+    expect(await page.getByRole("dialog").count()).toBe(0);
 
     await page.getByLabel("Large wink mass (g)").fill("0.9");
     await page.getByLabel("I measured the values").check();
     await clickAndConfirm(page, "Write equipment", "Write");
-    await page.getByText("Written.").waitFor();
+    await page.getByText("Written. In").waitFor();
+    expect(await page.getByText("Nothing was written").count()).toBe(0);
     await page.reload();
     await settled(page);
     expect(await rowText(page, "Large wink mass")).toContain("Measured by the user");
     const exported = JSON.parse(await downloadedText(page, buttonNamed(page, "Export")));
     expect(exported.constants.largeMass.value).toBeCloseTo(0.9e-3, 12);
 
-    await buttonNamed(page, "Undo last write").click();
+    await clickAndConfirm(page, "Undo last write", "Undo");
     await page.getByText("Undone.").waitFor();
     expect(JSON.parse(await downloadedText(page, buttonNamed(page, "Export")))).toEqual(club);
 
@@ -62,18 +69,15 @@ describe.skipIf(!hasChromium()).each([
     const { page: first, close } = await openPage(browser, `${site.url}constants.html`);
     const second = await first.context().newPage();
     await second.goto(first.url());
-    for (const [page, name] of [
-      [first, "First"],
-      [second, "Second"],
-    ]) {
-      await buttonNamed(page, "Rename…").click();
-      await page.getByLabel("Name", { exact: true }).fill(name);
+    for (const [page, height] of [[first, "40"], [second, "41"]]) {
+      await page.getByLabel("Pot height (mm)").fill(height);
+      await buttonNamed(page, "Write equipment").click();
     }
-    await buttonNamed(first, "Rename").click();
-    await first.locator(".active-profile", { hasText: "First" }).waitFor();
-    await buttonNamed(second, "Rename").click();
-    expect(await second.getByRole("alert").innerText()).toMatch(/changed/);
-    await second.locator(".active-profile", { hasText: "First" }).waitFor();
+    await buttonNamed(second, "Write").click();
+    await second.getByText("Written.").waitFor();
+    await buttonNamed(first, "Write").click();
+    expect(await first.getByRole("alert").innerText()).toMatch(/changed by another tab/);
+    expect(JSON.parse(await downloadedText(first, buttonNamed(first, "Export"))).constants.potHeight.value).toBeCloseTo(0.041, 12);
     await close();
   });
 });

@@ -15,37 +15,40 @@ describe.skipIf(!hasChromium())("when things go wrong in the browser", () => {
     await tab.page.setInputFiles("input[type=file]", fixturePath("typed-clean.csv"));
     await buttonNamed(tab.page, "typed-clean.csv").waitFor();
     await settled(tab.page);
+    await tab.page.waitForSelector("html[data-saved=true]");
     return tab;
   }
 
-  test("a full store is reported; the new work stays on the page and the old stays saved", async () => {
+  test("a full store is reported; the new work stays on the page, and is stored when there is room", async () => {
     const { page, close } = await withSheet(site.url);
     await page.evaluate(() => {
-      for (let size = 2 ** 22, key = 0; size >= 1;) {
-        try {
-          localStorage.setItem(`filler ${key++}`, "x".repeat(size));
-        } catch {
-          size /= 2;
-        }
-      }
+      IDBObjectStore.prototype.put = () => {
+        throw new DOMException("No room", "QuotaExceededError");
+      };
     });
     await page.setInputFiles("input[type=file]", fixturePath("exact.csv"));
-    expect(await page.getByRole("alert").innerText()).toContain("store is full");
+    expect(await page.getByRole("alert").innerText()).toMatch(/store is full.*not saved yet/);
     expect(await buttonNamed(page, "exact.csv").isVisible()).toBe(true);
     await page.reload();
-    await buttonNamed(page, "typed-clean.csv").waitFor();
+    for (const file of ["typed-clean.csv", "exact.csv"]) await buttonNamed(page, file).waitFor();
     await close();
   });
 
   test("work saved by a newer winkbench is reported, and never written over", async () => {
     const { page, close } = await withSheet(site.url);
-    const newer = JSON.stringify({ version: 99, value: "from the future" });
-    await page.evaluate((text) => localStorage.setItem("winkbench:sheets", text), newer);
+    const newer = { revision: 9, study: { format: "winkbench-study", version: 99 } };
+    const record = (put?) =>
+      page.evaluate(async (value) => {
+        const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const store = (await answer(indexedDB.open("winkbench"))).transaction("studies", "readwrite").objectStore("studies");
+        return answer(value ? store.put(value, "default") : store.get("default"));
+      }, put);
+    await record(newer);
     await page.reload();
     expect(await page.getByRole("alert").innerText()).toContain("newer winkbench");
     await page.setInputFiles("input[type=file]", fixturePath("exact.csv"));
-    await buttonNamed(page, "exact.csv").waitFor();
-    expect(await page.evaluate(() => localStorage.getItem("winkbench:sheets"))).toBe(newer);
+    await page.getByText("not saved yet").waitFor();
+    expect(await record()).toEqual(newer);
     await close();
   });
 
@@ -65,10 +68,13 @@ describe.skipIf(!hasChromium())("when things go wrong in the browser", () => {
     const served = await startDevSite();
     writeFileSync(served.sandbox.profile, "{oops");
     const { page, close } = await withSheet(served.url);
-    const refusal = page.waitForResponse((response) => response.request().method() === "PUT");
+    const refusal = page.waitForResponse((response) => response.request().postData()?.includes('"write"'));
     await clickAndConfirm(page, "Write to engine", "Write");
     expect((await refusal).ok()).toBe(false);
     await settled(page);
+    expect(await page.getByRole("alert").innerText()).toContain("not a valid profile");
+    await buttonNamed(page, "Dismiss").click();
+    await page.reload();
     expect(await page.getByRole("alert").innerText()).toContain("not a valid profile");
     rmSync(served.sandbox.profile);
     await page.getByRole("alert").waitFor({ state: "detached" });
