@@ -1,7 +1,5 @@
 import fs from "node:fs";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
-import { writeSheet } from "../calibration/sheet/write-sheet.ts";
-import { synthesise } from "../calibration/synth/synth.ts";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { createSandbox } from "../workbench/dev/cli.ts";
 import { fixturePath } from "../workbench/dev/known-answers.ts";
@@ -334,8 +332,8 @@ describe.skipIf(!hasChromium()).each([
 
   once("a sheet past the old 5 MB limit is kept, and its 10,000 rows stay editable during a fit", async () => {
     const page = await open();
-    const rows = synthesise({ seed: 1, shots: 10_000 }).rows.map((row) => ({ ...row, note: "x".repeat(500) }));
-    await offer(page, "long.csv", writeSheet(rows));
+    const rows = Array.from({ length: 10_000 }, (_, index) => `pot,${50 + (index % 20)},${100 + index / 100},${800 + (index % 97)},${"x".repeat(550)}\n`);
+    await offer(page, "long.csv", `tilt,elevation_deg,range_mm,rotation_deg,note\n${rows.join("")}`);
     await buttonNamed(page, "long.csv").waitFor();
     await type(page, "Page of rows", "900");
     await type(page, "note, line 8995", "checked");
