@@ -18,7 +18,8 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
   afterAll(() => Promise.all([browser.close(), site.close()]));
   afterEach(async () => {
     await tab.close();
-    for (const end of ["", ".history", ".studies"]) rmSync(site.sandbox.profile + end, { recursive: true, force: true });
+    for (const end of ["", ".history", ".studies"])
+      rmSync(site.sandbox.profile + end, { recursive: true, force: true });
     expect(tab.problems).toEqual([]);
   });
 
@@ -130,7 +131,9 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     expect(await page.getByRole("alert").innerText()).toMatch(/line 2, "range_mm".*-5/);
     await page.getByLabel("range_mm, line 2").fill("120");
     await writeFit(page);
-    expect(JSON.parse(readFileSync(site.sandbox.profile, "utf8")).fittedFrom).toMatchObject([{ file: "mat.csv" }]);
+    expect(JSON.parse(readFileSync(site.sandbox.profile, "utf8")).fittedFrom).toMatchObject([
+      { file: "mat.csv" },
+    ]);
   });
 
   test("any page of a long sheet can be reached, and a row added at its end", async () => {

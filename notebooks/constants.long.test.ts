@@ -34,7 +34,10 @@ describe.skipIf(!hasChromium()).each([
     await buttonNamed(page.getByRole("dialog"), "Write").click();
     await page.getByText("Written.").waitFor();
     await page.getByLabel("Compare with").selectOption({ label: "Priors" });
-    await page.getByRole("table", { name: /against/ }).getByText("123 kPa/mm").waitFor();
+    await page
+      .getByRole("table", { name: /against/ })
+      .getByText("123 kPa/mm")
+      .waitFor();
 
     await page.getByLabel("Large wink mass (g)").fill("0.8");
     await page.keyboard.press("Tab");
@@ -69,7 +72,10 @@ describe.skipIf(!hasChromium()).each([
     const { page: first, close } = await openPage(browser, `${site.url}constants.html`);
     const second = await first.context().newPage();
     await second.goto(first.url());
-    for (const [page, height] of [[first, "40"], [second, "41"]]) {
+    for (const [page, height] of [
+      [first, "40"],
+      [second, "41"],
+    ]) {
       await page.getByLabel("Pot height (mm)").fill(height);
       await buttonNamed(page, "Write equipment").click();
     }
@@ -77,7 +83,9 @@ describe.skipIf(!hasChromium()).each([
     await second.getByText("Written.").waitFor();
     await buttonNamed(first, "Write").click();
     expect(await first.getByRole("alert").innerText()).toMatch(/changed by another tab/);
-    expect(JSON.parse(await downloadedText(first, buttonNamed(first, "Export"))).constants.potHeight.value).toBeCloseTo(0.041, 12);
+    expect(
+      JSON.parse(await downloadedText(first, buttonNamed(first, "Export"))).constants.potHeight.value,
+    ).toBeCloseTo(0.041, 12);
     await close();
   });
 });

@@ -39,8 +39,11 @@ describe.skipIf(!hasChromium())("when things go wrong in the browser", () => {
     const newer = { revision: 9, study: { format: "winkbench-study", version: 99 } };
     const record = (put?) =>
       page.evaluate(async (value) => {
-        const answer = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-        const store = (await answer(indexedDB.open("winkbench"))).transaction("studies", "readwrite").objectStore("studies");
+        const answer = (request) =>
+          new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const store = (await answer(indexedDB.open("winkbench")))
+          .transaction("studies", "readwrite")
+          .objectStore("studies");
         return answer(value ? store.put(value, "default") : store.get("default"));
       }, put);
     await record(newer);

@@ -3,7 +3,14 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { createSandbox } from "../workbench/dev/cli.ts";
 import { fixturePath } from "../workbench/dev/known-answers.ts";
-import { buttonNamed, clickAndConfirm, downloadedText, rowText, settled, writeFit } from "../workbench/dev/notebook-driver.ts";
+import {
+  buttonNamed,
+  clickAndConfirm,
+  downloadedText,
+  rowText,
+  settled,
+  writeFit,
+} from "../workbench/dev/notebook-driver.ts";
 import { startDevSite, startStaticSite } from "../workbench/dev/sites.ts";
 import { startServer } from "../workbench/server/server.ts";
 import { sourceSite } from "../workbench/server/source-site.ts";
@@ -18,10 +25,14 @@ const soon = (read) => expect.poll(read, { timeout: 60_000 });
 
 const cell = (page, label) => page.getByLabel(label, { exact: true });
 const stored = (page) => page.waitForSelector("html[data-saved=true]");
-const stiffness = async (page) => Math.round(parseFloat(/[\d.]+/.exec(await rowText(page, "Felt stiffness"))?.[0]));
+const stiffness = async (page) =>
+  Math.round(parseFloat(/[\d.]+/.exec(await rowText(page, "Felt stiffness"))?.[0]));
 const sheetNames = (page) => page.locator(".sheet-tab").allInnerTexts();
 const offer = (page, name, text) =>
-  page.locator("input[type=file]").first().setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 async function go(page, name) {
   await page.goto(new URL(`${name}.html`, page.url()).href);
@@ -69,7 +80,8 @@ describe.skipIf(!hasChromium()).each([
   afterAll(() => Promise.all([browser.close(), site.close()]));
   afterEach(async () => {
     await tab.close();
-    for (const end of isServed ? ["", ".history", ".studies"] : []) fs.rmSync(site.sandbox.profile + end, { recursive: true, force: true });
+    for (const end of isServed ? ["", ".history", ".studies"] : [])
+      fs.rmSync(site.sandbox.profile + end, { recursive: true, force: true });
     expect(tab.problems).toEqual([]);
   });
   async function open(name = "calibrate") {
@@ -96,7 +108,10 @@ describe.skipIf(!hasChromium()).each([
     await buttonNamed(page, "Add it").click();
     await soon(() => stiffness(page)).toBe(80);
     await buttonNamed(page, "Write to engine").click();
-    await buttonNamed(page.getByRole("dialog", { name: "Write these constants to “Club mat”?" }), "Write").click();
+    await buttonNamed(
+      page.getByRole("dialog", { name: "Write these constants to “Club mat”?" }),
+      "Write",
+    ).click();
     await page.getByText("Written.").waitFor();
 
     await go(page, "constants");
@@ -129,7 +144,9 @@ describe.skipIf(!hasChromium()).each([
     await stored(first);
     await upload(second, "b.csv", DROPS);
     await buttonNamed(first, "b.csv").waitFor();
-    expect(await first.locator(".undo-lines").innerText()).toContain('Changing load_N from "4 ± 0.02" to "4.1" on line 2 of a.csv');
+    expect(await first.locator(".undo-lines").innerText()).toContain(
+      'Changing load_N from "4 ± 0.02" to "4.1" on line 2 of a.csv',
+    );
     await buttonNamed(first, "Undo edit").click();
     await buttonNamed(second, "a.csv").click();
     for (const page of [first, second]) {
@@ -163,23 +180,28 @@ describe.skipIf(!hasChromium()).each([
     await soon(() => cell(second, "Pot height (mm)").inputValue()).toBe("40");
   });
 
-  once("typing outlives an upload, whether it was in the example or in a sheet of the same name", async () => {
-    const page = await open();
-    await type(page, "id, new row", "mine");
-    await offer(page, "mat.csv", presses(92));
-    await buttonNamed(page, "Set it aside").click();
-    await type(page, "load_N, line 2", "4.1");
-    await offer(page, "mat.csv", presses(92));
-    await page.getByLabel("A corrected copy").check();
-    await buttonNamed(page, "Add it").click();
-    await loading(page, () => page.reload());
-    expect(await cell(page, "load_N, line 2").inputValue()).toBe("4 ± 0.02");
+  once(
+    "typing outlives an upload, whether it was in the example or in a sheet of the same name",
+    async () => {
+      const page = await open();
+      await type(page, "id, new row", "mine");
+      await offer(page, "mat.csv", presses(92));
+      await buttonNamed(page, "Set it aside").click();
+      await type(page, "load_N, line 2", "4.1");
+      await offer(page, "mat.csv", presses(92));
+      await page.getByLabel("A corrected copy").check();
+      await buttonNamed(page, "Add it").click();
+      await loading(page, () => page.reload());
+      expect(await cell(page, "load_N, line 2").inputValue()).toBe("4 ± 0.02");
 
-    await bringBack(page, "mat-2.csv");
-    expect(await cell(page, "load_N, line 2").inputValue()).toBe("4.1");
-    await buttonNamed(page, "Bring back tucker-1979-reconstructed.csv").click();
-    expect(await page.locator(".sheet-grid input").evaluateAll((all) => all.map(({ value }) => value))).toContain("mine");
-  });
+      await bringBack(page, "mat-2.csv");
+      expect(await cell(page, "load_N, line 2").inputValue()).toBe("4.1");
+      await buttonNamed(page, "Bring back tucker-1979-reconstructed.csv").click();
+      expect(
+        await page.locator(".sheet-grid input").evaluateAll((all) => all.map(({ value }) => value)),
+      ).toContain("mine");
+    },
+  );
 
   once("forces typed into rows from a track are still there when another track is added", async () => {
     const page = await open("measure");
@@ -202,7 +224,9 @@ describe.skipIf(!hasChromium()).each([
     await go(page, "measure");
     await addTrack("rim-track-strobe-60hz.csv");
     expect(await cell(page, "force_N, line 2").inputValue()).toBe("7.5");
-    expect(await downloadedText(page, buttonNamed(page, "Download sheet"))).toContain("rim-track-strobe-60hz");
+    expect(await downloadedText(page, buttonNamed(page, "Download sheet"))).toContain(
+      "rim-track-strobe-60hz",
+    );
   });
 
   test("a removed sheet comes back after leaving the page, and a reload keeps the cell being typed in", async () => {
@@ -232,7 +256,14 @@ describe.skipIf(!hasChromium()).each([
     expect(await rowText(page, "Felt stiffness")).toContain("pasted.csv");
     expect(await rowText(page, "Mat restitution")).toContain("pasted-2.csv");
     const { fittedFrom } = JSON.parse(await downloadedText(page, buttonNamed(page, "Export")));
-    expect(fittedFrom).toEqual(expect.arrayContaining([["pasted.csv", 4], ["pasted-2.csv", 2]].map(([file, rows]) => expect.objectContaining({ file, rows }))));
+    expect(fittedFrom).toEqual(
+      expect.arrayContaining(
+        [
+          ["pasted.csv", 4],
+          ["pasted-2.csv", 2],
+        ].map(([file, rows]) => expect.objectContaining({ file, rows })),
+      ),
+    );
   });
 
   test.skipIf(!isServed)("another port, in another browser, has the same studies", async () => {
@@ -240,7 +271,11 @@ describe.skipIf(!hasChromium()).each([
     await startStudy(page, "Club mat");
     await upload(page, "club.csv", presses(92));
     await stored(page);
-    const other = await startServer({ profileFile: site.sandbox.profile, ports: [0], site: (server) => sourceSite(server, false) });
+    const other = await startServer({
+      profileFile: site.sandbox.profile,
+      ports: [0],
+      site: (server) => sourceSite(server, false),
+    });
     const elsewhere = await openPage(browser, `${other.url}calibrate.html`);
     await switchTo(elsewhere.page, "Club mat");
     expect(await stiffness(elsewhere.page)).toBe(92);
@@ -251,12 +286,16 @@ describe.skipIf(!hasChromium()).each([
   test("the release's browser store opens whole", async () => {
     const page = await open("constants");
     const released = JSON.parse(fs.readFileSync(fixturePath("released/9b17153/local-storage.json"), "utf8"));
-    await page.evaluate((entries) => entries.forEach(([key, text]) => localStorage.setItem(key, text)), Object.entries(released));
+    await page.evaluate(
+      (entries) => entries.forEach(([key, text]) => localStorage.setItem(key, text)),
+      Object.entries(released),
+    );
     await go(page, "calibrate");
     expect(await sheetNames(page)).toEqual(["tuesday-club.csv"]);
     expect(await page.getByLabel("Give outliers less weight").isChecked()).toBe(true);
     await go(page, "measure");
-    for (const file of ["first-pot.csv", "practice-synthetic.svg"]) await buttonNamed(page, `Remove ${file}`).waitFor();
+    for (const file of ["first-pot.csv", "practice-synthetic.svg"])
+      await buttonNamed(page, `Remove ${file}`).waitFor();
     await go(page, "attitude");
     expect(await page.getByRole("spinbutton", { name: /^Tilt/ }).first().inputValue()).toBe("0.7");
     await page.goto(`${site.url}board.html#game`);
@@ -267,29 +306,36 @@ describe.skipIf(!hasChromium()).each([
     expect(await cell(page, "Study").locator("option").count()).toBe(2);
   });
 
-  once("a term's sheets are dated, an odd day is named and left out, and a constant is drawn by date", async () => {
-    const page = await open();
-    await upload(page, "2026-10-06.csv", presses(92));
-    await upload(page, "2026-10-13.csv", presses(92, [5, 7, 9]) );
-    await upload(page, "damp.csv", presses(56));
-    await cell(page, "Measured on").fill("2026-10-20");
-    await page.getByText("damp.csv disagrees with 2026-10-06.csv and 2026-10-13.csv").waitFor();
-    await page.getByText("Leave out a day").click();
-    await cell(page, "20 Oct 2026: damp.csv").uncheck();
-    await soon(() => stiffness(page)).toBe(92);
-    await cell(page, "Presses").uncheck();
-    await page.getByText("every row is excluded").waitFor();
-    await cell(page, "Presses").check();
+  once(
+    "a term's sheets are dated, an odd day is named and left out, and a constant is drawn by date",
+    async () => {
+      const page = await open();
+      await upload(page, "2026-10-06.csv", presses(92));
+      await upload(page, "2026-10-13.csv", presses(92, [5, 7, 9]));
+      await upload(page, "damp.csv", presses(56));
+      await cell(page, "Measured on").fill("2026-10-20");
+      await page.getByText("damp.csv disagrees with 2026-10-06.csv and 2026-10-13.csv").waitFor();
+      await page.getByText("Leave out a day").click();
+      await cell(page, "20 Oct 2026: damp.csv").uncheck();
+      await soon(() => stiffness(page)).toBe(92);
+      await cell(page, "Presses").uncheck();
+      await page.getByText("every row is excluded").waitFor();
+      await cell(page, "Presses").check();
 
-    await go(page, "studies");
-    const table = await downloadedText(page, buttonNamed(page, "Download this figure as CSV"));
-    const rows = table.trim().split("\n").slice(1).map((line) => line.split(","));
-    expect(rows.map((row) => [row[0], Math.round(row[3]), row.at(-1)])).toEqual([
-      ["2026-10-06", 92, "yes"],
-      ["2026-10-13", 92, "yes"],
-      ["2026-10-20", 56, "no"],
-    ]);
-  });
+      await go(page, "studies");
+      const table = await downloadedText(page, buttonNamed(page, "Download this figure as CSV"));
+      const rows = table
+        .trim()
+        .split("\n")
+        .slice(1)
+        .map((line) => line.split(","));
+      expect(rows.map((row) => [row[0], Math.round(row[3]), row.at(-1)])).toEqual([
+        ["2026-10-06", 92, "yes"],
+        ["2026-10-13", 92, "yes"],
+        ["2026-10-20", 56, "no"],
+      ]);
+    },
+  );
 
   once("Felt takes rows, refuses one that cannot be, and writes them", async () => {
     const page = await open("felt");
@@ -323,24 +369,35 @@ describe.skipIf(!hasChromium()).each([
     expect(await rowText(page, "Felt stiffness")).toBe(shown);
 
     const box = createSandbox();
-    const { value, sd } = (await box.json("fit", "--study", box.write("mat.study.json", text))).constants.feltStiffness;
+    const { value, sd } = (await box.json("fit", "--study", box.write("mat.study.json", text))).constants
+      .feltStiffness;
     box.remove();
     const [shownValue, shownSd] = shown.match(/[\d.]+/g).map(Number);
-    expect([value / 1e6 - shownValue, sd / 1e6 - shownSd].map((gap) => Math.abs(gap) < 0.06)).toEqual([true, true]);
+    expect([value / 1e6 - shownValue, sd / 1e6 - shownSd].map((gap) => Math.abs(gap) < 0.06)).toEqual([
+      true,
+      true,
+    ]);
     expect(shownSd).toBeGreaterThan(0.02 * 92);
   });
 
-  once("a sheet past the old 5 MB limit is kept, and its 10,000 rows stay editable during a fit", async () => {
-    const page = await open();
-    const rows = Array.from({ length: 10_000 }, (_, index) => `pot,${50 + (index % 20)},${100 + index / 100},${800 + (index % 97)},${"x".repeat(550)}\n`);
-    await offer(page, "long.csv", `tilt,elevation_deg,range_mm,rotation_deg,note\n${rows.join("")}`);
-    await buttonNamed(page, "long.csv").waitFor();
-    await type(page, "Page of rows", "900");
-    await type(page, "note, line 8995", "checked");
-    expect(await page.locator(".undo-lines").innerText()).toContain("line 8995 of long.csv");
-    await stored(page);
-    await page.reload();
-    await type(page, "Page of rows", "900");
-    expect(await cell(page, "note, line 8995").inputValue()).toBe("checked");
-  });
+  once(
+    "a sheet past the old 5 MB limit is kept, and its 10,000 rows stay editable during a fit",
+    async () => {
+      const page = await open();
+      const rows = Array.from(
+        { length: 10_000 },
+        (_, index) =>
+          `pot,${50 + (index % 20)},${100 + index / 100},${800 + (index % 97)},${"x".repeat(550)}\n`,
+      );
+      await offer(page, "long.csv", `tilt,elevation_deg,range_mm,rotation_deg,note\n${rows.join("")}`);
+      await buttonNamed(page, "long.csv").waitFor();
+      await type(page, "Page of rows", "900");
+      await type(page, "note, line 8995", "checked");
+      expect(await page.locator(".undo-lines").innerText()).toContain("line 8995 of long.csv");
+      await stored(page);
+      await page.reload();
+      await type(page, "Page of rows", "900");
+      expect(await cell(page, "note, line 8995").inputValue()).toBe("checked");
+    },
+  );
 });

@@ -23,7 +23,9 @@ describe.skipIf(!hasChromium())("the notebooks that share Calibrate's sheet", ()
     expect(await page.locator("#is-any-row-odd .callout").first().innerText()).toMatch(
       /1 outlier.*S12.*half.turn/s,
     );
-    expect(await page.locator("#is-the-model-right").innerText()).toMatch(/χ² favours .* AIC favours .* because/);
+    expect(await page.locator("#is-the-model-right").innerText()).toMatch(
+      /χ² favours .* AIC favours .* because/,
+    );
     const checks = page.locator("#do-other-methods-agree");
     await page.getByRole("slider", { name: "Resampled sheets" }).fill("2000");
     await buttonNamed(page, "Run the bootstrap").click();

@@ -20,6 +20,19 @@ export function html<Made extends HTMLElement = HTMLElement>(
 html.fragment = (strings: TemplateStringsArray, ...values: unknown[]): DocumentFragment =>
   htl.fragment(strings, ...flattened(values));
 
+/** Lets `build` use the tag where there is no page. htl takes no document, and looks for the DOM among the globals. */
+export function withDocument<T>(document: Document, build: () => T): T {
+  if ("document" in globalThis) return build();
+  const { Node, NodeList } = document.defaultView!;
+  const lent = { document, Node, NodeList, HTMLCollection: NodeList };
+  Object.assign(globalThis, lent);
+  try {
+    return build();
+  } finally {
+    for (const name of Object.keys(lent)) Reflect.deleteProperty(globalThis, name);
+  }
+}
+
 interface TableOptions {
   /** The table's class. On a phone, each row of a "data" table becomes a card. */
   readonly look?: string;

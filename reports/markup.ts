@@ -15,17 +15,32 @@ const ELEMENT_NODE = 1;
  * serialiser leaves `<` and `&` raw in attributes, and lists them in another order than browsers do.
  */
 export function serialiseSvg(element: Element, rewriteValue = (value: string): string => value): string {
-  const attributes = Array.from(element.attributes)
-    .map(({ name, value }) => ` ${name}="${escapeText(rewriteValue(value))}"`)
-    .sort()
-    .join("");
   const content = Array.from(element.childNodes, (node) =>
     node.nodeType === ELEMENT_NODE
       ? serialiseSvg(node as Element, rewriteValue)
       : escapeText(node.textContent ?? ""),
   ).join("");
   const tag = element.localName;
+  const start = `<${tag}${attributesOf(element, rewriteValue)}`;
   // Line breaks between groups keep a diff readable; inside text they would show as spaces.
   const end = tag === "g" ? "\n" : "";
-  return content === "" ? `<${tag}${attributes}/>${end}` : `<${tag}${attributes}>${content}</${tag}>${end}`;
+  return content === "" ? `${start}/>${end}` : `${start}>${content}</${tag}>${end}`;
+}
+
+/** The same for HTML, without the source's indentation. */
+export function serialiseHtml(element: Element): string {
+  const tag = element.localName;
+  if (tag === "svg") return serialiseSvg(element);
+  const content = Array.from(element.childNodes, (node) => {
+    if (node.nodeType === ELEMENT_NODE) return serialiseHtml(node as Element);
+    const text = escapeText(node.textContent ?? "");
+    return tag === "pre" ? text : text.replace(/\n\s+/g, "\n");
+  }).join("");
+  return `<${tag}${attributesOf(element)}>${tag === "br" ? "" : `${content}</${tag}>`}`;
+}
+
+function attributesOf(element: Element, rewriteValue = (value: string): string => value): string {
+  return Array.from(element.attributes, ({ name, value }) => ` ${name}="${escapeText(rewriteValue(value))}"`)
+    .sort()
+    .join("");
 }

@@ -264,11 +264,19 @@ function addSheets(draft: Draft, sheets: ActionOf<"add-sheets">["sheets"]): stri
 }
 
 function rowsAdded(step: Step | undefined, sheet: string): number[] {
-  return step?.changes.flatMap((change) => ("row" in change && change.isNew && change.sheet === sheet ? change.row : [])) ?? [];
+  return (
+    step?.changes.flatMap((change) =>
+      "row" in change && change.isNew && change.sheet === sheet ? change.row : [],
+    ) ?? []
+  );
 }
 
 /** A row that an edit added goes by that edit, since by the time it is stored another tab's row may have its number. */
-export function rowName({ history }: Study, sheet: string, row: number): number | [edit: string, index: number] {
+export function rowName(
+  { history }: Study,
+  sheet: string,
+  row: number,
+): number | [edit: string, index: number] {
   const step = history.find((each) => rowsAdded(each, sheet).includes(row));
   return step ? [step.id, rowsAdded(step, sheet).indexOf(row)] : row;
 }
@@ -285,7 +293,12 @@ function setCell(
     columns.some((column) => column.header === header);
   const column = seenAt === null || hasMoved ? draft.columnFor(sheet, header) : seenAt;
   const opened = draft.open(sheet);
-  const number = Array.isArray(name) ? rowsAdded(draft.study.history.find(({ id }) => id === name[0]), sheet)[name[1]] : name;
+  const number = Array.isArray(name)
+    ? rowsAdded(
+        draft.study.history.find(({ id }) => id === name[0]),
+        sheet,
+      )[name[1]]
+    : name;
   const row = Math.min(number ?? Infinity, opened.rows.length);
   const { line, cells } = rowsAt(opened, [row])[0]!;
   draft.setCells(sheet, opened, row, new Map([[column, value]]));
@@ -328,7 +341,9 @@ function isTypedByUser(column: Column, cell: string): boolean {
 /** Rows go to the sheet of this name and date, if it has been started. */
 export function aimedAtItsDay(study: Study, sheet: StudySheet): StudySheet {
   const unnumbered = (name: string): string => name.replace(/-\d+(?=\.\w+$)/, "");
-  const started = presentSheets(study).findLast(({ date, file }) => date === sheet.date && unnumbered(file) === unnumbered(sheet.file));
+  const started = presentSheets(study).findLast(
+    ({ date, file }) => date === sheet.date && unnumbered(file) === unnumbered(sheet.file),
+  );
   return { ...sheet, id: started?.id ?? sheet.id };
 }
 

@@ -22,7 +22,10 @@ const FALSE_ALARMS = 0.01;
 const readings = new Map<string, { readonly key: string; readonly text: string; readonly sheet: Sheet }>();
 const separateFits = new WeakMap<Sheet, { readonly key: string; readonly result: FitResult | null }>();
 
-function readStudySheet({ id, text, file, sha256, notices = [] }: StudySheet, leftOutKinds: Study["leftOutKinds"]): Sheet {
+function readStudySheet(
+  { id, text, file, sha256, notices = [] }: StudySheet,
+  leftOutKinds: Study["leftOutKinds"],
+): Sheet {
   const key = JSON.stringify([file, sha256, leftOutKinds]);
   const known = readings.get(id);
   if (known?.key === key && known.text === text) return known.sheet;
@@ -32,16 +35,32 @@ function readStudySheet({ id, text, file, sha256, notices = [] }: StudySheet, le
       ? { ...row, exclude: `The study leaves out every ${row.kind} row.` }
       : row,
   );
-  const sheet = { ...read, rows, sha256: sha256 ?? read.sha256, notices: [...notices.map((notice) => ({ ...notice, rows: [] })), ...read.notices] };
+  const sheet = {
+    ...read,
+    rows,
+    sha256: sha256 ?? read.sha256,
+    notices: [...notices.map((notice) => ({ ...notice, rows: [] })), ...read.notices],
+  };
   readings.set(id, { key, text, sheet });
   return sheet;
 }
 
 /** A file's bytes as a study keeps them. Refuses one that holds no table, but lets in bad cells, to be mended. */
-export async function decodeSheet({ bytes, file }: { bytes: Uint8Array; file: string }): Promise<Pick<StudySheet, "file" | "text" | "sha256" | "notices">> {
+export async function decodeSheet({
+  bytes,
+  file,
+}: {
+  bytes: Uint8Array;
+  file: string;
+}): Promise<Pick<StudySheet, "file" | "text" | "sha256" | "notices">> {
   const { text, notices } = await sheetText(bytes, file);
   openSheet(text, file);
-  return { file, text, sha256: sha256Of(bytes), ...(notices.length > 0 && { notices: notices.map(({ code, message }) => ({ code, message })) }) };
+  return {
+    file,
+    text,
+    sha256: sha256Of(bytes),
+    ...(notices.length > 0 && { notices: notices.map(({ code, message }) => ({ code, message })) }),
+  };
 }
 
 export class UnreadableSheets extends InputError {

@@ -1,7 +1,7 @@
 /** Which of the study's work goes into the fit: days, kinds of row, and sheets that were removed. */
 import { computed, effect } from "@preact/signals-core";
 import { groups } from "d3";
-import { ROW_KINDS, type RowKind } from "../../calibration/sheet/row.ts";
+import { kindOf, ROW_KINDS, type RowKind } from "../../calibration/sheet/row.ts";
 import { readTable } from "../../calibration/sheet/table.ts";
 import { sheetPath } from "../../calibration/study/history.ts";
 import type { StudySheet } from "../../calibration/study/study.ts";
@@ -9,7 +9,6 @@ import { writeCsv } from "../../calibration/text/csv-out.ts";
 import { capitalised, countOf, listOf } from "../../engine/words.ts";
 import { dataTable, html, type Content } from "../../reports/html.ts";
 import { formatDay } from "../../reports/figures/diagnostics/by-date.ts";
-import { KIND_PLURALS } from "../../reports/words.ts";
 import { disclosure, live } from "../../workbench/shell/cells.ts";
 import { download } from "../../workbench/shell/files.ts";
 import { button, checkbox, given } from "../../workbench/shell/inputs.ts";
@@ -59,8 +58,8 @@ function dayBox([date, ofDay]: [string | null, StudySheet[]]): Content {
 
 function kindBox(kind: RowKind): Content {
   const choose = (isIn: boolean): void =>
-    set(`${verb(isIn)} the ${KIND_PLURALS[kind]}`, [[["leftOutKinds", kind], !isIn || undefined]]);
-  return checkbox(given(!leftOutKinds.value[kind], choose), capitalised(KIND_PLURALS[kind]));
+    set(`${verb(isIn)} the ${kindOf(kind).plural}`, [[["leftOutKinds", kind], !isIn || undefined]]);
+  return checkbox(given(!leftOutKinds.value[kind], choose), capitalised(kindOf(kind).plural));
 }
 
 export function poolingChoices(): Content {
@@ -86,7 +85,7 @@ export function poolingChoices(): Content {
     const count = sheets.value.filter(({ leftOut }) => leftOut).length;
     const out = [
       ...(count > 0 ? [countOf(count, "sheet")] : []),
-      ...ROW_KINDS.filter((kind) => leftOutKinds.value[kind]).map((kind) => `the ${KIND_PLURALS[kind]}`),
+      ...ROW_KINDS.filter((kind) => leftOutKinds.value[kind]).map((kind) => `the ${kindOf(kind).plural}`),
     ];
     choices.firstElementChild!.textContent = `Leave out a day or a kind of row${out.length > 0 ? ` (now leaving out ${listOf(out)})` : ""}`;
   });

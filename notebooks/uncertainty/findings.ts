@@ -2,7 +2,8 @@ import { formatConstant } from "../../calibration/display.ts";
 import { countOf } from "../../engine/words.ts";
 import type { FitResult, ModelComparison } from "../../calibration/fit/result.ts";
 import { goodnessOfFit, intervalText } from "../../reports/quantities.ts";
-import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../reports/words.ts";
+import { kindOf, ROW_KINDS } from "../../calibration/sheet/row.ts";
+import { titleOf } from "../../reports/words.ts";
 import { callout, live, provenanceBadge } from "../../workbench/shell/cells.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { fitResult } from "../../workbench/shell/live-fit.ts";
@@ -38,7 +39,7 @@ export const intervalsCell = ofFit(({ names, constants, combinations }) => [
 export const outliersCell = ofFit(({ outliers, widening, warnings }) => {
   const widened = ROW_KINDS.filter((kind) => widening[kind] > 1).map(
     (kind) =>
-      `The ${KIND_PLURALS[kind]} disagree by more than their stated errors allow, so those errors are widened ${widening[kind].toFixed(1)} times.`,
+      `The ${kindOf(kind).plural} disagree by more than their stated errors allow, so those errors are widened ${widening[kind].toFixed(1)} times.`,
   );
   const list = html`<ul>
     ${outliers.slice(0, MOST_OUTLIERS).map(({ message }) => html`<li>${message}</li>`)}

@@ -1,10 +1,10 @@
 import { range } from "d3";
 import { InputError } from "../../engine/input-error.ts";
 import type { Figure } from "../figure.ts";
-import { serialiseSvg } from "../markup.ts";
+import { html, withDocument, type Content } from "../html.ts";
+import { escapeText, serialiseHtml } from "../markup.ts";
 import { verdictOf } from "../verdict.ts";
 import { listOf } from "../../engine/words.ts";
-import { html, type Content, type Html } from "./html.ts";
 import type { ReportInput, Section, SectionContext } from "./section.ts";
 import { CONSTANTS } from "./sections/constants.ts";
 import { ADVICE, CROSS_CHECKS, RESIDUALS, WARNINGS } from "./sections/diagnosis.ts";
@@ -39,56 +39,61 @@ const MOST_FILES = 4;
 
 /** One HTML file that needs no network and no script. It holds no date, so the same input gives the same bytes. */
 export function buildReport(input: ReportInput): string {
-  const { result, profile, version } = input;
+  const { result, version } = input;
   if (!result.converged) throw new InputError(`There is no report. ${verdictOf(result).headline}`);
-  const context = contextOf(input);
-  const sections = SECTIONS.map((section) => ({ ...section, content: section.body(context) })).filter(
-    ({ content }) => content !== null,
-  );
   const files = listOf(
     result.sheets.map(({ file }) => file),
     MOST_FILES,
   );
-  const page = html`<html lang="en-GB">
-    <head>
-      <meta charset="utf-8" />
-      <meta name="viewport" content="width=device-width, initial-scale=1" />
-      <meta
-        http-equiv="Content-Security-Policy"
-        content="default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-      />
-      <meta name="generator" content="winkbench ${version}" />
-      <title>Calibration report: ${files}</title>
-      ${{ markup: `<style>${STYLE}</style>` }}
-    </head>
-    <body>
-      <header>
-        <h1>Tiddlywinks calibration report</h1>
-        <p class="byline">
-          ${files} · profile “${profile.name}” · ${result.model} model · winkbench ${version}
-        </p>
-      </header>
-      <main>
-        ${verdict(input)}
-        <nav aria-label="Contents">
-          <ol>
-            ${sections.map(({ id, title }) => html`<li><a href="#${id}">${title}</a></li>`)}
-          </ol>
-        </nav>
-        ${sections.map(
-          ({ id, title, content }, index) =>
-            html`<section id="${id}">
-              <h2><span>${index + 1}</span> ${title}</h2>
-              ${content}
-            </section>`,
-        )}
-      </main>
-    </body>
-  </html>`;
-  return `<!doctype html>\n${page.markup}\n`;
+  return `<!doctype html>
+<html lang="en-GB">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta name="generator" content="winkbench ${escapeText(version)}">
+<title>Calibration report: ${escapeText(files)}</title>
+<style>${STYLE}</style>
+</head>
+<body>
+${withDocument(input.document, () => bodyOf(input, files).map(serialiseHtml).join("\n"))}
+</body>
+</html>
+`;
 }
 
-function verdict({ result }: ReportInput): Html {
+function bodyOf(input: ReportInput, files: string): Element[] {
+  const { result, profile, version } = input;
+  const context = contextOf(input);
+  const sections = SECTIONS.map((section) => ({ ...section, content: section.body(context) })).filter(
+    ({ content }) => content !== null,
+  );
+  return [
+    html`<header>
+      <h1>Tiddlywinks calibration report</h1>
+      <p class="byline">
+        ${files} · profile “${profile.name}” · ${result.model} model · winkbench ${version}
+      </p>
+    </header>`,
+    html`<main>
+      ${verdict(input)}
+      <nav aria-label="Contents">
+        <ol>
+          ${sections.map(({ id, title }) => html`<li><a href="#${id}">${title}</a></li>`)}
+        </ol>
+      </nav>
+      ${sections.map(
+        ({ id, title, content }, index) =>
+          html`<section id="${id}">
+            <h2><span>${index + 1}</span> ${title}</h2>
+            ${content}
+          </section>`,
+      )}
+    </main>`,
+  ];
+}
+
+function verdict({ result }: ReportInput): Content {
   const { headline, findings } = verdictOf(result);
   return html`<section id="verdict">
     <h2>Verdict</h2>
@@ -107,10 +112,8 @@ function verdict({ result }: ReportInput): Html {
 
 function contextOf(input: ReportInput): SectionContext {
   let count = 0;
-  const plot = (figure: Figure, size: keyof typeof WIDTHS): Html =>
-    html`<div class="plot ${size}">
-      ${{ markup: serialiseSvg(figure.draw({ document: input.document, width: WIDTHS[size] })) }}
-    </div>`;
+  const plot = (figure: Figure, size: keyof typeof WIDTHS): Content =>
+    html`<div class="plot ${size}">${figure.draw({ document: input.document, width: WIDTHS[size] })}</div>`;
   // With no script to redraw it, a wide figure comes with a second drawing that a phone shows in its place.
   const drawn = (figure: Figure, ...sizes: (keyof typeof WIDTHS)[]): Content =>
     html`<figure id="figure-${figure.name}">

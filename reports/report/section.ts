@@ -9,7 +9,7 @@ import type {
 import type { Profile } from "../../calibration/profile/profile.ts";
 import type { Study } from "../../calibration/study/study.ts";
 import type { Figure } from "../figure.ts";
-import type { Content } from "./html.ts";
+import { dataTable, html, type Content } from "../html.ts";
 
 export interface ReportInput {
   readonly result: FitResult;
@@ -50,4 +50,30 @@ export interface Section {
   readonly title: string;
   /** Null leaves the section out. */
   body(context: SectionContext): Content;
+}
+
+export function paragraphs(...texts: readonly (string | null | undefined)[]): Content {
+  return texts.map((text) => (text ? html`<p>${text}</p>` : null));
+}
+
+/** With no script to turn it into cards, a wide table scrolls, and so must take the keyboard's focus. */
+export function table(
+  caption: string,
+  columns: readonly string[],
+  rows: readonly (readonly Content[])[],
+  look: "plain" | "dense" = "plain",
+): Content {
+  const frame = dataTable(caption, columns, rows, { look, captioned: true });
+  for (const [name, value] of Object.entries({ tabindex: "0", role: "region", "aria-label": caption }))
+    frame.setAttribute(name, value);
+  return frame;
+}
+
+/** A value that must not break across lines. */
+export function unbroken(text: string): Content {
+  return html`<span class="unbroken">${text}</span>`;
+}
+
+export function aside(text: string): Content {
+  return [" ", html`<small>${text}</small>`];
 }

@@ -40,7 +40,7 @@ figcaption strong { color: var(--ink); }
 .plot.phone { display: none; }
 .pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); column-gap: 24px; break-inside: avoid; }
 .pair figure { margin-bottom: 0.6rem; }
-.scroll { margin: 1rem 0; overflow-x: auto; }
+.table-frame { margin: 1rem 0; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 caption { padding-bottom: 0.3rem; font-weight: 600; text-align: left; break-after: avoid; }
 th, td { padding: 0.28rem 0.7rem 0.28rem 0; border-bottom: 1px solid var(--rule); font-weight: 400; text-align: left; vertical-align: baseline; }
@@ -79,7 +79,7 @@ pre { margin: 0.6rem 0; padding: 0.6rem 0.8rem; background: var(--panel); white-
   body { max-width: 660px; margin: 0 auto; padding: 0; }
   h2 { margin-top: 1.6rem; }
   nav, details { display: none; }
-  .scroll { overflow: visible; }
+  .table-frame { overflow: visible; }
   .plain, #reproduce { break-inside: avoid; }
 }
 `;

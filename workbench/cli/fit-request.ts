@@ -41,7 +41,11 @@ export function withFitFlags(command: Command): Command {
       "the sd of the ruler's scale, shared by every length on a sheet",
       percentIn({ min: 0, max: 20 }),
     )
-    .option("--study <file>", "take the sheets, options, starting profile and seed from a study; other sheets and flags add to it", pathOption)
+    .option(
+      "--study <file>",
+      "take the sheets, options, starting profile and seed from a study; other sheets and flags add to it",
+      pathOption,
+    )
     .option("--save-study <file>", "save all that decides this result as one file to hand over", pathOption);
 }
 
@@ -67,4 +71,3 @@ function constantPairs(
   if (x !== undefined && y !== undefined && extra === undefined) return [...earlier, [x, y]];
   throw new InvalidArgumentError("Name two different constants, such as feltStiffness,energyReturn.");
 }
-

@@ -112,8 +112,19 @@ describe("the installed server", () => {
   });
 
   const stamp = { id: "1", at: "", by: "A" };
-  const addSheet = (id) => ({ ...stamp, type: "add-sheets", undoable: true, sheets: [{ id, file: "a.csv", date: null, text: "" }] });
-  const setId = { ...stamp, type: "set", says: "", undoable: true, changes: [{ path: ["sheets", { id: "a" }, "id"], after: "b" }] };
+  const addSheet = (id) => ({
+    ...stamp,
+    type: "add-sheets",
+    undoable: true,
+    sheets: [{ id, file: "a.csv", date: null, text: "" }],
+  });
+  const setId = {
+    ...stamp,
+    type: "set",
+    says: "",
+    undoable: true,
+    changes: [{ path: ["sheets", { id: "a" }, "id"], after: "b" }],
+  };
   test.each([
     ["a foreign Origin", "POST", "default/edits", addSheet("a"), { Origin: "http://other.example" }, 403],
     ["a foreign Host", "PUT", "club", newStudy("Club", priorProfile()), { Host: "other.example" }, 403],
@@ -125,11 +136,18 @@ describe("the installed server", () => {
     ["a study whose id is a path", "PUT", "%2e%2e", newStudy("Club", priorProfile()), {}, 403],
     ["a study whose id is a file's name", "PUT", ".gitignore", newStudy("Club", priorProfile()), {}, 404],
     ["a newer study", "PUT", "club", { ...newStudy("Club", priorProfile()), version: 99 }, {}, 422],
-  ])("refuses %s on the studies' routes, and writes nothing", async (_, method, route, body, headers, status) => {
-    const answer = await send(server.url, `/api/studies/${route}`, { method, headers: { ...JSON_TYPE, ...headers }, body: JSON.stringify(body) });
-    expect(answer.status).toBe(status);
-    expect(fs.existsSync(`${box.profile}.studies`)).toBe(false);
-  });
+  ])(
+    "refuses %s on the studies' routes, and writes nothing",
+    async (_, method, route, body, headers, status) => {
+      const answer = await send(server.url, `/api/studies/${route}`, {
+        method,
+        headers: { ...JSON_TYPE, ...headers },
+        body: JSON.stringify(body),
+      });
+      expect(answer.status).toBe(status);
+      expect(fs.existsSync(`${box.profile}.studies`)).toBe(false);
+    },
+  );
 
   test("lets another site link to a page, but not load one as a script", async () => {
     const from = (mode) => ({ headers: { "Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": mode } });

@@ -4,9 +4,6 @@ import { attempt } from "./notify.ts";
 import { messageOf } from "../../engine/input-error.ts";
 import { PROVENANCE_MEANINGS, type Provenance } from "../../engine/provenance.ts";
 
-export { dataTable, type Content } from "../../reports/html.ts";
-export const flatten = (content: Content): Content => content;
-
 export function section(heading: string, ...content: readonly Content[]): Element {
   const id = heading
     .toLowerCase()

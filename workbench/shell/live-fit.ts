@@ -96,7 +96,10 @@ export const SHEET_TYPES = ".csv,.tsv,.txt,.xlsx";
 
 export async function uploadedSheet(upload: File): ReturnType<typeof FitTasks.decodeSheet> {
   checkFileSize(upload.size, upload.name);
-  const sheet = await studyPool.run("decodeSheet", { bytes: new Uint8Array(await upload.arrayBuffer()), file: upload.name });
+  const sheet = await studyPool.run("decodeSheet", {
+    bytes: new Uint8Array(await upload.arrayBuffer()),
+    file: upload.name,
+  });
   for (const { message } of sheet.notices ?? []) notify(message);
   return sheet;
 }

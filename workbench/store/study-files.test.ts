@@ -20,7 +20,8 @@ afterEach(() => box.remove());
 const edit = (action, id = "default") => store.edit(id, { id: `e${++count}`, at: "", by: "A", ...action });
 const addSheet = (id?) => edit({ type: "add-sheets", sheets: [SHEET], undoable: true }, id);
 const load = async (id = "default") => (await store.load(id)).study;
-const write = async (name, id?) => edit({ type: "write", says: "", before: (await load(id)).profile, after: priorProfile(name) }, id);
+const write = async (name, id?) =>
+  edit({ type: "write", says: "", before: (await load(id)).profile, after: priorProfile(name) }, id);
 
 test("reading creates nothing, and a study is then plain files that git ignores", async () => {
   await Promise.all([store.list(), load()]);
@@ -34,7 +35,9 @@ test("only the default study writes to the engine's profile", async () => {
   await store.create("club", newStudy("Club", priorProfile()));
   await write("Club's", "club");
   expect(fs.existsSync(box.profile)).toBe(false);
-  expect(readProfile(join(box.folder, "winkbench.json.studies/club/profile.json")).profile.name).toBe("Club's");
+  expect(readProfile(join(box.folder, "winkbench.json.studies/club/profile.json")).profile.name).toBe(
+    "Club's",
+  );
   await write("Home's");
   expect(readProfile(box.profile).profile.name).toBe("Home's");
 });
@@ -55,7 +58,9 @@ test("a released profile comes with its history, and undoes to the same bytes", 
   const { history } = await load();
   expect(history).toHaveLength(2);
   await edit({ type: "undo", step: history[1].id });
-  expect(box.read("club.json")).toBe(fs.readFileSync(`${RELEASED}/club.json.history/0002-b0eee32e980a4d30-34191174feb334d8.json`, "utf8"));
+  expect(box.read("club.json")).toBe(
+    fs.readFileSync(`${RELEASED}/club.json.history/0002-b0eee32e980a4d30-34191174feb334d8.json`, "utf8"),
+  );
 });
 
 test("a sheet that is edited by hand is taken as it stands, without the upload's hash", async () => {

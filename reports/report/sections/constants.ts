@@ -6,8 +6,8 @@ import { PROVENANCE_MEANINGS, PROVENANCES, type Provenance } from "../../../engi
 import { intervalText } from "../../quantities.ts";
 import { titleOf } from "../../words.ts";
 import { capitalised } from "../../../engine/words.ts";
-import { aside, html, table, unbroken, type Content } from "../html.ts";
-import type { Section } from "../section.ts";
+import { html, type Content } from "../../html.ts";
+import { aside, table, unbroken, type Section } from "../section.ts";
 
 export function labelOf(provenance: Provenance): Content {
   return provenance === "reconstructed" ? html`<em class="flag">${provenance}</em>` : provenance;

@@ -11,8 +11,8 @@ import { profilesFigure } from "../../figures/diagnostics/profiles.ts";
 import { residualsFigure } from "../../figures/residuals.ts";
 import { goodnessOfFit, intervalText } from "../../quantities.ts";
 import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../words.ts";
-import { html, paragraphs, table, type Content } from "../html.ts";
-import type { Section, SectionContext } from "../section.ts";
+import { html, type Content } from "../../html.ts";
+import { paragraphs, table, type Section, type SectionContext } from "../section.ts";
 
 function widening(result: FitResult): string {
   const widened = ROW_KINDS.filter((kind) => result.widening[kind] > 1).map(

@@ -14,8 +14,8 @@ import {
 } from "../../figures/envelope/descriptions.ts";
 import { curvesFigure } from "../../figures/envelope/curves.ts";
 import { sideFigure } from "../../figures/envelope/side.ts";
-import { html, paragraphs, table, type Content } from "../html.ts";
-import type { ReportInput, Section, SectionContext } from "../section.ts";
+import { html, type Content } from "../../html.ts";
+import { paragraphs, table, type ReportInput, type Section, type SectionContext } from "../section.ts";
 import { seedOf } from "./reproduce.ts";
 import { airGapOf, describeAirGap } from "../../../calibration/air-gap.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";

@@ -7,8 +7,7 @@ import { dropFigure, pressFigure, slideFigure, slipFigure } from "../../figures/
 import { flightPageCount, flightsFigure } from "../../figures/flights.ts";
 import { rotationLawFigure } from "../../figures/rotation-law.ts";
 import { shotsOf } from "../../figures/shot-points.ts";
-import { paragraphs } from "../html.ts";
-import type { Section } from "../section.ts";
+import { paragraphs, type Section } from "../section.ts";
 
 export const ROTATION: Section = {
   id: "rotation",

@@ -1,8 +1,8 @@
 import { formatConstant } from "../../../calibration/display.ts";
 import { AIR_DENSITY, type ConstantName, type FlightModel } from "../../../engine/constants.ts";
 import { titleOf } from "../../words.ts";
-import { html, table, unbroken, type Html } from "../html.ts";
-import type { Section } from "../section.ts";
+import { html, type Content } from "../../html.ts";
+import { table, unbroken, type Section } from "../section.ts";
 import { labelOf } from "./constants.ts";
 
 /** What the fit takes as given. */
@@ -15,14 +15,16 @@ const EQUIPMENT: readonly ConstantName[] = [
   "feltThickness",
 ];
 
-const FLIGHT: Record<FlightModel, Html> = {
-  vacuum: html`Flight is in vacuum, where the last of these is exact. In air a wink turns more, and the longer
-  the shot, the larger the share.`,
-  air: html`Flight is in air of ${AIR_DENSITY} kg/m³, which slows the wink with a constant drag coefficient
-  and leaves its spin alone, so a wink turns a little more than the last of these says.`,
+const FLIGHT: Record<FlightModel, () => Content> = {
+  vacuum: () =>
+    html`Flight is in vacuum, where the last of these is exact. In air a wink turns more, and the longer the
+    shot, the larger the share.`,
+  air: () =>
+    html`Flight is in air of ${AIR_DENSITY} kg/m³, which slows the wink with a constant drag coefficient and
+    leaves its spin alone, so a wink turns a little more than the last of these says.`,
 };
 
-const LAUNCH = html`<p>
+const launch = (): Content => html.fragment`<p>
     A wink is a uniform disc of mass <i>m</i>, face area <i>A</i> and radius of gyration <i>k</i> about a
     diameter. The felt is a bed of springs of stiffness <i>K</i>. The squidger presses with force <i>F</i> and
     slides off, and the felt gives back the share <i>η</i> of the energy it holds, as one impulse at the
@@ -36,7 +38,7 @@ const LAUNCH = html`<p>
     <span><i>φ</i> = <i>c x</i> / cos <i>α</i></span>
   </p>`;
 
-const LIMITS = html`<h3>Limits</h3>
+const limits = (): Content => html.fragment`<h3>Limits</h3>
   <ul>
     <li>
       Flights cannot tell stiffness from energy return. With forces they give <i>η</i>/<i>K</i>; only a press
@@ -67,13 +69,13 @@ export const MODEL: Section = {
   id: "model",
   title: "The model and its limits",
   body: ({ result, profile }) => [
-    LAUNCH,
+    launch(),
     html`<p>
-      ${FLIGHT[result.model]} Presses, drops and slides are predicted by the engine’s contact simulation. The
-      fit is weighted least squares with weak priors, in which each shot’s true launch is an unknown of its
-      own and every reading has an error.
+      ${FLIGHT[result.model]()} Presses, drops and slides are predicted by the engine’s contact simulation.
+      The fit is weighted least squares with weak priors, in which each shot’s true launch is an unknown of
+      its own and every reading has an error.
     </p>`,
-    LIMITS,
+    limits(),
     table(
       "Equipment, taken as given",
       ["Quantity", "Value", "Label", "Source"],

@@ -2,8 +2,8 @@ import { strFromU8, strToU8 } from "fflate";
 import { serialiseStudy, studyFileName, type Study } from "../../../calibration/study/study.ts";
 import { countOf } from "../../../engine/words.ts";
 import { serialiseProfile } from "../../../calibration/profile/parse.ts";
-import { html, table, unbroken, type Content } from "../html.ts";
-import type { ReportInput, Section } from "../section.ts";
+import { html, type Content } from "../../html.ts";
+import { table, unbroken, type ReportInput, type Section } from "../section.ts";
 import { sha256Of } from "../../../calibration/text/hash.ts";
 
 const DEFAULT_SEED = 1;
@@ -89,13 +89,18 @@ export const REPRODUCE: Section = {
     return [
       input.study
         ? html`<p>
-            This report carries the study that it was made from: every sheet, the options, the starting profile and the seed.
-            Save ${studyLink(input, input.study)}, and open it on the Studies page, or with winkbench ${version} run:
+            This report carries the study that it was made from: every sheet, the options, the starting
+            profile and the seed. Save ${studyLink(input, input.study)}, and open it on the Studies page, or
+            with winkbench ${version} run:
           </p>`
-        : html`<p>With winkbench ${version} and the inputs below${input.bundled ? "" : " in the working folder"}, run:</p>`,
+        : html`<p>
+            With winkbench ${version} and the inputs below${input.bundled ? "" : " in the working folder"},
+            run:
+          </p>`,
       html`<pre>${printable(commandOf(input))}</pre>`,
       html`<p>
-        The seed is ${seedOf(input)}. Only the envelope and the bootstrap use it: the fit itself draws no random numbers.
+        The seed is ${seedOf(input)}. Only the envelope and the bootstrap use it: the fit itself draws no
+        random numbers.
         ${input.study ? null : html`Add <code>--save-study</code> and a name to gather the inputs into one file to hand over.`}
       </p>`,
       table("Inputs", ["Name", "Holds", "SHA-256"], hashes, "dense"),

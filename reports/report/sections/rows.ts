@@ -7,8 +7,8 @@ import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../..
 import { writeSheet } from "../../../calibration/sheet/write-sheet.ts";
 import { labelled, quantityTitle } from "../../quantities.ts";
 import { KIND_PLURALS, ROW_KINDS } from "../../words.ts";
-import { html, table, unbroken, type Content } from "../html.ts";
-import type { Section } from "../section.ts";
+import { html, type Content } from "../../html.ts";
+import { table, unbroken, type Section } from "../section.ts";
 import { labelOf } from "./constants.ts";
 
 /** Of each kind: about three printed pages. */

@@ -13,7 +13,16 @@ export function register(program: Command): void {
       new Option(
         "--compare",
         "fit two sheets apart, and say whether they differ by more than the noise",
-      ).conflicts(["write", "overwrite", "residuals", "intervals", "contour", "bootstrap", "study", "saveStudy"]),
+      ).conflicts([
+        "write",
+        "overwrite",
+        "residuals",
+        "intervals",
+        "contour",
+        "bootstrap",
+        "study",
+        "saveStudy",
+      ]),
     )
     .addOption(jsonOption())
     .action(async (files: string[], flags: FitCommandFlags) =>

@@ -18,7 +18,11 @@ export interface ReportFlags extends FitFlags, Omit<CrossCheckFlags, "seed"> {
 }
 
 export async function runReport(files: readonly string[], flags: ReportFlags): Promise<void> {
-  checkDestination(flags.out, [...files, profileFile(flags), ...[flags.study, flags.saveStudy].flatMap((file) => file ?? [])]);
+  checkDestination(flags.out, [
+    ...files,
+    profileFile(flags),
+    ...[flags.study, flags.saveStudy].flatMap((file) => file ?? []),
+  ]);
   const { study, sheets, heldBy } = await loadStudy(files, flags);
   const { profile, options, seed } = study;
   const result = fitTogether(sheets, study);
@@ -36,7 +40,10 @@ export async function runReport(files: readonly string[], flags: ReportFlags): P
     document: parseHTML("<!doctype html><html></html>").document,
     crossChecks: await runCrossChecks({ sheets, profile, options }, result, { ...flags, seed }),
     seed,
-    ...((flags.study ?? flags.saveStudy) && { study, studyFile: heldBy ? basename(heldBy) : "report.study.json" }),
+    ...((flags.study ?? flags.saveStudy) && {
+      study,
+      studyFile: heldBy ? basename(heldBy) : "report.study.json",
+    }),
     profileFile: flags.profile && basename(flags.profile),
     bundled: files.length === 0,
   });

@@ -29,8 +29,11 @@ export async function runFit(files: readonly string[], flags: FitCommandFlags): 
   const request = { sheets, profile: study.profile, options: study.options };
   const result = fitTogether(sheets, study);
   // Asked before the slow cross-checks, and done after them, so that neither a refusal nor Ctrl-C wastes anything.
-  const write = result.converged && flags.write ? prepareWrite(study, stored ?? loadProfile(flags), result, flags) : null;
-  const checks = result.converged ? await runCrossChecks(request, result, { ...flags, seed: study.seed }) : {};
+  const write =
+    result.converged && flags.write ? prepareWrite(study, stored ?? loadProfile(flags), result, flags) : null;
+  const checks = result.converged
+    ? await runCrossChecks(request, result, { ...flags, seed: study.seed })
+    : {};
   saveStudy(study, flags);
   const written = await write?.();
   if (flags.json) {
@@ -74,7 +77,10 @@ function prepareWrite(
   }
   const { profile, downgrades } = updateProfile(study.profile, result);
   if (downgrades.length === 0 || flags.overwrite)
-    return async () => ({ before: stored, after: await writeProfile(profileFile(flags), profile, stored.revision) });
+    return async () => ({
+      before: stored,
+      after: await writeProfile(profileFile(flags), profile, stored.revision),
+    });
   throw new InputError(
     [
       `${stored.file} was not changed, because this fit would replace calibrated values with weaker ones:`,

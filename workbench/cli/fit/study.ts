@@ -4,8 +4,17 @@ import { basename } from "node:path";
 import type { Sheet } from "../../../calibration/sheet/row.ts";
 import { decodeSheet, readStudy } from "../../../calibration/study/fit-study.ts";
 import {
-  dateInName, isSame, MOST_STUDY_BYTES, newStudy, parseStudy, serialiseStudy, sheetId, checkStudySize, unusedFileName,
-  type Study, type StudySheet,
+  dateInName,
+  isSame,
+  MOST_STUDY_BYTES,
+  newStudy,
+  parseStudy,
+  serialiseStudy,
+  sheetId,
+  checkStudySize,
+  unusedFileName,
+  type Study,
+  type StudySheet,
 } from "../../../calibration/study/study.ts";
 import { InputError, isInputError, messageOf } from "../../../engine/input-error.ts";
 import { explainFault, readUpTo } from "../../store/files.ts";
@@ -31,7 +40,8 @@ export async function loadStudy(files: readonly string[], flags: FitFlags): Prom
   const stored = flags.study === undefined ? loadProfile(flags) : undefined;
   const base = stored ? newStudy(stored.profile.name, stored.profile) : readStudyFile(flags.study!);
   const example = stored !== undefined && files.length === 0;
-  if (example) notice("No sheet was named, so this uses the bundled ones. Their rows are reconstructed, not measured.");
+  if (example)
+    notice("No sheet was named, so this uses the bundled ones. Their rows are reconstructed, not measured.");
 
   const sheets = [...base.sheets];
   const refusals: string[] = [];
@@ -41,7 +51,10 @@ export async function loadStudy(files: readonly string[], flags: FitFlags): Prom
     return [];
   };
   for (const file of example ? BUNDLED_SHEETS : files)
-    await sheetIn(file, files, sheets).then((sheet) => sheets.push(example ? { ...sheet, example } : sheet), refuse);
+    await sheetIn(file, files, sheets).then(
+      (sheet) => sheets.push(example ? { ...sheet, example } : sheet),
+      refuse,
+    );
   const study = { ...base, sheets, options: withFlags(base.options, flags), seed: flags.seed ?? base.seed };
   let read: Sheet[] = [];
   try {
@@ -50,13 +63,20 @@ export async function loadStudy(files: readonly string[], flags: FitFlags): Prom
     refuse(error);
   }
   if (refusals.length > 0) throw new InputError(refusals.join("\n"));
-  return { study, sheets: read, stored, heldBy: flags.saveStudy ?? (isSame(study, base) ? flags.study : undefined) };
+  return {
+    study,
+    sheets: read,
+    stored,
+    heldBy: flags.saveStudy ?? (isSame(study, base) ? flags.study : undefined),
+  };
 }
 
 export function saveStudy(study: Study, { saveStudy: file }: FitFlags): void {
   if (file === undefined) return;
   writeOutput(file, serialiseStudy(study));
-  notice(`Saved the study in ${file}. Give it to --study, or open it on the Studies page, for the same numbers.`);
+  notice(
+    `Saved the study in ${file}. Give it to --study, or open it on the Studies page, for the same numbers.`,
+  );
 }
 
 function readStudyFile(file: string): Study {
@@ -74,14 +94,27 @@ function checkDestination(file: string): void {
     if (existsSync(file) && statSync(file).isFile() && statSync(file).size > 0) readStudyFile(file);
   } catch (error) {
     if (!isInputError(error)) throw error;
-    throw new InputError(`--save-study ${file} would replace a file that is not a study that this winkbench can read. Give another name, such as mat.study.json.`);
+    throw new InputError(
+      `--save-study ${file} would replace a file that is not a study that this winkbench can read. Give another name, such as mat.study.json.`,
+    );
   }
 }
 
-async function sheetIn(path: string, paths: readonly string[], earlier: readonly StudySheet[]): Promise<StudySheet> {
-  const name = unusedFileName(sheetName(path, paths), earlier.map(({ file }) => file));
+async function sheetIn(
+  path: string,
+  paths: readonly string[],
+  earlier: readonly StudySheet[],
+): Promise<StudySheet> {
+  const name = unusedFileName(
+    sheetName(path, paths),
+    earlier.map(({ file }) => file),
+  );
   const sheet = await decodeSheet({ bytes: readInput(path), file: name });
-  return { ...sheet, id: sheetId(name, `${earlier.length + 1}${sheet.sha256?.slice(0, 4)}`), date: dateInName(basename(path)) };
+  return {
+    ...sheet,
+    id: sheetId(name, `${earlier.length + 1}${sheet.sha256?.slice(0, 4)}`),
+    date: dateInName(basename(path)),
+  };
 }
 
 /** Profiles and reports get shared, so they name a sheet without its folders unless two would be confused. */
@@ -92,9 +125,16 @@ function sheetName(file: string, files: readonly string[]): string {
 
 /** A flag overrides the study: to free a constant that the study fixes, and the other way round. */
 function withFlags(options: Study["options"], flags: FitFlags): Study["options"] {
-  const fixed = Object.entries(options.fix ?? {}).filter(([name]) => !flags.free?.some((freed) => freed === name));
+  const fixed = Object.entries(options.fix ?? {}).filter(
+    ([name]) => !flags.free?.some((freed) => freed === name),
+  );
   const fix = { ...Object.fromEntries(fixed), ...flags.fix };
-  const free = [...new Set([...(options.free ?? []).filter((name) => flags.fix?.[name] === undefined), ...(flags.free ?? [])])];
+  const free = [
+    ...new Set([
+      ...(options.free ?? []).filter((name) => flags.fix?.[name] === undefined),
+      ...(flags.free ?? []),
+    ]),
+  ];
   return {
     model: flags.model ?? options.model,
     ...(flags.fix || flags.free ? { fix, free } : { fix: options.fix, free: options.free }),

@@ -1,1 +1,0 @@
-export { codeView } from "./cells.ts";

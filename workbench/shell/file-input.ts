@@ -1,1 +1,0 @@
-export { dropZone, fileButton } from "./files.ts";

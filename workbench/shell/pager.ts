@@ -1,1 +1,0 @@
-export { pager } from "./inputs.ts";

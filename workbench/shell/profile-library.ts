@@ -1,1 +1,0 @@
-export { otherProfiles } from "./study.ts";
