@@ -1,0 +1,388 @@
+/** Follows one candidate through its full-sized crops: the wink in each frame, where it lay before, and how it ended. */
+import { clamp, lowerMedian } from "../inference/vectors.ts";
+import type { Position } from "../track/track.ts";
+import type { Arc, Candidate } from "./arcs.ts";
+import type { Box } from "./clip.ts";
+import { Curve, distance, lengthOf, quantile, robustCurve, steadyTurning, withinQuarterTurn } from "./curve.ts";
+import { boldestNear, fitDisc, momentsOfColour, type Disc, type Look, type Movement } from "./disc.ts";
+import { boxAround, NEUTRAL, type Colour } from "./image.ts";
+import type { Ellipse } from "./motion.ts";
+import { Reel, type Crop } from "./reel.ts";
+
+/** In upright pixels, with the camera's tremble taken out. */
+export interface Sighting extends Ellipse {
+  readonly frame: number;
+  readonly tick: number;
+  /** Of the centre, from the picture alone. */
+  readonly sd: number;
+}
+
+/** All that is kept of one flight, drop or slide. */
+export interface Passage {
+  readonly id: number;
+  readonly kind: "flight" | "drop" | "slide";
+  readonly sightings: readonly Sighting[];
+  /** A drop's first bounce. */
+  readonly rebound: readonly Sighting[];
+  /** The wink as it lay just before its flight. */
+  readonly rest: Sighting | null;
+  /** Each frame of the reel, and how far the tremble had moved its picture. */
+  readonly frames: readonly (readonly [frame: number, tick: number, x: number, y: number])[];
+  /** As a share of the interval between frames. */
+  readonly exposure: number;
+  /** The width in pixels of what it vanished into for good, if it did. */
+  readonly hiddenBy: number | null;
+  readonly contrast: number;
+  /** Whether the camera moved by more than the tremble that can be taken out. */
+  readonly isShaken: boolean;
+}
+
+/** The frames and the part of the picture to look at. */
+export interface Window {
+  readonly first: number;
+  readonly last: number;
+  readonly box: Box;
+  readonly shrink: number;
+}
+
+/** Samples along a wink. More cost time and add nothing that the codec has not blurred. */
+const FINEST_WINK = 64;
+const LARGEST_REEL = 120e6;
+const LOOK_FRAMES = 8;
+/** A drawing that accounts for less than this is not of a wink. */
+const LEAST_EXPLAINED = 0.6;
+/** Frames in a row without the wink, past the ends of its arc, before the search stops. */
+const MOST_MISSED = 4;
+
+/** A fall that starts near its top, and goes nearly straight down. */
+function isDrop({ kind, curve, first, last }: Arc): boolean {
+  const [start, end] = [curve.velocityAt(first), curve.velocityAt(last)];
+  return kind === "fall" && start.y > -0.1 * end.y && Math.abs(start.x) < 0.15 * end.y;
+}
+
+export function windowOf({ arc, bounce }: Candidate, frame: { width: number; height: number }): Window {
+  const { curve, length } = arc;
+  const duration = arc.last - arc.first;
+  // The start of a flight is often hidden among the fingers, and is about as low as its end.
+  const apex = arc.first - curve.velocityAt(arc.first).y / curve.acceleration.y;
+  const mirrored = arc.kind === "fall" ? clamp(2 * apex - arc.last, arc.first - duration, arc.first) : arc.first;
+  const first = Math.max(0, Math.floor(mirrored - 0.15 * duration) - 7);
+  const rebound = bounce && isDrop(arc) ? bounce : null;
+  const last = Math.ceil((rebound ?? arc).last + 0.25 * duration) + 4;
+  const ends = [curve.at(mirrored - 0.08 * duration - 1), curve.at(arc.last + 0.08 * duration + 1)];
+  const box = boxAround([...arc.blobs, ...(rebound?.blobs ?? []), ...ends], 1.6 * length + 12, frame, 8);
+  const bytes = 1.5 * box.width * box.height * (last - first);
+  const shrink = [1, 2].find((by) => length / by <= FINEST_WINK && bytes / by ** 2 <= LARGEST_REEL) ?? 4;
+  return { first, last, box, shrink };
+}
+
+export function reelOf({ arc }: Candidate, crops: readonly Crop[], box: Box): Reel {
+  const indexOf = (frame: number): number => clamp(Math.round(frame) - crops[0]!.frame, 0, crops.length - 1);
+  const shares = [0, 1, 2, 3, 4, 5, 6].map((key) => key / 6);
+  // A slide lingers near its end, so its keys are spaced by distance. A wink lies at a flight's start until it leaves.
+  const frames =
+    arc.kind === "slide"
+      ? shares.map((share) => arc.last - (arc.last - arc.first) * Math.sqrt(1 - share))
+      : shares.map((share) => arc.first + share * (crops.at(-1)!.frame - arc.first));
+  return new Reel(crops, box, frames.map(indexOf));
+}
+
+/** In a reel's samples. `index` is the crop's. */
+type Seen<Shape> = Shape & { readonly index: number; readonly tick: number };
+
+const tickOf = ({ tick }: { tick: number }): number => tick;
+
+/** Null where what moved is no wink. */
+export function followWink({ arc, bounce }: Candidate, reel: Reel): Passage | null {
+  const kind = arc.kind === "slide" ? "slide" : isDrop(arc) ? "drop" : "flight";
+  const follower = Follower.of(arc, reel);
+  const discs = follower?.discs() ?? [];
+  if (!follower || discs.length < Math.max(4, (arc.last - arc.first) / 6)) return null;
+  if (kind === "slide" && !follower.isAlone(discs)) return null;
+  const rebound = kind === "drop" && bounce ? (Follower.of(bounce, reel, follower.look)?.discs() ?? []) : [];
+  const rest = kind === "flight" ? follower.restBefore(discs) : null;
+  return {
+    ...passageOf(arc, reel, discs),
+    kind,
+    rebound: rebound.map((disc) => sightingOf(reel, disc)),
+    rest: rest && sightingOf(reel, rest),
+    exposure: follower.look.exposure,
+    hiddenBy: kind === "flight" ? follower.hiddenBy(discs) : null,
+  };
+}
+
+/** For something of no known shape, whose centre is that of the samples that stand out. */
+export function followObject({ arc }: Candidate, reel: Reel): Passage | null {
+  const reach = (0.75 * arc.length) / reel.shrink + 1.5;
+  const look = (index: number, near: Position): Seen<Ellipse & { sd: number; contrast: number }>[] => {
+    const patch = reel.patch(index, near, 2 * reach + 4);
+    const first = patch && boldestNear(patch, near, reach);
+    const found = first && boldestNear(patch, first, reach);
+    return found ? [{ ...found, sd: 0.3, index, tick: reel.crops[index]!.tick }] : [];
+  };
+  const rough = guideOf(arc, reel).flatMap((point) => look(point.index, point));
+  if (rough.length < 5) return null;
+  const { curve, miss } = robustCurve(rough, tickOf);
+  const [length, contrast] = [lowerMedian(rough.map((seen) => seen.halfLength)), lowerMedian(rough.map((seen) => seen.contrast))];
+  const isOnPath = (seen: (typeof rough)[number]): boolean =>
+    distance(seen, curve.at(seen.tick)) < 4 * miss + 0.5 && seen.halfLength < 1.5 * length && seen.contrast > 0.4 * contrast;
+  const found = outwards(reel, rough, (index) => look(index, curve.at(reel.crops[index]!.tick)).find(isOnPath) ?? null);
+  return found.length < 5 ? null : passageOf(arc, reel, found);
+}
+
+function passageOf(arc: Arc, reel: Reel, found: readonly Seen<Ellipse & { sd: number }>[]): Passage {
+  const { crops, shifts, shrink } = reel;
+  return {
+    id: arc.first,
+    kind: "flight",
+    sightings: found.map((seen) => sightingOf(reel, seen)),
+    rebound: [],
+    rest: null,
+    frames: crops.map(({ frame, tick }, at) => [frame, tick, tidy(shifts[at]!.x * shrink), tidy(shifts[at]!.y * shrink)]),
+    exposure: 0,
+    hiddenBy: null,
+    contrast: arc.contrast,
+    isShaken: arc.shaken > 0.5 && !reel.isSteadied,
+  };
+}
+
+/** To a thousandth, and never −0, which JSON cannot hold. */
+function tidy(value: number): number {
+  return Math.round(1000 * value) / 1000 + 0;
+}
+
+function sightingOf(reel: Reel, seen: Seen<Ellipse & { sd: number }>): Sighting {
+  const { x, y } = reel.toPixels(seen);
+  return {
+    frame: reel.crops[seen.index]!.frame,
+    tick: seen.tick,
+    x: tidy(x),
+    y: tidy(y),
+    halfLength: tidy(seen.halfLength * reel.shrink),
+    halfWidth: tidy(seen.halfWidth * reel.shrink),
+    angle: tidy(withinQuarterTurn(seen.angle)),
+    sd: tidy(seen.sd * reel.shrink),
+  };
+}
+
+/** Where the scan puts it, in each crop of the arc. */
+function guideOf({ first, last, curve }: Arc, reel: Reel): Seen<Position>[] {
+  return reel.crops.flatMap(({ frame, tick }, index) =>
+    frame < first || frame > last ? [] : [{ ...reel.toSamples(curve.at(frame)), index, tick }],
+  );
+}
+
+/** Looks in every crop that `span` covers, and on from each end until it is lost. `found` holds those so far, in order. */
+function outwards<Found>(
+  reel: Reel,
+  span: readonly Seen<unknown>[],
+  look: (index: number, found: readonly Found[]) => Found | null,
+): Found[] {
+  const [first, last] = [span[0]!.index, span.at(-1)!.index];
+  const found: Found[] = [];
+  for (const [from, sense] of [
+    [(first + last) >> 1, 1],
+    [((first + last) >> 1) - 1, -1],
+  ] as const) {
+    for (let index = from, missed = 0; reel.crops[index] && missed < MOST_MISSED; index += sense) {
+      const seen = look(index, found);
+      if (seen && sense > 0) found.push(seen);
+      else if (seen) found.unshift(seen);
+      missed = seen || (index >= first && index <= last) ? 0 : missed + 1;
+    }
+  }
+  return found;
+}
+
+function spread<Item>(items: readonly Item[], count: number): Item[] {
+  if (items.length <= count) return [...items];
+  return Array.from({ length: count }, (_, at) => items[Math.floor(((at + 0.5) * items.length) / count)]!);
+}
+
+function medianColour(colours: readonly Colour[]): Colour {
+  const of = (channel: 0 | 1 | 2): number => lowerMedian(colours.map((colour) => colour[channel]));
+  return [of(0), of(1), of(2)];
+}
+
+class Follower {
+  look: Look;
+  private readonly reel: Reel;
+  /** By moments, which is enough to start each frame's fit. */
+  private readonly rough: readonly Seen<Ellipse>[];
+  private readonly curve: Curve;
+  private readonly angleAt: (tick: number) => number;
+  private turn: number;
+
+  /** Null where nothing along the arc looks like a wink. */
+  static of(arc: Arc, reel: Reel, known?: Look): Follower | null {
+    const guide = guideOf(arc, reel);
+    const reach = (0.75 * arc.length) / reel.shrink + 2;
+    const colours = spread(guide, LOOK_FRAMES).flatMap((point) => {
+      const patch = reel.patch(point.index, point, reach + 4);
+      const boldest = patch && boldestNear(patch, point, 0.6 * reach);
+      return boldest ? [boldest.colour] : [];
+    });
+    if (colours.length < 3) return null;
+    const colour = known?.colour ?? medianColour(colours);
+    const outlines = guide.flatMap((point) => {
+      const patch = reel.patch(point.index, point, 1.3 * reach + 2);
+      const first = patch && momentsOfColour(patch, point, reach, colour);
+      const moments = first && first.weight > 2 && momentsOfColour(patch, first.ellipse(), reach, colour);
+      return moments && moments.weight > 2 ? [{ ...point, ...moments.ellipse() }] : [];
+    });
+    if (outlines.length < 4) return null;
+    const halfLength = lowerMedian(outlines.map((outline) => outline.halfLength));
+    const follower = new Follower(reel, outlines, known ?? { colour, halfLength, exposure: 0.4, softness: 1.2 });
+    return known || follower.learnLook() ? follower : null;
+  }
+
+  private constructor(reel: Reel, outlines: readonly Seen<Ellipse>[], look: Look) {
+    const { curve, kept } = robustCurve(outlines, tickOf);
+    const { rate, angleAt } = steadyTurning(kept);
+    this.reel = reel;
+    this.rough = kept;
+    this.curve = curve;
+    this.angleAt = angleAt;
+    this.turn = rate;
+    this.look = look;
+  }
+
+  /** Fits a few frames with everything free, and keeps the medians. The blur tells a fast turn from its alias. */
+  private learnLook(): boolean {
+    const { turn } = this;
+    const travel = lengthOf(this.curve.acceleration) / this.look.halfLength;
+    const turns = travel > 0.1 ? [turn, turn - Math.PI * Math.sign(turn)] : [turn];
+    const trials = turns.map((tried) => {
+      this.turn = tried;
+      const discs = spread(this.rough, LOOK_FRAMES).flatMap((outline) => this.fit(outline.index, outline, "look") ?? []);
+      return { tried, discs, explained: lowerMedian(discs.map((disc) => disc.explained)) };
+    });
+    const { tried, discs } = trials.reduce((best, trial) => (trial.explained > best.explained ? trial : best));
+    const good = discs.filter(isClear);
+    if (good.length < Math.max(3, discs.length / 3)) return false;
+    const median = (key: "halfLength" | "exposure" | "softness"): number => quantile(good.map((disc) => disc[key]), 0.5);
+    this.turn = tried;
+    this.look = {
+      colour: medianColour(good.map(({ colour }) => colour)),
+      halfLength: median("halfLength"),
+      exposure: median("exposure"),
+      softness: median("softness"),
+    };
+    return true;
+  }
+
+  private fit(index: number, guess: Ellipse, freedom: Parameters<typeof fitDisc>[4], look = this.look): Seen<Disc> | null {
+    const { tick } = this.reel.crops[index]!;
+    const movement: Movement =
+      freedom === "place" ? { velocity: { x: 0, y: 0 }, turn: 0 } : { velocity: this.curve.velocityAt(tick), turn: this.turn };
+    const patch = this.reel.patch(index, guess, 1.35 * look.halfLength + lengthOf(movement.velocity) / 2 + 6);
+    const disc = patch && fitDisc(patch, guess, look, movement, freedom);
+    return disc && { ...disc, index, tick };
+  }
+
+  /** Each frame is fitted from its moments and, failing that, from what its neighbours foretell. */
+  discs(): Seen<Disc>[] {
+    const { halfLength } = this.look;
+    const halfWidth = lowerMedian(this.rough.map((outline) => outline.halfWidth));
+    const { width, height } = this.reel.scene;
+    const found = outwards<Seen<Disc>>(this.reel, this.rough, (index, before) => {
+      const { tick } = this.reel.crops[index]!;
+      const near = before.toSorted((one, other) => Math.abs(one.tick - tick) - Math.abs(other.tick - tick)).slice(0, 16);
+      const isLocal = near.length >= 10 && Math.abs(near[0]!.tick - tick) <= MOST_MISSED;
+      const centre = (isLocal ? robustCurve(near, tickOf).curve : this.curve).at(tick);
+      const outline = this.rough.find((seen) => seen.index === index);
+      const angle = isLocal ? near[0]!.angle + this.turn * (tick - near[0]!.tick) : this.angleAt(tick);
+      const reach = (isLocal ? 0.12 : 0.25) * halfLength + 1 + 0.05 * lengthOf(this.curve.velocityAt(tick));
+      const margin = 0.8 * halfLength;
+      if (centre.x < margin || centre.y < margin || centre.x > width - margin || centre.y > height - margin) return null;
+      for (const guess of [...(outline ? [outline] : []), { ...centre, angle, halfLength, halfWidth }]) {
+        const disc = this.fit(index, guess, "pose");
+        if (disc && isClear(disc) && distance(disc, centre) < reach && Math.abs(disc.halfLength / halfLength - 1) < 0.3) return disc;
+      }
+      return null;
+    });
+    return found;
+  }
+
+  /** Searches back along the path for a still, flat wink, in a frame from before it would have passed there. */
+  restBefore(discs: readonly Seen<Disc>[]): Seen<Disc> | null {
+    const { reel } = this;
+    const early = discs.slice(0, Math.max(6, Math.ceil(discs.length / 2)));
+    const { curve } = robustCurve(early, tickOf);
+    const look = { ...this.look, halfLength: lowerMedian(early.slice(0, 6).map((disc) => disc.halfLength)) };
+    const { halfLength, colour } = look;
+    const start = discs[0]!;
+    const step = (0.15 * halfLength) / lengthOf(curve.velocityAt(start.tick));
+    const level = Math.atan2(-curve.acceleration.x, curve.acceleration.y);
+    for (let index = start.index - 2, back = 1; index >= 1; index -= Math.floor(back), back *= 1.3) {
+      let best = { tick: 0, area: 0 };
+      const to = Math.max(reel.crops[index]!.tick, start.tick - 200 * step);
+      for (let tick = start.tick + 1; tick > to; tick -= 2 * step) {
+        const patch = reel.patch(index, curve.at(tick), halfLength + 2);
+        const area = patch ? momentsOfColour(patch, curve.at(tick), 0.6 * halfLength, colour).weight : 0;
+        if (area > best.area) best = { tick, area };
+      }
+      if (best.area < 0.05 * halfLength ** 2) continue;
+      const centre = curve.at(best.tick);
+      const outline = momentsOfColour(reel.patch(index, centre, 1.3 * halfLength)!, centre, 1.2 * halfLength, colour).ellipse();
+      const halfWidth = Math.min(outline.halfWidth, 0.7 * halfLength);
+      for (const place of [outline, centre]) {
+        const disc = this.fit(index, { x: place.x, y: place.y, angle: level, halfLength, halfWidth }, "place", look);
+        if (!disc || disc.explained < 0.4 || Math.abs(withinQuarterTurn(disc.angle - level)) > 0.35) continue;
+        const before = this.fit(index - 1, disc, "place", look);
+        const isStill = before && distance(before, disc) < 0.3 * lengthOf(curve.velocityAt(start.tick));
+        const passes = Array.from({ length: 41 }, (_, at) => distance(disc, curve.at(best.tick + ((at - 20) * step) / 2)));
+        if (isStill && Math.min(...passes) < 0.25 * halfLength + 1) return disc;
+      }
+    }
+    return null;
+  }
+
+  /** Whether nothing else moves beside it, as a finger that pushed it would. */
+  isAlone(discs: readonly Seen<Disc>[]): boolean {
+    const crowding = spread(discs, LOOK_FRAMES).map((disc) => {
+      const { seen, behind, noise, left, top, width } = this.reel.patch(disc.index, disc, 1.6 * disc.halfLength)!;
+      const changed = seen[0].filter((luma, at) => {
+        const [x, y] = [left + (at % width) - disc.x, top + Math.floor(at / width) - disc.y];
+        const isWink = (x / (disc.halfLength + 3)) ** 2 + (y / (disc.halfWidth + 4)) ** 2 < 1.3;
+        return !isWink && Math.abs(luma - behind[0][at]!) > 10 + 4 * noise;
+      });
+      return changed.length / disc.halfLength ** 2;
+    });
+    return lowerMedian(crowding) < 0.15;
+  }
+
+  /** If no later frame shows the wink near where it was last seen: the width of the patch of one colour below that. */
+  hiddenBy(discs: readonly Seen<Disc>[]): number | null {
+    const { reel, look } = this;
+    const end = discs.at(-1)!;
+    const velocity = this.curve.velocityAt(end.tick);
+    const gone = end.index + Math.ceil((2.5 * look.halfLength) / Math.max(velocity.y, 1e-6));
+    const later = [...reel.crops.keys()].slice(gone);
+    if (later.length < 2) return null;
+    const below = { x: end.x + (look.halfLength * velocity.x) / velocity.y, y: end.y + look.halfLength };
+    const areas = spread(later, 6).map((index) => {
+      const patch = reel.patch(index, below, 5 * look.halfLength);
+      return patch ? momentsOfColour(patch, below, 5 * look.halfLength, look.colour).weight : Infinity;
+    });
+    if (quantile(areas, 0.7) > 0.12 * look.halfLength ** 2) return null;
+    const { width, height, channels } = reel.scene;
+    const row = Math.round(end.y + 2 * look.halfLength) >> 1;
+    const start = Math.round(below.x) >> 1;
+    if (row >= height / 2 || start < 0 || start >= width / 2) return null;
+    const hueAt = (column: number): Position => ({
+      x: channels[1][(row * width) / 2 + column]! - NEUTRAL,
+      y: channels[2][(row * width) / 2 + column]! - NEUTRAL,
+    });
+    const isSame = (column: number): boolean =>
+      column >= 0 && column < width / 2 && distance(hueAt(column), hueAt(start)) < 6 + 0.5 * lengthOf(hueAt(start));
+    let [left, right] = [start, start];
+    while (isSame(left - 1)) left--;
+    while (isSame(right + 1)) right++;
+    return 2 * (right - left + 1) * reel.shrink;
+  }
+}
+
+function isClear({ explained, clarity }: Disc): boolean {
+  return explained > LEAST_EXPLAINED && clarity > 1.5;
+}

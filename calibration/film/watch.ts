@@ -1,0 +1,194 @@
+/** The two readings of a clip: all of it, shrunken, to find what flies; then only those places, at full size. */
+import { InputError } from "../../engine/input-error.ts";
+import { ArcFinder, type Candidate } from "./arcs.ts";
+import { CLIP_LIMITS, type Box, type Clip, type FrameRequest, type WatchOptions } from "./clip.ts";
+import { distance, lengthOf } from "./curve.ts";
+import { followObject, followWink, reelOf, windowOf, type Passage, type Window } from "./follow.ts";
+import { blankImage, boxAround, copyInto, storedBox, uprightSize } from "./image.ts";
+import { MotionFinder } from "./motion.ts";
+import type { Crop, Reel } from "./reel.ts";
+
+/** What the pictures showed. It is plain data, which can be stored, and fitted again without the clip. */
+export interface Footage {
+  readonly version: 1;
+  readonly file: string;
+  /** Of the upright picture. */
+  readonly width: number;
+  readonly height: number;
+  readonly rotation: Clip["rotation"];
+  readonly frames: number;
+  readonly fileRate: number;
+  readonly object: boolean;
+  /** The mean of the frames' median lumas. */
+  readonly brightness: number;
+  /** The share of the frames in which the whole picture moved. */
+  readonly shaken: number;
+  /** In time order. Those with the same `viewpoint` were filmed with no nudge between them. */
+  readonly passages: readonly (Passage & { readonly viewpoint: number })[];
+  /** What flew, and could not be measured as a wink: its first frame, and its length in pixels. */
+  readonly unmeasured: readonly { readonly frame: number; readonly length: number }[];
+}
+
+/** Frames a second that are enough to find a flight. */
+const SCAN_RATE = 100;
+/** The share of the work that finding takes. */
+const FINDING = 0.7;
+
+export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise<Footage> {
+  checkLimits(clip, clip.frameCount);
+  const object = options.object ?? false;
+  const { candidates, ...scanned } = await scan(clip, options);
+  const likely = candidates.filter((candidate) => isLikely(candidate, candidates, object));
+  if (likely.filter(({ arc }) => isBold(arc)).length > CLIP_LIMITS.flights) {
+    throw new InputError(`${clip.name} has more than ${CLIP_LIMITS.flights} flights. Cut it into shorter clips.`);
+  }
+  const [passages, failed] = [[], []] as [Footage["passages"][number][], Candidate[]];
+  let previous: { isSameView: (reel: Reel) => boolean; viewpoint: number } | null = null;
+  let done = 0;
+  for await (const { candidate, reel } of reelsOf(clip, likely, options.signal)) {
+    const passage = (object ? followObject : followWink)(candidate, reel);
+    if (passage) {
+      const viewpoint: number = previous ? previous.viewpoint + (previous.isSameView(reel) ? 0 : 1) : 0;
+      previous = { isSameView: reel.viewpoint(), viewpoint };
+      passages.push({ ...passage, viewpoint });
+    } else failed.push(candidate);
+    const share = FINDING + ((1 - FINDING) * ++done) / likely.length;
+    options.onProgress?.({ stage: "measuring", share, found: passages.length });
+  }
+  const spanOf = ({ sightings }: Passage): Span => ({ first: sightings[0]!.frame, last: sightings.at(-1)!.frame });
+  // Of two at once, the fainter is the other's shadow or its reflection.
+  const outshines = (one: Passage, other: Passage): boolean =>
+    overlap(spanOf(one), spanOf(other)) && one.contrast * one.sightings.length > other.contrast * other.sightings.length;
+  return {
+    version: 1,
+    file: clip.name,
+    ...uprightSize(clip),
+    rotation: clip.rotation,
+    fileRate: clip.frameRate,
+    object,
+    ...scanned,
+    passages: passages
+      .filter((passage) => !passages.some((other) => outshines(other, passage)))
+      .sort((one, other) => one.id - other.id),
+    unmeasured: failed
+      .filter(({ arc }) => isBold(arc) && !passages.some((passage) => overlap(arc, spanOf(passage))))
+      .map(({ arc }) => ({ frame: arc.first, length: arc.length })),
+  };
+}
+
+interface Span {
+  readonly first: number;
+  readonly last: number;
+}
+
+function overlap(one: Span, other: Span): boolean {
+  return one.first <= other.last && other.first <= one.last;
+}
+
+function checkLimits({ name, width, height }: Clip, frames: number): void {
+  if (width * height > CLIP_LIMITS.pixels) {
+    throw new InputError(`${name} is ${width} × ${height} pixels, and the limit is 4K. Film or export it at 1080p.`);
+  }
+  if (Math.min(width, height) < 64) {
+    throw new InputError(`${name} is only ${width} × ${height} pixels. Use the phone's own file, and not a thumbnail.`);
+  }
+  if (frames > CLIP_LIMITS.frames) {
+    const limit = CLIP_LIMITS.frames.toLocaleString("en-GB");
+    throw new InputError(`${name} has more than the limit of ${limit} frames. Cut it into shorter clips.`);
+  }
+}
+
+async function scan(
+  clip: Clip,
+  { signal, onProgress }: WatchOptions,
+): Promise<Pick<Footage, "frames" | "brightness" | "shaken"> & { candidates: Candidate[] }> {
+  const motions = new MotionFinder(clip);
+  const arcs = new ArcFinder(motions.shrink);
+  const every = Math.max(1, Math.floor(clip.frameRate / SCAN_RATE));
+  const spans = [{ first: 0, last: Infinity, box: { left: 0, top: 0, width: clip.width, height: clip.height } }];
+  let [frames, compared, brightness, shaken, found] = [0, 0, 0, 0, 0];
+  signal?.throwIfAborted();
+  for await (const picture of clip.read({ spans, every, shrink: motions.shrink })) {
+    signal?.throwIfAborted();
+    checkLimits(clip, (frames = picture.frame + 1));
+    const motion = motions.add(picture);
+    if (!motion) continue;
+    brightness += (motion.brightness - brightness) / ++compared;
+    shaken += (Number(motion.isShaken) - shaken) / compared;
+    if (arcs.add(motion)) found = arcs.count;
+    if (compared % 16 === 1) onProgress?.({ stage: "finding", share: FINDING * Math.min(1, frames / clip.frameCount), found });
+  }
+  // The last few frames may have been passed over.
+  if (Math.abs(clip.frameCount - frames) < every) frames = clip.frameCount;
+  return { frames, brightness, shaken, candidates: arcs.finish() };
+}
+
+/** Whether it rises or falls by several times its own length, which no fingertip does along a parabola. */
+function isBold({ kind, curve, first, last, length }: Candidate["arc"]): boolean {
+  const sag = (lengthOf(curve.acceleration) * (last - first) ** 2) / 8;
+  return kind === "fall" && sag > 2.5 * length;
+}
+
+function isLikely({ arc }: Candidate, all: readonly Candidate[], object: boolean): boolean {
+  // With no size to check it by, only a bold arc can be told from a ball that rolls over a hump.
+  if (object) return isBold(arc);
+  if (arc.kind === "fall") return true;
+  const isShadow = all.some((other) => other.arc.kind === "fall" && overlap(arc, other.arc) && other.arc.contrast > arc.contrast);
+  return !isShadow && distance(arc.blobs[0]!, arc.blobs.at(-1)!) > 1.5 * arc.length;
+}
+
+/** Each candidate's reel, as soon as its last frame is in. Only those being filled are held. */
+async function* reelsOf(
+  clip: Clip,
+  candidates: readonly Candidate[],
+  signal: AbortSignal | undefined,
+): AsyncGenerator<{ candidate: Candidate; reel: Reel }> {
+  if (candidates.length === 0) return;
+  const waiting = candidates
+    .map((candidate) => ({ candidate, window: windowOf(candidate, uprightSize(clip)), crops: [] as Crop[] }))
+    .sort((one, other) => one.window.first - other.window.first);
+  const spans = spansOf(
+    clip,
+    waiting.map(({ window }) => window),
+  );
+  let filling: typeof waiting = [];
+  let clock = { frame: -Infinity, time: 0, tick: 0 };
+  for await (const picture of clip.read({ spans, every: 1, shrink: 1 })) {
+    signal?.throwIfAborted();
+    const { frame, time } = picture;
+    const tick = frame === clock.frame + 1 ? clock.tick + ticksIn((time - clock.time) * clip.frameRate) : time * clip.frameRate;
+    clock = { frame, time, tick };
+    while (waiting[0] && waiting[0].window.first <= frame) filling.push(waiting.shift()!);
+    for (const { candidate, window, crops } of filling) {
+      const image = blankImage(window.box.width / window.shrink, window.box.height / window.shrink, 2);
+      copyInto(image, picture, clip, window.box);
+      crops.push({ frame, tick, image });
+      if (frame >= window.last) yield { candidate, reel: reelOf(candidate, crops, window.box) };
+    }
+    filling = filling.filter(({ window }) => frame < window.last);
+  }
+  for (const { candidate, window, crops } of filling) yield { candidate, reel: reelOf(candidate, crops, window.box) };
+}
+
+/** A file's times are rounded, but a sensor keeps time: a longer interval is a whole number of frames lost. */
+function ticksIn(intervals: number): number {
+  return intervals > 0 && intervals < 0.6 ? intervals : Math.max(1, Math.round(intervals));
+}
+
+function spansOf(clip: Clip, windows: readonly Window[]): FrameRequest["spans"] {
+  const corners = ({ left, top, width, height }: Box): { x: number; y: number }[] => [
+    { x: left, y: top },
+    { x: left + width, y: top + height },
+  ];
+  const spans: FrameRequest["spans"][number][] = [];
+  for (const { first, last, box } of windows) {
+    const open = spans.at(-1);
+    const stored = storedBox(clip, box);
+    if (!open || first > open.last + 1) spans.push({ first, last, box: stored });
+    else {
+      const both = boxAround([...corners(open.box), ...corners(stored)], 0, clip, 2);
+      spans[spans.length - 1] = { first: open.first, last: Math.max(open.last, last), box: both };
+    }
+  }
+  return spans;
+}
