@@ -31,10 +31,13 @@ const FEWEST_BLOBS = 5;
 /** The latest blobs, from which the next is foreseen. Perspective bends a longer arc away from a parabola. */
 const RECENT = 24;
 /** The tangent of the most that gravity may lean in the picture. */
-const MOST_LEAN = 0.6;
+const MOST_LEAN = 0.4;
 
 export class ArcFinder {
+  /** Whether a fast, steady chain of blobs ran off an edge. */
+  leftPicture = false;
   private readonly cell: number;
+  private readonly frame: { readonly width: number; readonly height: number };
   private readonly arcs: Arc[] = [];
   private readonly used = new WeakSet<Blob>();
   private readonly tried = new WeakSet<Blob>();
@@ -42,7 +45,8 @@ export class ArcFinder {
   private searched = 0;
 
   /** `cell` is the size in pixels of the cells that blobs are made of. */
-  constructor(cell: number) {
+  constructor(cell: number, frame: { readonly width: number; readonly height: number }) {
+    this.frame = frame;
     this.cell = cell;
   }
 
@@ -68,7 +72,9 @@ export class ArcFinder {
   private search(end: number): void {
     const seeds = this.motions
       .slice(0, end)
-      .flatMap(({ blobs }, index) => (index < Math.max(1, this.searched) ? [] : blobs.map((blob) => ({ blob, index }))))
+      .flatMap(({ blobs }, index) =>
+        index < Math.max(1, this.searched) ? [] : blobs.map((blob) => ({ blob, index })),
+      )
       .sort((one, other) => other.blob.contrast - one.blob.contrast);
     for (const { blob, index } of seeds) {
       if (this.used.has(blob) || this.tried.has(blob)) continue;
@@ -78,9 +84,23 @@ export class ArcFinder {
       this.extend(chain.reverse(), index - 1, -1);
       const arc = this.arcOf(chain.reverse());
       if (arc) this.arcs.push(arc);
+      this.leftPicture ||= this.runsOff(chain);
       for (const member of arc?.kind === "fall" ? arc.blobs : []) this.used.add(member);
       if (chain.length > FEWEST_BLOBS) for (const member of chain) this.tried.add(member);
     }
+  }
+
+  private runsOff(chain: readonly Blob[]): boolean {
+    const [first, last] = [chain[0]!, chain.at(-1)!];
+    if (chain.length < 4 || distance(first, last) < Math.max(first.length, last.length, 8 * this.cell))
+      return false;
+    const { width, height } = this.frame;
+    const { arc, miss } = describe(chain);
+    const margin = arc.length + distance(first, last) / chain.length;
+    return (
+      miss < 0.1 * arc.length &&
+      [first, last].some(({ x, y }) => Math.min(x, y, width - x, height - y) < margin)
+    );
   }
 
   private free(index: number, length: number): Blob[] {
@@ -99,7 +119,8 @@ export class ArcFinder {
       const foreseen = { x: 2 * middle.x - before.x, y: 2 * middle.y - before.y };
       for (const after of afters) {
         const unlike = Math.abs(Math.log((before.contrast * after.contrast) / middle.contrast ** 2));
-        const cost = distance(after, foreseen) / (0.3 * middle.length + this.cell + 0.4 * step) + 0.2 * unlike;
+        const cost =
+          distance(after, foreseen) / (0.3 * middle.length + this.cell + 0.4 * step) + 0.2 * unlike;
         if (cost < least) [best, least] = [[before, middle, after], cost];
       }
     }
@@ -108,7 +129,7 @@ export class ArcFinder {
 
   private extend(chain: Blob[], from: number, sense: 1 | -1): void {
     let index = from;
-    for (let gap = 1; gap <= Math.min(LONGEST_GAP, chain.length - 1) && chain.length < LONGEST_ARC; ) {
+    for (let gap = 1; gap <= Math.min(LONGEST_GAP, chain.length - 1) && chain.length < LONGEST_ARC;) {
       const motion = this.motions[(index += sense)];
       if (!motion) return;
       const recent = chain.slice(-RECENT);
@@ -137,6 +158,7 @@ export class ArcFinder {
     const travel = Math.max(...blobs.map((blob) => distance(blob, blobs[0]!)));
     if (blobs.length < FEWEST_BLOBS || miss > 0.15 * length + 0.3 * this.cell) return null;
     if (sag < Math.max(0.12 * length, 3 * miss)) return null;
+    if (!isBold(arc) && blobs.filter(({ isCrowded }) => isCrowded).length > 0.6 * blobs.length) return null;
     const during = this.motions.filter(({ frame }) => frame >= first && frame <= last);
     const shaken = during.filter(({ isShaken }) => isShaken).length / during.length;
     if (Math.abs(across) < MOST_LEAN * down && travel > 0.6 * length) return { ...arc, shaken };
@@ -144,6 +166,19 @@ export class ArcFinder {
     const isSlowing = Math.abs(down) < MOST_LEAN * Math.abs(across) && Math.abs(end) < 0.6 * Math.abs(start);
     return isSlowing && travel > length ? { ...arc, kind: "slide", shaken } : null;
   }
+}
+
+/** Whether it rises or falls by several times its own length, which no fingertip does along a parabola. */
+export function isBold({ kind, curve, first, last, length }: Arc): boolean {
+  return kind === "fall" && (curve.acceleration.y * (last - first) ** 2) / 8 > 2.5 * length;
+}
+
+/** A fall that starts near its top, and goes nearly straight down. */
+export function isDrop({ kind, curve, first, last }: Arc): boolean {
+  const [start, end] = [curve.velocityAt(first), curve.velocityAt(last)];
+  return (
+    kind === "fall" && start.y > -0.1 * end.y && start.y < 0.8 * end.y && Math.abs(start.x) < 0.15 * end.y
+  );
 }
 
 function describe(chain: readonly Blob[]): { arc: Arc; miss: number } {
@@ -175,14 +210,16 @@ function joined(one: Arc, other: Arc): Arc | null {
 }
 
 function fallsAlike(arc: Arc, ...others: Arc[]): boolean {
-  return others.some(({ curve }) => Math.abs(Math.log(curve.acceleration.y / arc.curve.acceleration.y)) < 0.5);
+  return others.some(
+    ({ curve }) => Math.abs(Math.log(curve.acceleration.y / arc.curve.acceleration.y)) < 0.5,
+  );
 }
 
 /** Whether `next` starts where and when `arc` ends, with no more speed than it brought. */
 function follows(arc: Arc, next: Arc): boolean {
   const [gap, duration] = [next.first - arc.last, arc.last - arc.first];
   if (arc.kind !== "fall" || gap < -0.2 * duration || gap > 0.7 * duration) return false;
-  if (next.kind === "fall" && !fallsAlike(arc, next)) return false;
+  if (next.contrast > 2 * arc.contrast || (next.kind === "fall" && !fallsAlike(arc, next))) return false;
   const speed = lengthOf(arc.curve.velocityAt(arc.last));
   const isNear = distance(arc.blobs.at(-1)!, next.blobs[0]!) < 2 * arc.length + speed * Math.abs(gap);
   return isNear && lengthOf(next.curve.velocityAt(next.first)) < 1.2 * speed;
@@ -198,7 +235,9 @@ function candidatesAmong(found: readonly Arc[]): Candidate[] {
   }
   return arcs.flatMap((arc, index) => {
     if (arcs.slice(Math.max(0, index - 8), index).some((earlier) => follows(earlier, arc))) return [];
-    const bounce = arcs.slice(index + 1, index + 9).find((next) => next.kind === "fall" && follows(arc, next));
+    const bounce = arcs
+      .slice(index + 1, index + 9)
+      .find((next) => next.kind === "fall" && follows(arc, next));
     return [{ arc, bounce: bounce ?? null }];
   });
 }

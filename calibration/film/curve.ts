@@ -124,7 +124,8 @@ export function steadyTurning(
   const step = 0.1 / (outlines.at(-1)!.tick - start + 1);
   let best = { rate: 0, power: -1, phase: 0 };
   const consider = (rate: number): void => {
-    let [cosine, sine] = [0, 0];
+    let cosine = 0;
+    let sine = 0;
     for (const { tick, angle, halfLength, halfWidth } of outlines) {
       const phase = 2 * (angle - rate * (tick - start));
       cosine += (1 - halfWidth / halfLength) * Math.cos(phase);

@@ -40,7 +40,17 @@ export interface Disc extends Ellipse, Look {
 /** What may vary: everything, to learn the look; or, for a wink that the squidger partly hides, not even the length. */
 export type Freedom = "look" | "pose" | "place";
 
-const [X, Y, ANGLE, LENGTH, WIDTH, EXPOSURE, SOFTNESS, LUMA, BLUE, RED] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+/** The unknowns of one frame: seven of the shape, and three of the colour. */
+const X = 0;
+const Y = 1;
+const ANGLE = 2;
+const LENGTH = 3;
+const WIDTH = 4;
+const EXPOSURE = 5;
+const SOFTNESS = 6;
+const LUMA = 7;
+const BLUE = 8;
+const RED = 9;
 const SHAPE = 7;
 const SIZE = 10;
 /** The thinnest rim, as a share of the diameter. A thicker one is drawn as a slightly wider ellipse. */
@@ -49,7 +59,13 @@ const THINNEST = 0.25;
 const MOST_INSTANTS = 9;
 const MOST_STEPS = 10;
 
-export function fitDisc(patch: Patch, guess: Ellipse, look: Look, movement: Movement, freedom: Freedom): Disc | null {
+export function fitDisc(
+  patch: Patch,
+  guess: Ellipse,
+  look: Look,
+  movement: Movement,
+  freedom: Freedom,
+): Disc | null {
   const rim = RIM * look.halfLength;
   const { colour, halfLength, exposure, softness } = look;
   const width = Math.max(THINNEST, guess.halfWidth - rim);
@@ -71,7 +87,10 @@ export function fitDisc(patch: Patch, guess: Ellipse, look: Look, movement: Move
     });
     const solve = solverOf(matrix, SIZE);
     const move = solve(gradient);
-    const reach = Math.max(...[X, Y, LENGTH, WIDTH].map((at) => Math.abs(move[at]!)), Math.abs(move[ANGLE]!) * halfLength);
+    const reach = Math.max(
+      ...[X, Y, LENGTH, WIDTH].map((at) => Math.abs(move[at]!)),
+      Math.abs(move[ANGLE]!) * halfLength,
+    );
     if (!Number.isFinite(reach)) return null;
     const share = Math.min(1, (1 + 0.06 * halfLength) / reach);
     move.forEach((change, at) => (now[at]! += share * change));
@@ -199,13 +218,21 @@ class Comparison {
   count = 0;
 
   /** `byCover` and `byColour` say how the drawn sample changes with its cover and with the wink's own channel. */
-  add(miss: number, weight: number, slopes: Float64Array, byCover: number, channel: number, byColour: number): void {
+  add(
+    miss: number,
+    weight: number,
+    slopes: Float64Array,
+    byCover: number,
+    channel: number,
+    byColour: number,
+  ): void {
     const { matrix, gradient } = this;
     if (slopes[SOFTNESS] !== 0) {
       for (let row = 0; row < SHAPE; row++) {
         const slope = weight * byCover * slopes[row]!;
         const scaled = slope * byCover;
-        for (let column = 0; column <= row; column++) matrix[row * SIZE + column]! += scaled * slopes[column]!;
+        for (let column = 0; column <= row; column++)
+          matrix[row * SIZE + column]! += scaled * slopes[column]!;
         matrix[channel * SIZE + row]! += slope * byColour;
         gradient[row]! += slope * miss;
       }
@@ -220,26 +247,32 @@ function compare(patch: Patch, disc: readonly number[], rim: number, movement: M
   const sums = new Comparison();
   const { seen, behind, width, height, left, top } = patch;
   const [cosine, sine] = [Math.cos(disc[ANGLE]!), Math.sin(disc[ANGLE]!)];
-  const [reachAlong, reachAcross] = [disc[LENGTH]! + drawing.spread + 1.5, disc[WIDTH]! + rim + drawing.spread + 1.5];
+  const [reachAlong, reachAcross] = [
+    disc[LENGTH]! + drawing.spread + 1.5,
+    disc[WIDTH]! + rim + drawing.spread + 1.5,
+  ];
   const luma = disc[LUMA]!;
   const meanSlopes = new Float64Array(SHAPE);
   for (let row = 0; row < height; row += 2) {
     for (let column = 0; column < width; column += 2) {
       const x = left + column + 1 - disc[X]!;
       const y = top + row + 1 - disc[Y]!;
-      if (Math.abs(y * cosine - x * sine) > reachAcross || Math.abs(x * cosine + y * sine) > reachAlong) continue;
+      if (Math.abs(y * cosine - x * sine) > reachAcross || Math.abs(x * cosine + y * sine) > reachAlong)
+        continue;
       const block = (row * width) / 4 + column / 2;
       const toBlue = disc[BLUE]! - behind[1][block]!;
       const toRed = disc[RED]! - behind[2][block]!;
       const toLuma = luma - behind[0][row * width + column]!;
-      const tolerance = 0.06 * (toLuma * toLuma + toBlue * toBlue + toRed * toRed) + 9 * patch.noise * patch.noise;
+      const tolerance =
+        0.06 * (toLuma * toLuma + toBlue * toBlue + toRed * toRed) + 9 * patch.noise * patch.noise;
       let meanMix = 0;
       for (let at = 0; at < SHAPE; at++) meanSlopes[at] = 0;
       for (let corner = 0; corner < 4; corner++) {
         const at = (row + (corner >> 1)) * width + column + (corner & 1);
         const back = behind[0][at]!;
         const cover = drawing.coverAt(left + column + (corner & 1) + 0.5, top + row + (corner >> 1) + 0.5);
-        const drawn = cover === 0 ? back : Math.sqrt(back * back + cover * (luma * luma - back * back)) + 1e-6;
+        const drawn =
+          cover === 0 ? back : Math.sqrt(back * back + cover * (luma * luma - back * back)) + 1e-6;
         const miss = seen[0][at]! - drawn;
         sums.misfit += miss * miss;
         sums.difference += (seen[0][at]! - back) * (seen[0][at]! - back);
@@ -247,7 +280,8 @@ function compare(patch: Patch, disc: readonly number[], rim: number, movement: M
         // The share of the way from the scene's level to the wink's, which chroma follows too.
         const mixByCover = (luma + back) / (2 * drawn);
         meanMix += (0.25 * cover * (luma + back)) / (drawn + back);
-        for (let shape = 0; shape < SHAPE; shape++) meanSlopes[shape]! += 0.25 * mixByCover * drawing.slopes[shape]!;
+        for (let shape = 0; shape < SHAPE; shape++)
+          meanSlopes[shape]! += 0.25 * mixByCover * drawing.slopes[shape]!;
         const weight = 1 / (1 + (miss * miss) / tolerance);
         sums.add(miss, weight, drawing.slopes, mixByCover * (luma - back), LUMA, (cover * luma) / drawn);
       }
@@ -258,7 +292,14 @@ function compare(patch: Patch, disc: readonly number[], rim: number, movement: M
         sums.misfit += CHROMA_WEIGHT * miss * miss;
         sums.difference += CHROMA_WEIGHT * change * change;
         if (meanMix === 0) continue;
-        sums.add(miss, CHROMA_WEIGHT / (1 + (miss * miss) / tolerance), meanSlopes, contrast, LUMA + channel, meanMix);
+        sums.add(
+          miss,
+          CHROMA_WEIGHT / (1 + (miss * miss) / tolerance),
+          meanSlopes,
+          contrast,
+          LUMA + channel,
+          meanMix,
+        );
       }
       sums.count += 6;
     }
@@ -306,7 +347,12 @@ export function boldestNear(
   const contrastIn = (colour: Colour, back: Colour): number =>
     contrastOf(colour[0], colour[1], colour[2], back[0], back[1], back[2]);
   let contrast = 0;
-  eachSample(patch, centre, reach, (_x, _y, colour, back) => (contrast = Math.max(contrast, contrastIn(colour, back))));
+  eachSample(
+    patch,
+    centre,
+    reach,
+    (_x, _y, colour, back) => (contrast = Math.max(contrast, contrastIn(colour, back))),
+  );
   if (contrast < 5 * patch.noise) return null;
   const moments = new Moments();
   const sums = [0, 0, 0];
@@ -317,7 +363,11 @@ export function boldestNear(
     for (let channel = 0; channel < 3; channel++) sums[channel]! += weight * colour[channel]!;
   });
   const { weight } = moments;
-  return { ...moments.ellipse(), colour: [sums[0]! / weight, sums[1]! / weight, sums[2]! / weight], contrast };
+  return {
+    ...moments.ellipse(),
+    colour: [sums[0]! / weight, sums[1]! / weight, sums[2]! / weight],
+    contrast,
+  };
 }
 
 /** The moments of the samples near a point that have changed towards a colour. Their weight is an area. */
@@ -325,7 +375,9 @@ export function momentsOfColour(patch: Patch, centre: Position, reach: number, t
   const moments = new Moments();
   const floor = 30 * patch.noise ** 2;
   eachSample(patch, centre, reach, (x, y, colour, back) => {
-    let [towards, whole, changed] = [0, floor, 0];
+    let towards = 0;
+    let whole = floor;
+    let changed = 0;
     for (let channel = 0; channel < 3; channel++) {
       const weight = channel === 0 ? 1 : 2 * CHROMA_WEIGHT;
       const change = colour[channel]! - back[channel]!;

@@ -1,9 +1,17 @@
 /** Follows one candidate through its full-sized crops: the wink in each frame, where it lay before, and how it ended. */
 import { clamp, lowerMedian } from "../inference/vectors.ts";
 import type { Position } from "../track/track.ts";
-import type { Arc, Candidate } from "./arcs.ts";
+import { isDrop, type Arc, type Candidate } from "./arcs.ts";
 import type { Box } from "./clip.ts";
-import { Curve, distance, lengthOf, quantile, robustCurve, steadyTurning, withinQuarterTurn } from "./curve.ts";
+import {
+  Curve,
+  distance,
+  lengthOf,
+  quantile,
+  robustCurve,
+  steadyTurning,
+  withinQuarterTurn,
+} from "./curve.ts";
 import { boldestNear, fitDisc, momentsOfColour, type Disc, type Look, type Movement } from "./disc.ts";
 import { boxAround, NEUTRAL, type Colour } from "./image.ts";
 import type { Ellipse } from "./motion.ts";
@@ -46,7 +54,7 @@ export interface Window {
 }
 
 /** Samples along a wink. More cost time and add nothing that the codec has not blurred. */
-const FINEST_WINK = 64;
+const FINEST_WINK = 48;
 const LARGEST_REEL = 120e6;
 const LOOK_FRAMES = 8;
 /** A drawing that accounts for less than this is not of a wink. */
@@ -54,18 +62,13 @@ const LEAST_EXPLAINED = 0.6;
 /** Frames in a row without the wink, past the ends of its arc, before the search stops. */
 const MOST_MISSED = 4;
 
-/** A fall that starts near its top, and goes nearly straight down. */
-function isDrop({ kind, curve, first, last }: Arc): boolean {
-  const [start, end] = [curve.velocityAt(first), curve.velocityAt(last)];
-  return kind === "fall" && start.y > -0.1 * end.y && Math.abs(start.x) < 0.15 * end.y;
-}
-
 export function windowOf({ arc, bounce }: Candidate, frame: { width: number; height: number }): Window {
   const { curve, length } = arc;
   const duration = arc.last - arc.first;
   // The start of a flight is often hidden among the fingers, and is about as low as its end.
   const apex = arc.first - curve.velocityAt(arc.first).y / curve.acceleration.y;
-  const mirrored = arc.kind === "fall" ? clamp(2 * apex - arc.last, arc.first - duration, arc.first) : arc.first;
+  const mirrored =
+    arc.kind === "fall" ? clamp(2 * apex - arc.last, arc.first - duration, arc.first) : arc.first;
   const first = Math.max(0, Math.floor(mirrored - 0.15 * duration) - 7);
   const rebound = bounce && isDrop(arc) ? bounce : null;
   const last = Math.ceil((rebound ?? arc).last + 0.25 * duration) + 4;
@@ -123,10 +126,19 @@ export function followObject({ arc }: Candidate, reel: Reel): Passage | null {
   const rough = guideOf(arc, reel).flatMap((point) => look(point.index, point));
   if (rough.length < 5) return null;
   const { curve, miss } = robustCurve(rough, tickOf);
-  const [length, contrast] = [lowerMedian(rough.map((seen) => seen.halfLength)), lowerMedian(rough.map((seen) => seen.contrast))];
+  const [length, contrast] = [
+    lowerMedian(rough.map((seen) => seen.halfLength)),
+    lowerMedian(rough.map((seen) => seen.contrast)),
+  ];
   const isOnPath = (seen: (typeof rough)[number]): boolean =>
-    distance(seen, curve.at(seen.tick)) < 4 * miss + 0.5 && seen.halfLength < 1.5 * length && seen.contrast > 0.4 * contrast;
-  const found = outwards(reel, rough, (index) => look(index, curve.at(reel.crops[index]!.tick)).find(isOnPath) ?? null);
+    distance(seen, curve.at(seen.tick)) < 4 * miss + 0.5 &&
+    seen.halfLength < 1.5 * length &&
+    seen.contrast > 0.4 * contrast;
+  const found = outwards(
+    reel,
+    rough,
+    (index) => look(index, curve.at(reel.crops[index]!.tick)).find(isOnPath) ?? null,
+  );
   return found.length < 5 ? null : passageOf(arc, reel, found);
 }
 
@@ -138,7 +150,12 @@ function passageOf(arc: Arc, reel: Reel, found: readonly Seen<Ellipse & { sd: nu
     sightings: found.map((seen) => sightingOf(reel, seen)),
     rebound: [],
     rest: null,
-    frames: crops.map(({ frame, tick }, at) => [frame, tick, tidy(shifts[at]!.x * shrink), tidy(shifts[at]!.y * shrink)]),
+    frames: crops.map(({ frame, tick }, at) => [
+      frame,
+      tick,
+      tidy(shifts[at]!.x * shrink),
+      tidy(shifts[at]!.y * shrink),
+    ]),
     exposure: 0,
     hiddenBy: null,
     contrast: arc.contrast,
@@ -232,7 +249,11 @@ class Follower {
     });
     if (outlines.length < 4) return null;
     const halfLength = lowerMedian(outlines.map((outline) => outline.halfLength));
-    const follower = new Follower(reel, outlines, known ?? { colour, halfLength, exposure: 0.4, softness: 1.2 });
+    const follower = new Follower(
+      reel,
+      outlines,
+      known ?? { colour, halfLength, exposure: 0.4, softness: 1.2 },
+    );
     return known || follower.learnLook() ? follower : null;
   }
 
@@ -254,13 +275,21 @@ class Follower {
     const turns = travel > 0.1 ? [turn, turn - Math.PI * Math.sign(turn)] : [turn];
     const trials = turns.map((tried) => {
       this.turn = tried;
-      const discs = spread(this.rough, LOOK_FRAMES).flatMap((outline) => this.fit(outline.index, outline, "look") ?? []);
+      const discs = spread(this.rough, LOOK_FRAMES).flatMap(
+        (outline) => this.fit(outline.index, outline, "look") ?? [],
+      );
       return { tried, discs, explained: lowerMedian(discs.map((disc) => disc.explained)) };
     });
-    const { tried, discs } = trials.reduce((best, trial) => (trial.explained > best.explained ? trial : best));
+    const { tried, discs } = trials.reduce((best, trial) =>
+      trial.explained > best.explained ? trial : best,
+    );
     const good = discs.filter(isClear);
     if (good.length < Math.max(3, discs.length / 3)) return false;
-    const median = (key: "halfLength" | "exposure" | "softness"): number => quantile(good.map((disc) => disc[key]), 0.5);
+    const median = (key: "halfLength" | "exposure" | "softness"): number =>
+      quantile(
+        good.map((disc) => disc[key]),
+        0.5,
+      );
     this.turn = tried;
     this.look = {
       colour: medianColour(good.map(({ colour }) => colour)),
@@ -271,10 +300,17 @@ class Follower {
     return true;
   }
 
-  private fit(index: number, guess: Ellipse, freedom: Parameters<typeof fitDisc>[4], look = this.look): Seen<Disc> | null {
+  private fit(
+    index: number,
+    guess: Ellipse,
+    freedom: Parameters<typeof fitDisc>[4],
+    look = this.look,
+  ): Seen<Disc> | null {
     const { tick } = this.reel.crops[index]!;
     const movement: Movement =
-      freedom === "place" ? { velocity: { x: 0, y: 0 }, turn: 0 } : { velocity: this.curve.velocityAt(tick), turn: this.turn };
+      freedom === "place"
+        ? { velocity: { x: 0, y: 0 }, turn: 0 }
+        : { velocity: this.curve.velocityAt(tick), turn: this.turn };
     const patch = this.reel.patch(index, guess, 1.35 * look.halfLength + lengthOf(movement.velocity) / 2 + 6);
     const disc = patch && fitDisc(patch, guess, look, movement, freedom);
     return disc && { ...disc, index, tick };
@@ -287,17 +323,26 @@ class Follower {
     const { width, height } = this.reel.scene;
     const found = outwards<Seen<Disc>>(this.reel, this.rough, (index, before) => {
       const { tick } = this.reel.crops[index]!;
-      const near = before.toSorted((one, other) => Math.abs(one.tick - tick) - Math.abs(other.tick - tick)).slice(0, 16);
+      const near = before
+        .toSorted((one, other) => Math.abs(one.tick - tick) - Math.abs(other.tick - tick))
+        .slice(0, 16);
       const isLocal = near.length >= 10 && Math.abs(near[0]!.tick - tick) <= MOST_MISSED;
       const centre = (isLocal ? robustCurve(near, tickOf).curve : this.curve).at(tick);
       const outline = this.rough.find((seen) => seen.index === index);
       const angle = isLocal ? near[0]!.angle + this.turn * (tick - near[0]!.tick) : this.angleAt(tick);
       const reach = (isLocal ? 0.12 : 0.25) * halfLength + 1 + 0.05 * lengthOf(this.curve.velocityAt(tick));
       const margin = 0.8 * halfLength;
-      if (centre.x < margin || centre.y < margin || centre.x > width - margin || centre.y > height - margin) return null;
+      if (centre.x < margin || centre.y < margin || centre.x > width - margin || centre.y > height - margin)
+        return null;
       for (const guess of [...(outline ? [outline] : []), { ...centre, angle, halfLength, halfWidth }]) {
         const disc = this.fit(index, guess, "pose");
-        if (disc && isClear(disc) && distance(disc, centre) < reach && Math.abs(disc.halfLength / halfLength - 1) < 0.3) return disc;
+        if (
+          disc &&
+          isClear(disc) &&
+          distance(disc, centre) < reach &&
+          Math.abs(disc.halfLength / halfLength - 1) < 0.3
+        )
+          return disc;
       }
       return null;
     });
@@ -324,14 +369,26 @@ class Follower {
       }
       if (best.area < 0.05 * halfLength ** 2) continue;
       const centre = curve.at(best.tick);
-      const outline = momentsOfColour(reel.patch(index, centre, 1.3 * halfLength)!, centre, 1.2 * halfLength, colour).ellipse();
+      const outline = momentsOfColour(
+        reel.patch(index, centre, 1.3 * halfLength)!,
+        centre,
+        1.2 * halfLength,
+        colour,
+      ).ellipse();
       const halfWidth = Math.min(outline.halfWidth, 0.7 * halfLength);
       for (const place of [outline, centre]) {
-        const disc = this.fit(index, { x: place.x, y: place.y, angle: level, halfLength, halfWidth }, "place", look);
+        const disc = this.fit(
+          index,
+          { x: place.x, y: place.y, angle: level, halfLength, halfWidth },
+          "place",
+          look,
+        );
         if (!disc || disc.explained < 0.4 || Math.abs(withinQuarterTurn(disc.angle - level)) > 0.35) continue;
         const before = this.fit(index - 1, disc, "place", look);
         const isStill = before && distance(before, disc) < 0.3 * lengthOf(curve.velocityAt(start.tick));
-        const passes = Array.from({ length: 41 }, (_, at) => distance(disc, curve.at(best.tick + ((at - 20) * step) / 2)));
+        const passes = Array.from({ length: 41 }, (_, at) =>
+          distance(disc, curve.at(best.tick + ((at - 20) * step) / 2)),
+        );
         if (isStill && Math.min(...passes) < 0.25 * halfLength + 1) return disc;
       }
     }
@@ -341,7 +398,11 @@ class Follower {
   /** Whether nothing else moves beside it, as a finger that pushed it would. */
   isAlone(discs: readonly Seen<Disc>[]): boolean {
     const crowding = spread(discs, LOOK_FRAMES).map((disc) => {
-      const { seen, behind, noise, left, top, width } = this.reel.patch(disc.index, disc, 1.6 * disc.halfLength)!;
+      const { seen, behind, noise, left, top, width } = this.reel.patch(
+        disc.index,
+        disc,
+        1.6 * disc.halfLength,
+      )!;
       const changed = seen[0].filter((luma, at) => {
         const [x, y] = [left + (at % width) - disc.x, top + Math.floor(at / width) - disc.y];
         const isWink = (x / (disc.halfLength + 3)) ** 2 + (y / (disc.halfWidth + 4)) ** 2 < 1.3;
@@ -375,7 +436,9 @@ class Follower {
       y: channels[2][(row * width) / 2 + column]! - NEUTRAL,
     });
     const isSame = (column: number): boolean =>
-      column >= 0 && column < width / 2 && distance(hueAt(column), hueAt(start)) < 6 + 0.5 * lengthOf(hueAt(start));
+      column >= 0 &&
+      column < width / 2 &&
+      distance(hueAt(column), hueAt(start)) < 6 + 0.5 * lengthOf(hueAt(start));
     let [left, right] = [start, start];
     while (isSame(left - 1)) left--;
     while (isSame(right + 1)) right++;

@@ -182,8 +182,16 @@ const DEEPEST_SHADOW = 0.55;
  * How unlike its background a pixel is, with chromas about zero. A shadow scales all three channels alike, so such a
  * change counts for little. It still counts, since a grey ball on a white wall looks no different.
  */
-export function contrastOf(y: number, u: number, v: number, backY: number, backU: number, backV: number): number {
+export function contrastOf(
+  y: number,
+  u: number,
+  v: number,
+  backY: number,
+  backU: number,
+  backV: number,
+): number {
   const shade = clamp(y / (backY + 1e-6), DEEPEST_SHADOW, 1);
-  const unexplained = Math.abs(y - shade * backY) + 1.5 * (Math.abs(u - shade * backU) + Math.abs(v - shade * backV));
+  const unexplained =
+    Math.abs(y - shade * backY) + 1.5 * (Math.abs(u - shade * backU) + Math.abs(v - shade * backV));
   return unexplained + 0.3 * (1 - shade) * backY;
 }

@@ -41,10 +41,13 @@ interface Linearised {
 /** Levenberg and Marquardt's method. */
 export function fitJointly(blocks: readonly Block[], start: Unknowns): JointFit {
   const chiSquareAt = ({ shared, own }: Unknowns): number =>
-    blocks.reduce((sum, block, at) => {
-      const residuals = block.residuals(shared, own[at]!);
-      return sum + dot(residuals, residuals);
-    }, dot(shared, shared));
+    blocks.reduce(
+      (sum, block, at) => {
+        const residuals = block.residuals(shared, own[at]!);
+        return sum + dot(residuals, residuals);
+      },
+      dot(shared, shared),
+    );
   let [point, chiSquare, damping] = [start, chiSquareAt(start), 1e-5];
   for (let iteration = 1; ; iteration++) {
     const linear = blocks.map((block, at) => linearise(block, point.shared, point.own[at]!));
@@ -61,7 +64,11 @@ export function fitJointly(blocks: readonly Block[], start: Unknowns): JointFit 
   }
 }
 
-function linearise({ residuals: at, uses }: Block, shared: readonly number[], own: readonly number[]): Linearised {
+function linearise(
+  { residuals: at, uses }: Block,
+  shared: readonly number[],
+  own: readonly number[],
+): Linearised {
   const residuals = at(shared, own);
   const slopesTo = (moved: ArrayLike<number>): Float64Array => {
     const slopes = new Float64Array(residuals.length);
@@ -88,7 +95,8 @@ function eliminate(
   const parts = linear.map(({ own, shared, residuals, uses }) => {
     const matrix = new Float64Array(own.length ** 2);
     own.forEach((slopes, row) => {
-      for (let column = 0; column <= row; column++) matrix[row * own.length + column] = dot(slopes, own[column]!);
+      for (let column = 0; column <= row; column++)
+        matrix[row * own.length + column] = dot(slopes, own[column]!);
       matrix[row * own.length + row]! *= 1 + damping;
     });
     const solve = solverOf(matrix, own.length);
@@ -98,10 +106,13 @@ function eliminate(
     uses.forEach((row, one) => {
       gradient[row]! -= dot(shared[one]!, residuals) + dot(crossed[one]!, step);
       uses.forEach((column, other) => {
-        reduced[row * size + column]! += dot(shared[one]!, shared[other]!) - dot(crossed[one]!, pulls[other]!);
+        reduced[row * size + column]! +=
+          dot(shared[one]!, shared[other]!) - dot(crossed[one]!, pulls[other]!);
       });
     });
-    const slopes = own.map((_, index) => point.shared.map((__, by) => -(pulls[uses.indexOf(by)]?.[index] ?? 0)));
+    const slopes = own.map((_, index) =>
+      point.shared.map((__, by) => -(pulls[uses.indexOf(by)]?.[index] ?? 0)),
+    );
     return { solve, step, slopes };
   });
   for (let index = 0; index < size; index++) reduced[index * size + index]! *= 1 + damping;

@@ -5,6 +5,7 @@
 import { lowerMedian } from "../inference/vectors.ts";
 import type { Position } from "../track/track.ts";
 import type { Clip, Picture } from "./clip.ts";
+import { distance } from "./curve.ts";
 import { blankImage, contrastOf, copyInto, NEUTRAL, toUpright, type Image } from "./image.ts";
 
 /** In upright pixels. */
@@ -13,7 +14,11 @@ export interface Blob extends Position {
   readonly length: number;
   /** Of its strongest cell. */
   readonly contrast: number;
+  /** Whether more moves beside it than in it, as about a knuckle or a cuff. */
+  readonly isCrowded: boolean;
 }
+
+type Piece = Omit<Blob, "isCrowded"> & { readonly area: number };
 
 export interface Motion {
   readonly frame: number;
@@ -118,7 +123,8 @@ export class MotionFinder {
     const { width, height } = this;
     const counts = new Int32Array(TILES * TILES);
     for (const at of cells) {
-      const tile = Math.floor((TILES * at) / (width * height)) * TILES + Math.floor((TILES * (at % width)) / width);
+      const tile =
+        Math.floor((TILES * at) / (width * height)) * TILES + Math.floor((TILES * (at % width)) / width);
       counts[tile]!++;
     }
     return counts.filter((count) => count > 3).length / counts.length;
@@ -128,7 +134,7 @@ export class MotionFinder {
   private blobsOf(slot: Slot, later: Slot, cells: Int32Array): Blob[] {
     const { width, queue } = this;
     const neighbours = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1];
-    const blobs: Blob[] = [];
+    const pieces: Piece[] = [];
     for (const seed of cells) {
       if (!slot.changed[seed]) continue;
       slot.changed[seed] = 0;
@@ -142,14 +148,25 @@ export class MotionFinder {
           queue[size++] = at;
         }
       }
-      const blob = size > 1 ? this.blobOf(queue.subarray(0, size), slot, later.image) : null;
-      if (blob) blobs.push(blob);
+      if (size > 1) pieces.push(this.pieceOf(queue.subarray(0, size), slot, later.image));
     }
-    return blobs.sort((one, other) => other.contrast - one.contrast).slice(0, MOST_BLOBS);
+    return pieces
+      .filter(({ length }) => length < LONGEST_BLOB * Math.max(this.clip.width, this.clip.height))
+      .sort((one, other) => other.contrast - one.contrast)
+      .slice(0, MOST_BLOBS)
+      .map((piece) => {
+        const { x, y, frame, length, contrast, area } = piece;
+        let beside = 0;
+        for (const other of pieces) {
+          const isNear = distance(other, piece) < 1.2 * length + 0.7 * other.length + 8 * this.shrink;
+          if (other !== piece && isNear && other.contrast > 0.3 * contrast) beside += other.area;
+        }
+        return { x, y, frame, length, contrast, isCrowded: beside > area };
+      });
   }
 
-  private blobOf(cells: Int32Array, { image, frame }: Slot, background: Image): Blob | null {
-    const { width, height, shrink } = this;
+  private pieceOf(cells: Int32Array, { image, frame }: Slot, background: Image): Piece {
+    const { width, shrink } = this;
     const [luma, blue, red] = image.channels;
     const [backLuma, backBlue, backRed] = background.channels;
     const moments = new Moments();
@@ -164,12 +181,13 @@ export class MotionFinder {
         backRed[at]! - NEUTRAL,
       );
       strongest = Math.max(strongest, contrast);
-      moments.add((at % width) + 0.5, Math.floor(at / width) + 0.5, contrast ** 2);
+      moments.add((at % width) + 0.5, Math.floor(at / width) + 0.5, contrast ** 2 + 1e-6);
     }
     const { x, y, halfLength } = moments.ellipse();
-    if (!(2 * halfLength < LONGEST_BLOB * Math.max(width, height))) return null;
+
     const centre = toUpright(this.clip, { x: x * shrink, y: y * shrink });
-    return { x: centre.x, y: centre.y, frame, length: Math.max(2, 2 * halfLength) * shrink, contrast: strongest };
+    const length = Math.max(2, 2 * halfLength) * shrink;
+    return { x: centre.x, y: centre.y, frame, length, contrast: strongest, area: cells.length };
   }
 }
 
@@ -184,7 +202,10 @@ function excess(value: number, old: Uint8Array, at: number, width: number): numb
 }
 
 /** Each row's gain since the earlier image, and the mean size of the noise that is left. */
-function lightingOf(image: Image, earlier: Image): { gains: Float64Array; noise: number; brightness: number } {
+function lightingOf(
+  image: Image,
+  earlier: Image,
+): { gains: Float64Array; noise: number; brightness: number } {
   const { width, height } = image;
   const [luma, oldLuma] = [image.channels[0], earlier.channels[0]];
   const bands = Math.max(1, Math.floor(height / BAND));
@@ -193,7 +214,8 @@ function lightingOf(image: Image, earlier: Image): { gains: Float64Array; noise:
   const [bandGains, noises, levels] = [[], [], []] as [number[], number[], number[]];
   for (let band = 0; band < bands; band++) {
     const start = Math.floor((band * height) / bands) * width;
-    const cellOf = (sample: number): number => start + sample * stride + ((sample * 37) % Math.max(1, stride));
+    const cellOf = (sample: number): number =>
+      start + sample * stride + ((sample * 37) % Math.max(1, stride));
     for (let sample = 0; sample < ratios.length; sample++) {
       ratios[sample] = (luma[cellOf(sample)]! + 1) / (oldLuma[cellOf(sample)]! + 1);
     }

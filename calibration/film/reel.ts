@@ -101,7 +101,10 @@ export class Reel {
     const sampled = Array.from({ length: 61 }, (_, sample) => (sample * 7919) % seen[0].length);
     const gain = lowerMedian(sampled.map((at) => (seen[0][at]! + 1) / (behind[0][at]! + 1)));
     for (const samples of behind) for (let at = 0; at < samples.length; at++) samples[at]! *= gain;
-    const noise = Math.max(1, 1.5 * lowerMedian(sampled.map((at) => Math.abs(seen[0][at]! - behind[0][at]!))));
+    const noise = Math.max(
+      1,
+      1.5 * lowerMedian(sampled.map((at) => Math.abs(seen[0][at]! - behind[0][at]!))),
+    );
     return { left: left - shift.x, top: top - shift.y, width, height, seen, behind, noise };
   }
 
@@ -132,13 +135,20 @@ function viewpointTest(edges: readonly Edge[]): (later: Reel) => boolean {
 function isSteep({ channels, width }: Image, { x, y, slope }: Edge): boolean {
   const steepness = lengthOf(slope);
   const [across, down] = [slope.x / steepness, slope.y / steepness];
-  const rise = interpolate(channels[0], width, x + 2 * across, y + 2 * down) - interpolate(channels[0], width, x - 2 * across, y - 2 * down);
+  const rise =
+    interpolate(channels[0], width, x + 2 * across, y + 2 * down) -
+    interpolate(channels[0], width, x - 2 * across, y - 2 * down);
   return rise > steepness;
 }
 
 function cutChannel(image: Image, channel: 0 | 1 | 2, part: Box, by: Position): Float32Array {
   const [step, zero] = channel === 0 ? [1, 0] : [2, NEUTRAL];
-  const [left, top, width, height] = [part.left / step, part.top / step, part.width / step, part.height / step];
+  const [left, top, width, height] = [
+    part.left / step,
+    part.top / step,
+    part.width / step,
+    part.height / step,
+  ];
   const [samples, stride] = [image.channels[channel], image.width / step];
   const cut = new Float32Array(width * height);
   const isWhole = by.x === 0 && by.y === 0;
@@ -171,7 +181,10 @@ function edgesOf(image: Image): Edge[] {
         }
       }
       if (best < 0) continue;
-      const slope = { x: (luma[best + 1]! - luma[best - 1]!) / 2, y: (luma[best + width]! - luma[best - width]!) / 2 };
+      const slope = {
+        x: (luma[best + 1]! - luma[best - 1]!) / 2,
+        y: (luma[best + width]! - luma[best - width]!) / 2,
+      };
       const [x, y] = [best % width, Math.floor(best / width)];
       edges.push({ x, y, slope, share: luma[best]! / profileAt(luma, width, x, y, slope).sides });
     }
@@ -204,7 +217,13 @@ function missesOf(edges: readonly Edge[], image: Image, shift: Position): number
 }
 
 /** The luma at an edge, and the sum of those a little way to either side, which flicker scales alike. */
-function profileAt(samples: Uint8Array, width: number, x: number, y: number, slope: Position): { luma: number; sides: number } {
+function profileAt(
+  samples: Uint8Array,
+  width: number,
+  x: number,
+  y: number,
+  slope: Position,
+): { luma: number; sides: number } {
   const reach = EDGE_SIDE / lengthOf(slope);
   const sides =
     interpolate(samples, width, x + reach * slope.x, y + reach * slope.y) +
@@ -254,12 +273,16 @@ function medianOf(images: readonly Image[], reference: Image): Image {
   const median = blankImage(reference.width, reference.height, 2);
   const luma = reference.channels[0];
   const sampled = Array.from({ length: 201 }, (_, sample) => (sample * 7919) % luma.length);
-  const gains = images.map(({ channels }) => lowerMedian(sampled.map((at) => (luma[at]! + 1) / (channels[0][at]! + 1))));
+  const gains = images.map(({ channels }) =>
+    lowerMedian(sampled.map((at) => (luma[at]! + 1) / (channels[0][at]! + 1))),
+  );
   const sorted = new Uint8Array(images.length);
   median.channels.forEach((samples, channel) => {
     const zero = channel === 0 ? 0 : NEUTRAL;
     const sources = images.map(({ channels }) => channels[channel]!);
-    const relit = gains.map((gain) => Uint8ClampedArray.from({ length: 256 }, (_, level) => zero + gain * (level - zero)));
+    const relit = gains.map((gain) =>
+      Uint8ClampedArray.from({ length: 256 }, (_, level) => zero + gain * (level - zero)),
+    );
     for (let at = 0; at < samples.length; at++) {
       for (let key = 0; key < sources.length; key++) {
         const value = relit[key]![sources[key]![at]!]!;

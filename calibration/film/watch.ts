@@ -1,8 +1,8 @@
 /** The two readings of a clip: all of it, shrunken, to find what flies; then only those places, at full size. */
 import { InputError } from "../../engine/input-error.ts";
-import { ArcFinder, type Candidate } from "./arcs.ts";
+import { ArcFinder, isBold, isDrop, type Candidate } from "./arcs.ts";
 import { CLIP_LIMITS, type Box, type Clip, type FrameRequest, type WatchOptions } from "./clip.ts";
-import { distance, lengthOf } from "./curve.ts";
+import { distance } from "./curve.ts";
 import { followObject, followWink, reelOf, windowOf, type Passage, type Window } from "./follow.ts";
 import { blankImage, boxAround, copyInto, storedBox, uprightSize } from "./image.ts";
 import { MotionFinder } from "./motion.ts";
@@ -23,6 +23,8 @@ export interface Footage {
   readonly brightness: number;
   /** The share of the frames in which the whole picture moved. */
   readonly shaken: number;
+  /** Whether something small and fast ran off an edge of the picture. */
+  readonly leftPicture: boolean;
   /** In time order. Those with the same `viewpoint` were filmed with no nudge between them. */
   readonly passages: readonly (Passage & { readonly viewpoint: number })[];
   /** What flew, and could not be measured as a wink: its first frame, and its length in pixels. */
@@ -40,7 +42,9 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
   const { candidates, ...scanned } = await scan(clip, options);
   const likely = candidates.filter((candidate) => isLikely(candidate, candidates, object));
   if (likely.filter(({ arc }) => isBold(arc)).length > CLIP_LIMITS.flights) {
-    throw new InputError(`${clip.name} has more than ${CLIP_LIMITS.flights} flights. Cut it into shorter clips.`);
+    throw new InputError(
+      `${clip.name} has more than ${CLIP_LIMITS.flights} flights. Cut it into shorter clips.`,
+    );
   }
   const [passages, failed] = [[], []] as [Footage["passages"][number][], Candidate[]];
   let previous: { isSameView: (reel: Reel) => boolean; viewpoint: number } | null = null;
@@ -55,10 +59,19 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
     const share = FINDING + ((1 - FINDING) * ++done) / likely.length;
     options.onProgress?.({ stage: "measuring", share, found: passages.length });
   }
-  const spanOf = ({ sightings }: Passage): Span => ({ first: sightings[0]!.frame, last: sightings.at(-1)!.frame });
+  const spanOf = ({ sightings }: Passage): Span => ({
+    first: sightings[0]!.frame,
+    last: sightings.at(-1)!.frame,
+  });
   // Of two at once, the fainter is the other's shadow or its reflection.
   const outshines = (one: Passage, other: Passage): boolean =>
-    overlap(spanOf(one), spanOf(other)) && one.contrast * one.sightings.length > other.contrast * other.sightings.length;
+    overlap(spanOf(one), spanOf(other)) &&
+    one.contrast * one.sightings.length > other.contrast * other.sightings.length;
+  const bouncesFrom = (one: Passage, other: Passage): boolean => {
+    const [{ first, last }, start] = [spanOf(one), other.sightings[0]!];
+    const isSoon = start.frame > (first + last) / 2 && start.frame < last + 1.5 * (last - first);
+    return one.kind !== "slide" && other.rest === null && isSoon;
+  };
   return {
     version: 1,
     file: clip.name,
@@ -68,7 +81,9 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
     object,
     ...scanned,
     passages: passages
-      .filter((passage) => !passages.some((other) => outshines(other, passage)))
+      .filter(
+        (passage) => !passages.some((other) => outshines(other, passage) || bouncesFrom(other, passage)),
+      )
       .sort((one, other) => one.id - other.id),
     unmeasured: failed
       .filter(({ arc }) => isBold(arc) && !passages.some((passage) => overlap(arc, spanOf(passage))))
@@ -81,16 +96,22 @@ interface Span {
   readonly last: number;
 }
 
+/** For half of the shorter, at least. */
 function overlap(one: Span, other: Span): boolean {
-  return one.first <= other.last && other.first <= one.last;
+  const both = Math.min(one.last, other.last) - Math.max(one.first, other.first);
+  return 2 * both >= Math.min(one.last - one.first, other.last - other.first);
 }
 
 function checkLimits({ name, width, height }: Clip, frames: number): void {
   if (width * height > CLIP_LIMITS.pixels) {
-    throw new InputError(`${name} is ${width} × ${height} pixels, and the limit is 4K. Film or export it at 1080p.`);
+    throw new InputError(
+      `${name} is ${width} × ${height} pixels, and the limit is 4K. Film or export it at 1080p.`,
+    );
   }
   if (Math.min(width, height) < 64) {
-    throw new InputError(`${name} is only ${width} × ${height} pixels. Use the phone's own file, and not a thumbnail.`);
+    throw new InputError(
+      `${name} is only ${width} × ${height} pixels. Use the phone's own file, and not a thumbnail.`,
+    );
   }
   if (frames > CLIP_LIMITS.frames) {
     const limit = CLIP_LIMITS.frames.toLocaleString("en-GB");
@@ -101,11 +122,13 @@ function checkLimits({ name, width, height }: Clip, frames: number): void {
 async function scan(
   clip: Clip,
   { signal, onProgress }: WatchOptions,
-): Promise<Pick<Footage, "frames" | "brightness" | "shaken"> & { candidates: Candidate[] }> {
+): Promise<Pick<Footage, "frames" | "brightness" | "shaken" | "leftPicture"> & { candidates: Candidate[] }> {
   const motions = new MotionFinder(clip);
-  const arcs = new ArcFinder(motions.shrink);
+  const arcs = new ArcFinder(motions.shrink, uprightSize(clip));
   const every = Math.max(1, Math.floor(clip.frameRate / SCAN_RATE));
-  const spans = [{ first: 0, last: Infinity, box: { left: 0, top: 0, width: clip.width, height: clip.height } }];
+  const spans = [
+    { first: 0, last: Infinity, box: { left: 0, top: 0, width: clip.width, height: clip.height } },
+  ];
   let [frames, compared, brightness, shaken, found] = [0, 0, 0, 0, 0];
   signal?.throwIfAborted();
   for await (const picture of clip.read({ spans, every, shrink: motions.shrink })) {
@@ -116,25 +139,33 @@ async function scan(
     brightness += (motion.brightness - brightness) / ++compared;
     shaken += (Number(motion.isShaken) - shaken) / compared;
     if (arcs.add(motion)) found = arcs.count;
-    if (compared % 16 === 1) onProgress?.({ stage: "finding", share: FINDING * Math.min(1, frames / clip.frameCount), found });
+    if (compared % 16 === 1)
+      onProgress?.({ stage: "finding", share: FINDING * Math.min(1, frames / clip.frameCount), found });
   }
   // The last few frames may have been passed over.
   if (Math.abs(clip.frameCount - frames) < every) frames = clip.frameCount;
-  return { frames, brightness, shaken, candidates: arcs.finish() };
+  const candidates = arcs.finish();
+  return { frames, brightness, shaken, candidates, leftPicture: arcs.leftPicture };
 }
 
-/** Whether it rises or falls by several times its own length, which no fingertip does along a parabola. */
-function isBold({ kind, curve, first, last, length }: Candidate["arc"]): boolean {
-  const sag = (lengthOf(curve.acceleration) * (last - first) ** 2) / 8;
-  return kind === "fall" && sag > 2.5 * length;
-}
-
+/** Whether it is worth a look at full size. */
 function isLikely({ arc }: Candidate, all: readonly Candidate[], object: boolean): boolean {
   // With no size to check it by, only a bold arc can be told from a ball that rolls over a hump.
   if (object) return isBold(arc);
+  const falls = all.map((other) => other.arc).filter(({ kind }) => kind === "fall");
+  const isShadow = falls.some(
+    (fall) =>
+      overlap(arc, fall) &&
+      fall.contrast > arc.contrast &&
+      (arc.kind === "slide" || isBold(fall)) &&
+      !isBold(arc),
+  );
+  if (isShadow) return false;
   if (arc.kind === "fall") return true;
-  const isShadow = all.some((other) => other.arc.kind === "fall" && overlap(arc, other.arc) && other.arc.contrast > arc.contrast);
-  return !isShadow && distance(arc.blobs[0]!, arc.blobs.at(-1)!) > 1.5 * arc.length;
+  const end = arc.blobs.at(-1)!;
+  const next = falls.find((fall) => fall.first > arc.last && fall.contrast > 0.5 * arc.contrast);
+  const isPlaced = next && !isDrop(next) && distance(end, next.blobs[0]!) < 1.5 * arc.length;
+  return !isPlaced && distance(arc.blobs[0]!, end) > 1.5 * arc.length;
 }
 
 /** Each candidate's reel, as soon as its last frame is in. Only those being filled are held. */
@@ -156,7 +187,10 @@ async function* reelsOf(
   for await (const picture of clip.read({ spans, every: 1, shrink: 1 })) {
     signal?.throwIfAborted();
     const { frame, time } = picture;
-    const tick = frame === clock.frame + 1 ? clock.tick + ticksIn((time - clock.time) * clip.frameRate) : time * clip.frameRate;
+    const tick =
+      frame === clock.frame + 1
+        ? clock.tick + ticksIn((time - clock.time) * clip.frameRate)
+        : time * clip.frameRate;
     clock = { frame, time, tick };
     while (waiting[0] && waiting[0].window.first <= frame) filling.push(waiting.shift()!);
     for (const { candidate, window, crops } of filling) {
@@ -167,7 +201,8 @@ async function* reelsOf(
     }
     filling = filling.filter(({ window }) => frame < window.last);
   }
-  for (const { candidate, window, crops } of filling) yield { candidate, reel: reelOf(candidate, crops, window.box) };
+  for (const { candidate, window, crops } of filling)
+    yield { candidate, reel: reelOf(candidate, crops, window.box) };
 }
 
 /** A file's times are rounded, but a sensor keeps time: a longer interval is a whole number of frames lost. */
