@@ -1,5 +1,6 @@
 import type { Constants } from "../constants.ts";
 import { loneShot } from "../play.ts";
+import type { Stroke } from "../scene.ts";
 import { solveLanding, type Style } from "../solver.ts";
 
 /** Metres. The flights that are practised. */
@@ -17,7 +18,11 @@ const practised = new Map<string, readonly Practice[]>();
 const MOST_PRACTISED = 64;
 
 /** How far a wink must fly to stop `distance` away on this felt, once it has bounced and slid. */
-export function flightToStopAt(constants: Constants, style: Style, distance: number): number {
+export function flightToStopAt(
+  constants: Constants,
+  style: Style & Pick<Stroke, "backspin">,
+  distance: number,
+): number {
   const shots = practise(constants, style);
   const beyond = shots.findIndex(({ rest }) => rest >= distance);
   const far = shots.at(beyond);

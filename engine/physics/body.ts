@@ -1,3 +1,4 @@
+import { GRAVITY } from "../constants.ts";
 import type { Motion, Pose, Vector } from "../scene.ts";
 import { gyrationRadiusSquared, type Wink } from "../wink.ts";
 
@@ -43,6 +44,14 @@ export class Body {
   odometer = 0;
   /** The normal impulses that it took in the last step, summed. */
   support = 0;
+  /** m/s at the rim by which the solver's last sweep changed its motion, once `measureChange` has run. */
+  change = 0;
+  private lastVx = 0;
+  private lastVy = 0;
+  private lastVz = 0;
+  private lastWx = 0;
+  private lastWy = 0;
+  private lastWz = 0;
 
   constructor(wink: Wink, pose: Pose) {
     const axialRatio = wink.radius ** 2 / 2 / gyrationRadiusSquared(wink);
@@ -81,6 +90,43 @@ export class Body {
     this.wx = angularVelocity.x;
     this.wy = angularVelocity.y;
     this.wz = angularVelocity.z;
+  }
+
+  /** Takes another body's pose and motion. */
+  copy(from: Body): void {
+    this.x = from.x;
+    this.y = from.y;
+    this.z = from.z;
+    this.qx = from.qx;
+    this.qy = from.qy;
+    this.qz = from.qz;
+    this.qw = from.qw;
+    this.ax = from.ax;
+    this.ay = from.ay;
+    this.az = from.az;
+    this.vx = from.vx;
+    this.vy = from.vy;
+    this.vz = from.vz;
+    this.wx = from.wx;
+    this.wy = from.wy;
+    this.wz = from.wz;
+  }
+
+  /** The nearest level pose: the shortest turn that takes the axis upright is the quaternion (a × z, 1 + a·z). */
+  levelPose(): Pose {
+    const sign = this.az >= 0 ? 1 : -1;
+    const x = sign * this.ay;
+    const y = -sign * this.ax;
+    const w = 1 + sign * this.az;
+    const { qx, qy, qz, qw } = this;
+    const scale = 1 / Math.sqrt(2 * w);
+    const orientation = {
+      x: scale * (w * qx + x * qw + y * qz),
+      y: scale * (w * qy + y * qw - x * qz),
+      z: scale * (w * qz + x * qy - y * qx),
+      w: scale * (w * qw - x * qx - y * qy),
+    };
+    return { position: this.position(), orientation };
   }
 
   position(): Vector {
@@ -125,11 +171,37 @@ export class Body {
     this.wz *= factor;
   }
 
+  /** Compares the motion with what it was at the last call. */
+  measureChange(): void {
+    const { vx, vy, vz, wx, wy, wz } = this;
+    const linear = Math.abs(vx - this.lastVx) + Math.abs(vy - this.lastVy) + Math.abs(vz - this.lastVz);
+    const angular = Math.abs(wx - this.lastWx) + Math.abs(wy - this.lastWy) + Math.abs(wz - this.lastWz);
+    this.change = linear + this.radius * angular;
+    this.lastVx = vx;
+    this.lastVy = vy;
+    this.lastVz = vz;
+    this.lastWx = wx;
+    this.lastWy = wy;
+    this.lastWz = wz;
+  }
+
   applyAngularImpulse(x: number, y: number, z: number): void {
     const axial = this.axialRelief * (x * this.ax + y * this.ay + z * this.az);
     this.wx += this.inverseInertia * (x - axial * this.ax);
     this.wy += this.inverseInertia * (y - axial * this.ay);
     this.wz += this.inverseInertia * (z - axial * this.az);
+  }
+
+  /** Drag, a = −drag·|v|·v, at the velocity of the step's middle. A half step finds that, which makes it second order. */
+  applyDrag(drag: number, duration: number): void {
+    const kept = 1 / (1 + (drag * this.speed() * duration) / 2);
+    const x = this.vx * kept;
+    const y = this.vy * kept;
+    const z = this.vz * kept - (GRAVITY * duration) / 2;
+    const loss = drag * Math.sqrt(x * x + y * y + z * z) * duration;
+    this.vx -= loss * x;
+    this.vy -= loss * y;
+    this.vz -= loss * z;
   }
 
   /**
@@ -177,6 +249,9 @@ export class Body {
 /** tan(x)/x, given x². A turn by 2x about u is the quaternion (u·tan x, 1), normalised. */
 function tangentRatio(squared: number): number {
   if (squared < 1e-3) return 1 + squared * (1 / 3 + squared * (2 / 15 + (squared * 17) / 315));
+  // Lambert's continued fraction, which is exact to rounding this far.
+  if (squared < 0.04)
+    return (10395 - squared * (1260 - 21 * squared)) / (10395 - squared * (4725 - squared * (210 - squared)));
   const angle = Math.sqrt(squared);
   return Math.tan(angle) / angle;
 }

@@ -43,6 +43,10 @@ export class Contact {
   private tt = 0;
   private tb = 0;
   private bb = 0;
+  /** Reciprocals that `relax` needs: of nn, of the tangential block's determinant, and of its mean diagonal. */
+  protected normalMass = 0;
+  private inverseDeterminant = 0;
+  private slideMass = 0;
   private tx = 1;
   private ty = 0;
   private tz = 0;
@@ -54,6 +58,9 @@ export class Contact {
   private startX = 0;
   private startY = 0;
   private startZ = 0;
+  private velocityX = 0;
+  private velocityY = 0;
+  private velocityZ = 0;
 
   constructor(body: Body, other: Body | null) {
     this.body = body;
@@ -90,6 +97,9 @@ export class Contact {
     this.nn = this.nt = this.nb = this.tt = this.tb = this.bb = 0;
     this.addResponse(this.body);
     if (this.other !== null) this.addResponse(this.other);
+    this.normalMass = 1 / this.nn;
+    this.inverseDeterminant = 1 / (this.tt * this.bb - this.tb * this.tb);
+    this.slideMass = 1.5 / (this.tt + this.bb);
   }
 
   /** Applies the last step's forces for `duration`, as a first guess. */
@@ -101,8 +111,8 @@ export class Contact {
     if (this.push > 0) this.apply(this.push, this.pushT, this.pushB);
   }
 
-  /** Makes this contact's impulse right, given all the others. Returns the size of the velocity change. */
-  relax(): number {
+  /** Makes this contact's impulse right, given all the others. */
+  relax(): void {
     const { body, other, rx, ry, rz } = this;
     let x = body.vx + body.wy * rz - body.wz * ry;
     let y = body.vy + body.wz * rx - body.wx * rz;
@@ -114,25 +124,24 @@ export class Contact {
       z -= other.vz + other.wx * sy - other.wy * sx;
     }
     const push = this.normalImpulse(-(x * this.nx + y * this.ny + z * this.nz));
-    if (push === 0 && this.push === 0) return 0;
+    if (push === 0 && this.push === 0) return;
     const added = push - this.push;
     const slipT = x * this.tx + y * this.ty + z * this.tz + this.nt * added;
     const slipB = x * this.bx + y * this.by + z * this.bz + this.nb * added;
 
     // Stick if friction allows. Otherwise step against the slip, so that friction ends up opposing it.
-    const { tt, tb, bb } = this;
+    const { tt, tb, bb, inverseDeterminant, slideMass } = this;
     const limit = this.friction * push;
-    const inverse = 1 / (tt * bb - tb * tb);
-    let pushT = this.pushT - (bb * slipT - tb * slipB) * inverse;
-    let pushB = this.pushB - (tt * slipB - tb * slipT) * inverse;
+    let pushT = this.pushT - (bb * slipT - tb * slipB) * inverseDeterminant;
+    let pushB = this.pushB - (tt * slipB - tb * slipT) * inverseDeterminant;
     if (pushT * pushT + pushB * pushB > limit * limit) {
-      const stride = 1.5 / (tt + bb);
-      pushT = this.pushT - stride * slipT;
-      pushB = this.pushB - stride * slipB;
-      const size = Math.sqrt(pushT * pushT + pushB * pushB);
-      if (size > limit) {
-        pushT *= limit / size;
-        pushB *= limit / size;
+      pushT = this.pushT - slideMass * slipT;
+      pushB = this.pushB - slideMass * slipB;
+      const squared = pushT * pushT + pushB * pushB;
+      if (squared > limit * limit) {
+        const scale = limit / Math.sqrt(squared);
+        pushT *= scale;
+        pushB *= scale;
       }
     }
     const addedT = pushT - this.pushT;
@@ -141,7 +150,6 @@ export class Contact {
     this.pushT = pushT;
     this.pushB = pushB;
     this.apply(added, addedT, addedB);
-    return Math.abs(added) * this.nn + Math.abs(addedT) * tt + Math.abs(addedB) * bb;
   }
 
   /** Applies a share of the impulse again. */
@@ -151,7 +159,10 @@ export class Contact {
 
   /** Call before the step's impulses, for `dotStartVelocity`. */
   markStart(): void {
-    [this.startX, this.startY, this.startZ] = this.relativeVelocity();
+    this.measureVelocity();
+    this.startX = this.velocityX;
+    this.startY = this.velocityY;
+    this.startZ = this.velocityZ;
   }
 
   /** This step's impulse dotted with the relative velocity at its start. */
@@ -161,7 +172,8 @@ export class Contact {
 
   /** This step's impulse dotted with the relative velocity now. */
   dotVelocity(): number {
-    return this.dotImpulse(...this.relativeVelocity());
+    this.measureVelocity();
+    return this.dotImpulse(this.velocityX, this.velocityY, this.velocityZ);
   }
 
   /** Remembers this step's forces. */
@@ -175,13 +187,32 @@ export class Contact {
     if (this.other !== null) this.other.support += this.push;
   }
 
+  /** Adds the last step's force on one side, and its moment about that side's centre, to a sum. */
+  addForceOn(side: Body, sum: Wrench): void {
+    const own = side === this.body;
+    const sign = own ? 1 : -1;
+    const x = sign * (this.load * this.nx + this.gripX);
+    const y = sign * (this.load * this.ny + this.gripY);
+    const z = sign * (this.load * this.nz + this.gripZ);
+    const leverX = own ? this.rx : this.sx;
+    const leverY = own ? this.ry : this.sy;
+    const leverZ = own ? this.rz : this.sz;
+    sum.forceX += x;
+    sum.forceY += y;
+    sum.forceZ += z;
+    sum.momentX += leverY * z - leverZ * y;
+    sum.momentY += leverZ * x - leverX * z;
+    sum.momentZ += leverX * y - leverY * x;
+  }
+
   unload(): void {
     this.load = this.gripX = this.gripY = this.gripZ = 0;
   }
 
   /** The whole normal impulse for the step, given the closing speed that `push` leaves. */
   protected normalImpulse(closing: number): number {
-    return Math.max(0, this.push + (closing - this.allowed) / this.nn);
+    const push = this.push + (closing - this.allowed) * this.normalMass;
+    return push > 0 ? push : 0;
   }
 
   private dotImpulse(x: number, y: number, z: number): number {
@@ -192,18 +223,16 @@ export class Contact {
     );
   }
 
-  /** `relax` and `measureClosing` spell this out, as they must not allocate. */
-  private relativeVelocity(): [number, number, number] {
+  /** The relative velocity. `relax` and `measureClosing` spell this out, to keep it in registers. */
+  private measureVelocity(): void {
     const { body, other, rx, ry, rz, sx, sy, sz } = this;
-    const x = body.vx + body.wy * rz - body.wz * ry;
-    const y = body.vy + body.wz * rx - body.wx * rz;
-    const z = body.vz + body.wx * ry - body.wy * rx;
-    if (other === null) return [x, y, z];
-    return [
-      x - (other.vx + other.wy * sz - other.wz * sy),
-      y - (other.vy + other.wz * sx - other.wx * sz),
-      z - (other.vz + other.wx * sy - other.wy * sx),
-    ];
+    this.velocityX = body.vx + body.wy * rz - body.wz * ry;
+    this.velocityY = body.vy + body.wz * rx - body.wx * rz;
+    this.velocityZ = body.vz + body.wx * ry - body.wy * rx;
+    if (other === null) return;
+    this.velocityX -= other.vx + other.wy * sz - other.wz * sy;
+    this.velocityY -= other.vy + other.wz * sx - other.wx * sz;
+    this.velocityZ -= other.vz + other.wx * sy - other.wy * sx;
   }
 
   private apply(normal: number, alongT: number, alongB: number): void {
@@ -250,5 +279,28 @@ export class Contact {
     this.nt -= inverseInertia * (leverN * leverT + axialRelief * twistN * twistT);
     this.nb -= inverseInertia * (leverN * leverB + axialRelief * twistN * twistB);
     this.tb -= inverseInertia * (leverT * leverB + axialRelief * twistT * twistB);
+  }
+}
+
+export class Wrench {
+  forceX = 0;
+  forceY = 0;
+  forceZ = 0;
+  momentX = 0;
+  momentY = 0;
+  momentZ = 0;
+
+  clear(): void {
+    this.forceX = this.forceY = this.forceZ = this.momentX = this.momentY = this.momentZ = 0;
+  }
+}
+
+/** The contacts of one step. Emptying an array makes it give up its storage, so this keeps a count instead. */
+export class ContactList {
+  readonly items: Contact[] = [];
+  count = 0;
+
+  add(contact: Contact): void {
+    this.items[this.count++] = contact;
   }
 }

@@ -4,10 +4,7 @@ import { isPotted } from "../squops.ts";
 import type { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
 import type { Piece } from "./piece.ts";
-import { displacement } from "./stillness.ts";
 
-/** Metres. A wink that was woken but moved less than this is handed back exactly as it was. */
-const UNMOVED = 20e-6;
 /** Seconds by which a step may pass the mat's edge, so that a slowing wink does get there. */
 const PAST_EDGE = 1e-5;
 
@@ -66,7 +63,7 @@ export class EventLog {
   /** Call after each step. */
   watch(piece: Piece, time: number): void {
     const { scene } = this.mat;
-    piece.moved ||= displacement(piece.body, piece.placed) > UNMOVED;
+    piece.moved ||= piece.start.hasStrayed();
     if (scene.pot) this.watchPot(piece, time);
     if (scene.edges) this.watchEdges(piece, time);
   }

@@ -1,6 +1,9 @@
 import { GRAVITY, type Constants } from "../constants.ts";
 import { feltLawOf, type Spring } from "../laws/felt.ts";
 import type { Wink } from "../wink.ts";
+import type { Body } from "./body.ts";
+import { Contact } from "./contact.ts";
+import { RECOVERY_SPEED } from "./resolution.ts";
 
 /**
  * The felt's force on a flat wink at depth d. Going in, it is the felt law's F, and U(d) is the work done against it.
@@ -16,6 +19,8 @@ export class Felt {
   readonly restitution: number = 0;
   /** Rad/s of a wink bouncing on unstiffened felt. */
   readonly frequency: number = 0;
+  /** How far the wink sinks under its own weight. */
+  readonly restingDepth: number = 0;
   private readonly weight: number = 0;
   private readonly spring: Spring;
 
@@ -26,6 +31,7 @@ export class Felt {
     this.restitution = constants.matRestitution;
     this.frequency = Math.sqrt(this.stiffness / wink.mass);
     this.weight = wink.mass * GRAVITY;
+    this.restingDepth = this.spring.depthUnder(this.weight);
   }
 
   depthUnder(load: number): number {
@@ -51,5 +57,115 @@ export class Felt {
   workSlope(depth: number, returned: number): number {
     const force = this.force(depth);
     return force <= 2 * this.weight ? force : returned * force + (1 - returned) * this.weight;
+  }
+}
+
+/** Metres. Over a shorter move, a mean force would be mostly rounding error. */
+const SHORTEST_CHORD = 1e-10;
+
+/** One of the points that stand for the felt under a wink. Its gap is measured at the middle of the step. */
+export class FeltContact extends Contact {
+  /** Its place on the underside, in radii: down the slope, and across it. */
+  readonly down: number = 0;
+  readonly across: number = 0;
+  /** The share of the face that it stands for. */
+  readonly share: number = 0;
+  /** Whether it would reach the felt too slowly to bounce. */
+  gentle = false;
+
+  private readonly felt: Felt;
+  private inBlow = false;
+  private duration = 0;
+  private startDepth = 0;
+  private softness = 0;
+  private bend = 0;
+  private slip = 0;
+  private lastSlip = 0;
+
+  constructor(
+    body: Body,
+    felt: Felt,
+    friction: number,
+    place: { down: number; across: number; share: number },
+  ) {
+    super(body, null);
+    this.felt = felt;
+    this.friction = friction;
+    this.down = place.down;
+    this.across = place.across;
+    this.share = place.share;
+  }
+
+  /** Call at the start of each step. */
+  measureSlip(): void {
+    const { body, rx, ry, rz } = this;
+    this.lastSlip = this.slip;
+    this.slip = Math.sqrt(
+      (body.vx + body.wy * rz - body.wz * ry) ** 2 + (body.vy + body.wz * rx - body.wx * rz) ** 2,
+    );
+  }
+
+  /**
+   * Friction flips when the slip stops, and a step that spans the flip would count it all one way.
+   * Returns how soon that is, or Infinity if less than `notable` m/s is at stake.
+   */
+  timeToStopSlipping(notable: number): number {
+    const slowing = (this.lastSlip - this.slip) / this.duration;
+    return this.load > 0 && this.slip > notable && slowing > 0 ? this.slip / slowing : Infinity;
+  }
+
+  /** Follows the felt's full law through this step. `bend` is the closing speed that the turning rim adds in half of it. */
+  beginBlow(duration: number, bend: number): void {
+    this.inBlow = true;
+    this.bend = Math.min(bend, Math.max(0, this.closing));
+    this.duration = duration;
+    this.startDepth = -this.gap - (this.closing * duration) / 2;
+  }
+
+  /**
+   * Bears a steady load over a step much longer than the felt's period. The spring's force is taken at the
+   * next step's middle (backward Euler), so it settles at its true depth without ringing.
+   */
+  beginBearing(duration: number, allowed: number, bend: number): void {
+    this.inBlow = false;
+    this.allowed = allowed;
+    this.bend = bend;
+    this.softness = 1 / (this.share * this.felt.stiffness * duration * duration);
+  }
+
+  protected override normalImpulse(closing: number): number {
+    const { push, nn, normalMass } = this;
+    if (this.inBlow) {
+      const holding = push + (closing + this.bend) * normalMass;
+      const returning = this.springImpulse(closing, this.felt.restitution * this.felt.restitution);
+      return Math.max(
+        0,
+        holding <= returning ? returning : Math.min(holding, this.springImpulse(closing, 1)),
+      );
+    }
+    const spring = (push * nn + closing + this.bend - this.allowed) / (nn + this.softness);
+    // Sent out hardly faster than it came in, the point gains no energy from an error in its depth.
+    const fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
+    return Math.max(0, Math.min(spring, push + (closing + fastestOut) * normalMass));
+  }
+
+  /**
+   * The impulse whose force is the change in the felt's work over the change in depth. Positions move at
+   * the mean of the step's two velocities, so energy then balances exactly, however long the step.
+   * The end depth depends on the impulse: each call is one round of Newton's method.
+   */
+  private springImpulse(closing: number, returned: number): number {
+    const { felt, duration, startDepth } = this;
+    const move = ((this.closing + closing) * duration) / 2;
+    const endDepth = startDepth + move;
+    const endForce = felt.workSlope(endDepth, returned);
+    let force = endForce;
+    let slope = endDepth > 0 ? (returned * felt.stiffness) / 2 : 0;
+    if (Math.abs(move) > SHORTEST_CHORD) {
+      force = (felt.work(endDepth, returned) - felt.work(startDepth, returned)) / move;
+      slope = Math.max(0, (endForce - force) / move);
+    }
+    const scale = this.share * duration;
+    return this.push + (scale * force - this.push) / (1 + (scale * slope * this.nn * duration) / 2);
   }
 }

@@ -1,90 +1,207 @@
-import type { Constants } from "../constants.ts";
-import type { Contact } from "./contact.ts";
+import { GRAVITY, type Constants } from "../constants.ts";
+import { ContactList, type Contact } from "./contact.ts";
 import type { Pair } from "./pair.ts";
-import { TOUCH } from "./resolution.ts";
-import type { Rolling } from "./rolling.ts";
+import type { Piece } from "./piece.ts";
+import { TOUCH, type Resolution } from "./resolution.ts";
+import { dampTremor } from "./rolling.ts";
 
 /** What a sweep leaves unsolved, the next step takes up, because it starts from this one's forces. */
-const USUAL_SWEEPS = 24;
+const USUAL_SWEEPS = 12;
+const STRIKE_SWEEPS = 24;
 /** A pile with little or no force to start from would sag and spring back, or slip, if it were left unsolved. */
 const COLD_SWEEPS = 200;
 const MOST_SWEEPS = 400;
 /** Those counts serve winks whose masses differ by up to this factor, as real ones do. */
 const USUAL_MASS_RATIO = 2;
+/** Metres by which unconverged impulses may misplace a wink in one step. */
+const STEP_ERROR = 2e-6;
+/** Outside a blow, a force above this many times the weight of all the waking winks is a passing jolt. */
+const STEADY_LOAD = 2;
+/** Against hard surfaces, the tolerance is for winks at this speed (m/s) and grows with theirs, from this share at rest. */
+const TOLERANCE_SPEED = 0.02;
+const TOLERANCE_AT_REST = 0.25;
 
-/** A light wink under a heavy one passes on only a little of the load in each sweep, so needs more of them. */
-export function mostSweeps({ largeMass, smallMass }: Constants, cold: boolean): number {
-  const ratio = Math.max(largeMass / smallMass, smallMass / largeMass);
-  const sweeps = Math.ceil(USUAL_SWEEPS * Math.max(1, (ratio / USUAL_MASS_RATIO) ** 2));
-  return Math.min(MOST_SWEEPS, Math.max(sweeps, cold ? COLD_SWEEPS : 0));
-}
+/** Metres of overlap that are left alone, so that a resting pile is never pushed. */
+const SLOP = 20e-6;
+/** Undoing an overlap can keep a jammed pile trembling. So after a shot has lingered for this long (seconds), more is left. */
+const LONG_LINGER = 0.4;
+const LINGERING_SLOP = 50e-6;
 
-/** Projected Gauss–Seidel: sweeps the contacts until none changes a velocity by more than `tolerance`. */
-export function relaxAll(
-  contacts: readonly Contact[],
-  rollers: readonly Rolling[],
-  tolerance: number,
-  sweeps: number,
-): void {
-  for (let sweep = 0; sweep < sweeps; sweep++) {
-    let change = 0;
-    for (const roller of rollers) change = Math.max(change, roller.relax());
-    for (const contact of contacts) change = Math.max(change, contact.relax());
-    if (change < tolerance) return;
+/** Finds the impulses of contact, by projected Gauss–Seidel: it sweeps the contacts until no wink's motion changes. */
+export class ImpulseSolver {
+  private readonly resolution: Resolution;
+  private readonly usualSweeps: number;
+  private readonly contacts = new ContactList();
+  private readonly watched = new ContactList();
+  private lastDuration = 0;
+
+  constructor({ largeMass, smallMass }: Constants, resolution: Resolution) {
+    this.resolution = resolution;
+    // A light wink under a heavy one passes on only a little of the load in each sweep, so needs more of them.
+    const ratio = Math.max(largeMass / smallMass, smallMass / largeMass);
+    this.usualSweeps = Math.min(
+      MOST_SWEEPS,
+      Math.ceil(USUAL_SWEEPS * Math.max(1, (ratio / USUAL_MASS_RATIO) ** 2)),
+    );
   }
-}
 
-/**
- * Reversing one closing speed does no work, but with friction (Kane's paradox) or other points it can. If a
- * step will reverse any, this marks and returns the contacts that must do no work: the hard ones, which are
- * the first `hardCount`, and those that reverse on the felt.
- */
-export function watchWork(contacts: readonly Contact[], hardCount: number): Contact[] | null {
-  if (!contacts.some(isReversing)) return null;
-  const watched = contacts.filter((contact, index) => index < hardCount || contact.reversing);
-  for (const contact of watched) contact.markStart();
-  return watched;
-}
+  /**
+   * An impact between hard surfaces, which is over before the felt can answer. First find the impulses p
+   * that stop all the touching points together, then apply e·p more. With s·p applied, the energy has changed
+   * by s·p·v₀ + s²·pWp/2. Stopping does no positive work, so p·v₀ ≤ −pWp, and no s up to 2 can gain energy.
+   */
+  strike(awake: readonly Piece[], pairs: readonly Pair[], restitution: number, speed: number): void {
+    const { contacts } = this;
+    contacts.count = 0;
+    for (const pair of pairs) {
+      for (let index = 0; index < pair.count; index++) {
+        const contact = pair.contacts[index]!;
+        if (contact.gap >= TOUCH) continue;
+        contact.allowed = 0;
+        contact.prepare();
+        contact.start(0);
+        contacts.add(contact);
+      }
+    }
+    this.sweep(awake, false, 20 * this.resolution.tolerance * speed, STRIKE_SWEEPS);
+    for (let index = 0; index < contacts.count; index++) contacts.items[index]!.rebound(restitution);
+  }
 
-function isReversing(contact: Contact): boolean {
-  return contact.reversing;
-}
+  /**
+   * Applies one step's gravity, drag, contact and friction. The winks are at the middle of the step.
+   * `cold` says that one has just woken, and has no forces to start from.
+   */
+  step(
+    awake: readonly Piece[],
+    pairs: readonly Pair[],
+    duration: number,
+    cold: boolean,
+    lingered: number,
+  ): void {
+    const { contacts } = this;
+    contacts.count = 0;
+    const slop = lingered < LONG_LINGER ? SLOP : LINGERING_SLOP;
+    for (const pair of pairs) pair.addContacts(contacts, duration, slop);
+    const hardCount = contacts.count;
+    for (const piece of awake)
+      if (piece.release === null) piece.patch.addContacts(contacts, duration, piece.alone);
+    this.watchWork(hardCount);
+    const tolerance = Math.min(
+      STEP_ERROR / duration,
+      hardCount > 0 ? this.hardTolerance(awake) : this.resolution.tolerance,
+    );
+    let rolling = false;
+    for (const piece of awake) {
+      const { body, patch } = piece;
+      if (patch.sliding) patch.slide.applyFriction(duration);
+      else {
+        if (piece.drag > 0 && patch.bearing === 0) body.applyDrag(piece.drag, duration);
+        if (body.support > 0) dampTremor(body, duration, piece.alone);
+        body.vz -= GRAVITY * duration;
+      }
+      piece.rolling.start(duration, piece.alone);
+      rolling ||= piece.rolling.acting;
+      body.support = 0;
+    }
+    if (contacts.count > 0 || rolling) this.solve(awake, duration, tolerance, cold);
+    if (this.watched.count > 0) this.cancelWork();
+    for (const pair of pairs) pair.advance(duration);
+    this.lastDuration = duration;
+  }
 
-/**
- * Impulses p do the work p·(v₀ + v₁)/2, and taking back the share u of them removes u·p·v₁ − u²·pWp/2.
- * Takes back what cancels any positive work, or else what removes most.
- */
-export function cancelWork(watched: readonly Contact[]): void {
-  const dotVelocity = (): number => watched.reduce((sum, contact) => sum + contact.dotVelocity(), 0);
-  const after = dotVelocity();
-  const work = watched.reduce((sum, contact) => sum + contact.dotStartVelocity(), after) / 2;
-  if (work <= 0 || after <= 0) return;
-  for (const contact of watched) contact.rebound(-1);
-  const response = after - dotVelocity();
-  const root = Math.sqrt(Math.max(0, after * after - 2 * response * work));
-  const share = response > 0 ? Math.min(1, (after - root) / response) : 0;
-  for (const contact of watched) contact.rebound(1 - share);
-}
+  private hardTolerance(awake: readonly Piece[]): number {
+    let fastest = 0;
+    for (const { body } of awake) {
+      const { vx, vy, vz, wx, wy, radius } = body;
+      const squared = vx * vx + vy * vy + vz * vz + radius * radius * (wx * wx + wy * wy);
+      if (squared > fastest) fastest = squared;
+    }
+    return this.resolution.tolerance * (TOLERANCE_AT_REST + Math.sqrt(fastest) / TOLERANCE_SPEED);
+  }
 
-const NO_ROLLERS: readonly Rolling[] = [];
-
-/**
- * An impact between hard surfaces, which is over before the felt can answer. First find the impulses p
- * that stop all the touching points together, then apply e·p more. With s·p applied, the energy has changed
- * by s·p·v₀ + s²·pWp/2. Stopping does no positive work, so p·v₀ ≤ −pWp, and no s up to 2 can gain energy.
- */
-export function strike(pairs: readonly Pair[], restitution: number, tolerance: number): void {
-  const touching: Contact[] = [];
-  for (const pair of pairs) {
-    for (let index = 0; index < pair.count; index++) {
-      const contact = pair.contacts[index]!;
-      if (contact.gap >= TOUCH) continue;
-      contact.allowed = 0;
+  /** Starts from the last step's forces, but not from a passing jolt: left unsolved, that would act twice. */
+  private solve(awake: readonly Piece[], duration: number, tolerance: number, cold: boolean): void {
+    const { items, count } = this.contacts;
+    let heaviest = 0;
+    for (const { body, patch } of awake)
+      heaviest += patch.struck ? Infinity : STEADY_LOAD * body.mass * GRAVITY;
+    const carried = Math.min(duration, 2 * this.lastDuration);
+    for (let index = 0; index < count; index++) {
+      const contact = items[index]!;
       contact.prepare();
-      contact.start(0);
-      touching.push(contact);
+      contact.start(contact.load > heaviest ? (carried * heaviest) / contact.load : carried);
+    }
+    // A pile that is all but still must be solved well, or it would creep.
+    const settling = tolerance < this.resolution.tolerance;
+    const usual = (settling ? 2 : 1) * this.usualSweeps;
+    const unprepared = settling && (cold || carried < duration);
+    this.sweep(
+      awake,
+      true,
+      unprepared ? tolerance / 4 : tolerance,
+      cold || unprepared ? Math.max(COLD_SWEEPS, usual) : usual,
+    );
+    for (let index = 0; index < count; index++) items[index]!.finish(duration);
+  }
+
+  /**
+   * Judges by the winks' motion, and not by the impulses: where more points hold a wink than it needs, they go on
+   * trading load among themselves long after its motion is settled.
+   */
+  private sweep(awake: readonly Piece[], withRolling: boolean, tolerance: number, most: number): void {
+    const { items, count } = this.contacts;
+    for (const { body } of awake) body.measureChange();
+    for (let sweep = 0; sweep < most; sweep++) {
+      if (withRolling) for (const { rolling } of awake) if (rolling.acting) rolling.relax();
+      for (let index = 0; index < count; index++) items[index]!.relax();
+      let settled = true;
+      for (const { body } of awake) {
+        body.measureChange();
+        if (body.change >= tolerance) settled = false;
+      }
+      if (settled) return;
     }
   }
-  relaxAll(touching, NO_ROLLERS, tolerance, USUAL_SWEEPS);
-  for (const contact of touching) contact.rebound(restitution);
+
+  /**
+   * Reversing one closing speed does no work, but with friction (Kane's paradox) or other points it can. If a
+   * step will reverse any, this marks the contacts that must do no work: the hard ones, which are the first
+   * `hardCount`, and those that reverse on the felt.
+   */
+  private watchWork(hardCount: number): void {
+    const { items, count } = this.contacts;
+    this.watched.count = 0;
+    let reversing = false;
+    for (let index = 0; index < count; index++) reversing ||= items[index]!.reversing;
+    if (!reversing) return;
+    for (let index = 0; index < count; index++) {
+      const contact = items[index]!;
+      if (index >= hardCount && !contact.reversing) continue;
+      contact.markStart();
+      this.watched.add(contact);
+    }
+  }
+
+  /**
+   * Impulses p do the work p·(v₀ + v₁)/2, and taking back the share u of them removes u·p·v₁ − u²·pWp/2.
+   * Takes back what cancels any positive work, or else what removes most.
+   */
+  private cancelWork(): void {
+    const { items, count } = this.watched;
+    const after = dotVelocity(items, count);
+    let work = after / 2;
+    for (let index = 0; index < count; index++) work += items[index]!.dotStartVelocity() / 2;
+    if (work <= 0 || after <= 0) return;
+    for (let index = 0; index < count; index++) items[index]!.rebound(-1);
+    const response = after - dotVelocity(items, count);
+    const root = Math.sqrt(Math.max(0, after * after - 2 * response * work));
+    const share = response > 0 ? Math.min(1, (after - root) / response) : 0;
+    for (let index = 0; index < count; index++) items[index]!.rebound(1 - share);
+  }
+}
+
+function dotVelocity(contacts: readonly Contact[], count: number): number {
+  let sum = 0;
+  for (let index = 0; index < count; index++) sum += contacts[index]!.dotVelocity();
+  return sum;
 }

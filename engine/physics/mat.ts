@@ -2,6 +2,8 @@ import type { Constants } from "../constants.ts";
 import { potOf, type Pot } from "../pot.ts";
 import type { Scene } from "../scene.ts";
 import { isPotted } from "../squops.ts";
+import { winkOf } from "../wink.ts";
+import { Wrench } from "./contact.ts";
 import type { Material, Pair } from "./pair.ts";
 import { Piece } from "./piece.ts";
 import { PotPair } from "./pot-pair.ts";
@@ -21,13 +23,19 @@ export class Mat {
   justWoken = false;
   /** The pairs that `findPairs` last found, each with the pieces on its two sides. */
   readonly pairs: Pair[] = [];
+  /** The flat, sleeping winks among those pairs. */
+  readonly held: Piece[] = [];
   readonly sides = new Map<Pair, readonly [Piece, Piece | null]>();
 
   /** x, y, z and reach of each wink. */
   private readonly spheres: number[] = [];
   private readonly winkMaterial: Material;
   private readonly potMaterial: Material;
+  private holding = false;
+  private readonly load = new Wrench();
   private search = 0;
+  /** Where the only waking wink last looked round, and how far off the nearest other was. It need not look again at once. */
+  private readonly scan = { x: 0, y: 0, z: 0, clearance: 0 };
 
   constructor(constants: Constants, scene: Scene, resolution: Resolution) {
     this.constants = constants;
@@ -65,20 +73,28 @@ export class Mat {
     piece.body.support = Infinity;
     piece.stillness.reset();
     this.justWoken = true;
+    this.scan.clearance = 0;
     this.awake.push(piece);
   }
 
   /** Stops a wink where it is. */
   sleep(piece: Piece): void {
     piece.body.setAwake(false);
+    piece.patch.lift();
     this.track(piece);
     if (piece.offMat) this.spheres[4 * piece.index + 2] = Infinity;
     this.awake = this.awake.filter((other) => other !== piece);
   }
 
-  /** Pairs each waking wink with whatever its sphere is near, and wakes all that it touches, and all that they touch. */
-  findPairs(): void {
-    this.pairs.length = 0;
+  /**
+   * Pairs each waking wink with whatever its sphere is near, and wakes all that it touches, and all that they touch.
+   * With `holding`, winks that lie flat are left asleep, for `isHeld` to judge after the step.
+   */
+  findPairs(holding: boolean): void {
+    this.holding = holding;
+    // Popping keeps the array's storage, which setting its length would give up.
+    while (this.pairs.length > 0) this.pairs.pop();
+    while (this.held.length > 0) this.held.pop();
     this.search++;
     for (const piece of this.awake) {
       piece.alone = true;
@@ -90,6 +106,13 @@ export class Mat {
       this.pairWithWinks(piece);
       if (this.scene.pot) this.pairWithPot(piece);
     }
+  }
+
+  isAnyHeldTouched(): boolean {
+    return (
+      this.held.length > 0 &&
+      this.pairs.some(({ gap, body, other }) => gap < TOUCH && other !== null && body.awake !== other.awake)
+    );
   }
 
   /** The least gap between a wink, wherever it has just been put, and any hard thing near it. */
@@ -109,6 +132,26 @@ export class Mat {
     return pairs.reduce((least, pair) => (pair.ignored ? least : Math.min(least, pair.refresh())), Infinity);
   }
 
+  /** Whether it is in the pot, with the floor between it and the felt. */
+  isOverPotFloor({ inPot, body }: Piece): boolean {
+    return inPot && body.x * body.x + body.y * body.y < this.pot.baseRadius ** 2;
+  }
+
+  /**
+   * Whether a wink lies flat, and the felt would hold it still against what pushed it in the last step. It sinks by a
+   * micrometre or so under such a load, so it can sleep through it, and need not be solved for.
+   */
+  isHeld(piece: Piece): boolean {
+    const { load } = this;
+    if (!piece.liesFlat()) return false;
+    load.clear();
+    for (const { body, other, contacts, count } of this.pairs) {
+      if (body !== piece.body && other !== piece.body) continue;
+      for (let index = 0; index < count; index++) contacts[index]!.addForceOn(piece.body, load);
+    }
+    return piece.patch.holds(load);
+  }
+
   private track({ body, index }: Piece): void {
     this.spheres[4 * index] = body.x;
     this.spheres[4 * index + 1] = body.y;
@@ -118,7 +161,14 @@ export class Mat {
   private pairWithWinks(piece: Piece): void {
     const { spheres } = this;
     const { x, y, z, reach } = piece.body;
+    const { scan } = this;
+    const strayed = Math.abs(x - scan.x) + Math.abs(y - scan.y) + Math.abs(z - scan.z);
+    if (2 * strayed < scan.clearance - NEAR) {
+      piece.clearance = scan.clearance - strayed;
+      return;
+    }
     let clearance = Infinity;
+    let anyNear = false;
     for (let index = 0, at = 0; at < spheres.length; index++, at += 4) {
       const squared = (spheres[at]! - x) ** 2 + (spheres[at + 1]! - y) ** 2 + (spheres[at + 2]! - z) ** 2;
       const touching = reach + spheres[at + 3]!;
@@ -127,10 +177,15 @@ export class Mat {
         clearance = Math.sqrt(squared) - touching;
         continue;
       }
+      anyNear = true;
       const other = this.piece(index);
       if (other.searched !== this.search) this.use(this.winkPair(piece, other), piece, other);
     }
     piece.clearance = clearance;
+    scan.x = x;
+    scan.y = y;
+    scan.z = z;
+    scan.clearance = anyNear || this.awake.length > 1 ? 0 : clearance;
   }
 
   private pairWithPot(piece: Piece): void {
@@ -144,7 +199,13 @@ export class Mat {
 
   private potPair(piece: Piece): Pair {
     if (piece.potPair === null) {
-      piece.potPair = new PotPair(piece.body, this.pot, this.potMaterial, this.resolution);
+      piece.potPair = new PotPair(
+        piece.body,
+        winkOf(this.constants, piece.placed.size),
+        this.pot,
+        this.potMaterial,
+        this.resolution,
+      );
       this.sides.set(piece.potPair, [piece, null]);
     }
     return piece.potPair;
@@ -174,6 +235,9 @@ export class Mat {
     piece.alone = false;
     if (other === null) return;
     other.alone = false;
-    if (pair.gap < TOUCH) this.wake(other);
+    if (other.body.awake) return;
+    if (this.holding && other.liesFlat()) {
+      if (!this.held.includes(other)) this.held.push(other);
+    } else if (pair.gap < TOUCH) this.wake(other);
   }
 }

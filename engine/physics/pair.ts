@@ -1,15 +1,12 @@
 import { GRAVITY } from "../constants.ts";
 import type { Body } from "./body.ts";
-import { Contact } from "./contact.ts";
-import type { Probe } from "./probe.ts";
+import { Contact, type ContactList } from "./contact.ts";
 import { RECOVERY_SPEED, NEAR, timeToCover, TOUCH, type Resolution } from "./resolution.ts";
-import type { Finder } from "./ring.ts";
+import type { Finder, SurfacePoint } from "./ring.ts";
 
 /** Metres. Two points found this close together are one contact. */
 const SAME_POINT = 0.3e-3;
-/** Metres of overlap that are left alone, so that a resting pile is never pushed. */
-const SLOP = 20e-6;
-/** The speed at which more is undone grows by RECOVERY_SPEED in each of these metres: sudden pushes would keep a pile rocking. */
+/** The speed at which an overlap beyond the slop is undone grows by RECOVERY_SPEED in each of these metres: sudden pushes would keep a pile rocking. */
 const RECOVERY_RAMP = 30e-6;
 const STEEPEST_RAMP = 5;
 /** Across a narrower wedge than this, points go stale sooner. */
@@ -19,7 +16,9 @@ const OUT_OF_PLAY = 0.05;
 /** A step takes a fast point this share of the way to its strike, until it is within the slack. */
 const APPROACH = 0.9;
 /** The share of the slack by which a fast point has passed TOUCH when it strikes. */
-const STRIKE_DEPTH = 0.05;
+export const STRIKE_DEPTH = 0.05;
+/** How many times the slack a rolling rim may dip between its tracked points. */
+const ROLLING_SLACKS = 5;
 
 export interface Material {
   readonly friction: number;
@@ -48,13 +47,15 @@ export abstract class Pair implements Finder {
   /** The sine of the angle between the two faces. The flatter, the faster the nearest point runs round a rim. */
   protected wedge = 1;
 
-  private readonly resolution: Resolution;
+  protected readonly resolution: Resolution;
   private spare: Contact[] = [];
   private foundAt = -Infinity;
+  /** Whether the points were last found at the middle of a step, and touching. */
+  private centred = false;
   /** m/s of the two rims about their centres. */
   private tilting = 0;
   /** Whether a point is about to strike, so that its place and its normal must be exact. */
-  private arriving = false;
+  protected arriving = false;
 
   constructor(body: Body, other: Body | null, material: Material, resolution: Resolution) {
     this.body = body;
@@ -70,7 +71,9 @@ export abstract class Pair implements Finder {
   update(): void {
     const travel = this.odometer() - this.foundAt;
     const safe = this.count === 0 ? Math.min(this.distance / 2, this.distance - this.resolution.stride) : 0;
-    if (this.arriving || travel > Math.max(safe, this.staleTravel())) this.refresh();
+    // Points that were found at the middle of the last step will be found again at the middle of this one.
+    const stale = this.centred ? Infinity : Math.max(safe, this.staleTravel());
+    if (this.arriving || travel > stale) this.refresh();
     else this.gap = this.count === 0 ? this.distance - travel : Infinity;
     for (let index = 0; index < this.count; index++) this.gap = Math.min(this.gap, this.contacts[index]!.gap);
   }
@@ -83,7 +86,7 @@ export abstract class Pair implements Finder {
     this.spare = old;
     this.count = 0;
     this.distance = Infinity;
-    this.arriving = false;
+    this.arriving = this.centred = false;
     this.findContacts();
     this.gap = this.distance;
     this.foundAt = this.odometer();
@@ -91,23 +94,23 @@ export abstract class Pair implements Finder {
     return this.gap;
   }
 
-  found(probe: Probe): void {
-    const gap = probe.distance - this.tube;
+  found(point: SurfacePoint): void {
+    const gap = point.distance - this.tube;
     this.distance = Math.min(this.distance, gap);
     if (gap >= NEAR) return;
     const { body, other } = this;
     const inward = this.tube + gap / 2;
-    const x = probe.x - inward * probe.nx - body.x;
-    const y = probe.y - inward * probe.ny - body.y;
-    const z = probe.z - inward * probe.nz - body.z;
+    const x = point.x - inward * point.nx - body.x;
+    const y = point.y - inward * point.ny - body.y;
+    const z = point.z - inward * point.nz - body.z;
     let contact = this.nearest(x, y, z, SAME_POINT);
     if (contact !== null && contact.gap <= gap) return;
     contact ??= this.newContact();
     const sign = this.ringOnBody ? 1 : -1;
     contact.gap = gap;
-    contact.nx = sign * probe.nx;
-    contact.ny = sign * probe.ny;
-    contact.nz = sign * probe.nz;
+    contact.nx = sign * point.nx;
+    contact.ny = sign * point.ny;
+    contact.nz = sign * point.nz;
     contact.rx = x;
     contact.ry = y;
     contact.rz = z;
@@ -141,7 +144,7 @@ export abstract class Pair implements Finder {
     if (this.count === 0) return longest;
 
     // Tilting by δ across a wedge θ lowers the rim beside the tracked point by r·δ²/(2θ).
-    const overshoot = Math.max(0, this.gap) + 2 * resolution.slack;
+    const overshoot = Math.max(0, this.gap) + ROLLING_SLACKS * resolution.slack;
     longest = Math.min(
       longest,
       resolution.step,
@@ -156,13 +159,14 @@ export abstract class Pair implements Finder {
   }
 
   /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
-  addContacts(contacts: Contact[], duration: number): void {
+  addContacts(contacts: ContactList, duration: number, slop: number): void {
     const { gentleSpeed, slack, step } = this.resolution;
     // Sliding round the pot's curved wall moves the point of contact, just as tilting does.
     const sweeping = this.tilting + (this.other === null ? this.body.speed() : 0);
     const rolling = this.gap < TOUCH && sweeping * duration > this.staleTravel();
     const rocking = this.gap < TOUCH && duration > step / 4 && this.odometer() - this.foundAt > slack / 4;
-    if (rolling || rocking) this.centreOnStep(duration);
+    if (rolling || rocking || (this.centred && this.odometer() - this.foundAt > this.staleTravel()))
+      this.centreOnStep(duration);
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;
       const { gap, closing } = contact;
@@ -170,14 +174,14 @@ export abstract class Pair implements Finder {
       if (closing > gentleSpeed && gap >= TOUCH) contact.allowed = (2 * (middle + slack)) / duration;
       else {
         // A rolling overlap is undone no faster than it was growing, so that push does no net work.
-        const ramp = Math.max(0, Math.min(STEEPEST_RAMP, (-gap - SLOP) / RECOVERY_RAMP));
+        const ramp = Math.max(0, Math.min(STEEPEST_RAMP, (-gap - slop) / RECOVERY_RAMP));
         contact.allowed = Math.max(
           middle / duration,
           -Math.max(ramp * RECOVERY_SPEED, rolling ? closing : 0),
         );
       }
       contact.reversing = rolling && 2 * contact.allowed < -gentleSpeed;
-      if (gap < TOUCH || contact.allowed < Math.max(0, closing) + OUT_OF_PLAY) contacts.push(contact);
+      if (gap < TOUCH || contact.allowed < Math.max(0, closing) + OUT_OF_PLAY) contacts.add(contact);
       else contact.unload();
     }
   }
@@ -208,7 +212,7 @@ export abstract class Pair implements Finder {
    * that lag would feed slow rocking. So find the points again at the middle, where the bodies now are.
    */
   private centreOnStep(duration: number): void {
-    this.refresh();
+    this.centred = this.refresh() < TOUCH;
     this.measureClosing();
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;

@@ -3,12 +3,19 @@ import { dragPerMetre } from "../laws/flight.ts";
 import type { PlacedWink, Vector } from "../scene.ts";
 import { winkOf } from "../wink.ts";
 import { Body } from "./body.ts";
+import { ContactPatch } from "./contact-patch.ts";
 import { Felt } from "./felt.ts";
-import { Footing } from "./footing.ts";
 import type { Pair } from "./pair.ts";
+import type { PotPair } from "./pot-pair.ts";
 import type { Resolution } from "./resolution.ts";
 import { Rolling } from "./rolling.ts";
-import { Stillness } from "./stillness.ts";
+import { Anchor, Stillness } from "./stillness.ts";
+
+/** Metres. A wink that was woken but moved less than this is handed back exactly as it was. */
+const UNMOVED = 20e-6;
+
+/** Metres by which the rim of a flat wink may be above its centre. */
+const FLAT_RISE = 5e-6;
 
 export interface Release {
   /** The velocity that it was given. */
@@ -25,14 +32,15 @@ export class Piece {
   readonly index: number;
   readonly placed: PlacedWink;
   readonly body: Body;
-  readonly footing: Footing;
+  readonly patch: ContactPatch;
   readonly rolling: Rolling;
   readonly stillness: Stillness;
+  readonly start: Anchor;
   readonly drag: number = 0;
 
   /** Its pairs with winks later in the scene, by their places, and with the pot. */
   readonly pairs: (Pair | undefined)[] = [];
-  potPair: Pair | null = null;
+  potPair: PotPair | null = null;
   /** Whether it has no point of contact with another wink or the pot. */
   alone = true;
   /** The gap to the nearest thing that is too far off to be paired with it. */
@@ -51,9 +59,25 @@ export class Piece {
     this.index = index;
     this.placed = placed;
     this.body = new Body(wink, placed);
-    this.footing = new Footing(this.body, new Felt(constants, wink), constants.matFriction, resolution);
-    this.rolling = new Rolling(this.body, this.footing.underside, constants.rollingResistance);
+    this.patch = new ContactPatch(this.body, new Felt(constants, wink), constants.matFriction, resolution);
+    this.rolling = new Rolling(this.body, this.patch.underside, constants.rollingResistance);
     this.stillness = new Stillness(this.body);
+    this.start = new Anchor(this.body, UNMOVED);
     this.drag = dragPerMetre(constants, wink);
+  }
+
+  /** Whether nothing bore it in the last step, and the felt will not in this one. */
+  isAirborne(): boolean {
+    return this.body.support === 0 && !this.patch.struck && this.patch.bearing === 0;
+  }
+
+  /** Whether its whole face is on the felt. */
+  liesFlat(): boolean {
+    const { ax, ay, z, radius, halfThickness } = this.body;
+    return z < halfThickness && (ax * ax + ay * ay) * radius * radius < FLAT_RISE * FLAT_RISE;
+  }
+
+  isStill(): boolean {
+    return this.patch.sliding ? this.patch.slide.hasStopped() : this.stillness.isStill();
   }
 }

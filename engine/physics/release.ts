@@ -36,7 +36,7 @@ export function supportsOf(mat: Mat, piece: Piece): { pair: Pair; other: Piece }
 /** The winks that push it up (+1) or down (−1). */
 function pressing(mat: Mat, piece: Piece, direction: 1 | -1): { pair: Pair; other: Piece }[] {
   mat.wake(piece);
-  mat.findPairs();
+  mat.findPairs(false);
   return mat.pairs.flatMap((pair) => {
     const [first, second] = mat.sides.get(pair)!;
     if (second === null || (first !== piece && second !== piece)) return [];
@@ -75,6 +75,7 @@ export function release(
     rolled * Math.cos(elevation),
   );
   body.support = 0;
+  piece.patch.lift();
   piece.moved ||= speed > 0;
   if (pinned) return;
   piece.release = {
@@ -116,7 +117,7 @@ export function endLaunchIfDue(
 function easeBack(mat: Mat, piece: Piece): void {
   const { body } = piece;
   const start = body.pose();
-  const level = levelled(body);
+  const level = body.levelPose();
   let best = { pose: start, overlap: Infinity };
   const motion = mat.awake.reduce((sum, other) => sum + other.body.kineticEnergy(), 0);
   const lifts = EASING_LIFTS.filter((lift) => body.mass * GRAVITY * lift <= motion);
@@ -172,21 +173,6 @@ function overlapAt(mat: Mat, piece: Piece, pose: Pose): number {
 
 function restingDepth({ body, placed }: Piece): number {
   return Math.max(0, body.halfThickness - placed.position.z);
-}
-
-/** The nearest level attitude: the shortest turn that takes the axis upright is the quaternion (a × z, 1 + a·z). */
-function levelled(body: Body): Pose {
-  const sign = body.az >= 0 ? 1 : -1;
-  const [x, y, w] = [sign * body.ay, -sign * body.ax, 1 + sign * body.az];
-  const { qx, qy, qz, qw } = body;
-  const scale = 1 / Math.sqrt(2 * w);
-  const orientation = {
-    x: scale * (w * qx + x * qw + y * qz),
-    y: scale * (w * qy + y * qw - x * qz),
-    z: scale * (w * qz + x * qy - y * qx),
-    w: scale * (w * qw - x * qx - y * qy),
-  };
-  return { position: body.position(), orientation };
 }
 
 function between(from: Pose, to: Pose, share: number): Pose {

@@ -17,6 +17,8 @@ export interface Resolution {
   readonly turn: number;
   /** m/s by which turning may change the rim's velocity in one step of a blow. */
   readonly swerve: number;
+  /** The share of its speed that a wink may lose in one step, as it slides and spins flat. */
+  readonly slowing: number;
   /** Metres that touching surfaces may pass each other in one step. */
   readonly stride: number;
   /** Metres that two bodies may move before their contact points are found afresh. */
@@ -32,13 +34,14 @@ export interface Resolution {
 /** A refinement of 10 takes steps ten times finer, which is how convergence is checked. */
 export function resolutionAt(refinement: number): Resolution {
   return {
-    step: 2e-3 / refinement,
+    step: 3e-3 / refinement,
     airStep: 5e-3 / refinement,
     phase: 0.35 / refinement,
     turn: 0.1 / refinement,
     swerve: 0.012 / refinement,
-    stride: 0.4e-3 / refinement,
-    staleTravel: 0.1e-3 / refinement,
+    slowing: 0.25 / refinement,
+    stride: 0.6e-3 / refinement,
+    staleTravel: 0.2e-3 / refinement,
     slack: 10e-6 / refinement,
     gentleSpeed: 0.06 / Math.sqrt(refinement),
     tolerance: 2e-4 / refinement,

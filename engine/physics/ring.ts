@@ -1,9 +1,63 @@
 import type { Body } from "./body.ts";
-import type { Probe } from "./probe.ts";
+
+/** Metres. Against hard surfaces a wink's edges are rounded by this much, so that normals turn smoothly. */
+export const EDGE_RADIUS = 0.05e-3;
+
+/** A point x, y, z, with its signed distance from a surface and that surface's outward normal n. */
+export class SurfacePoint {
+  x = 0;
+  y = 0;
+  z = 0;
+  distance = 0;
+  nx = 0;
+  ny = 0;
+  nz = 1;
+}
+
+/** Measures from a point to a wink. */
+export class WinkProbe {
+  readonly point = new SurfacePoint();
+  /** Whether the nearest part of the wink is a flat face. */
+  overFace = false;
+  body: Body;
+
+  constructor(body: Body) {
+    this.body = body;
+  }
+
+  measure(): void {
+    const { body, point } = this;
+    const { ax, ay, az } = body;
+    const along = (point.x - body.x) * ax + (point.y - body.y) * ay + (point.z - body.z) * az;
+    const outX = point.x - body.x - along * ax;
+    const outY = point.y - body.y - along * ay;
+    const outZ = point.z - body.z - along * az;
+    const out = Math.sqrt(outX * outX + outY * outY + outZ * outZ);
+    const beyondRim = out - body.radius + EDGE_RADIUS;
+    const beyondFace = Math.abs(along) - body.halfThickness + EDGE_RADIUS;
+    let axial = along >= 0 ? 1 : -1;
+    let radial = 0;
+    let distance = beyondFace;
+    this.overFace = beyondRim <= 0 && beyondRim <= beyondFace;
+    if (beyondRim > 0 && beyondFace > 0) {
+      distance = Math.sqrt(beyondRim * beyondRim + beyondFace * beyondFace);
+      axial *= beyondFace / distance;
+      radial = beyondRim / (distance * out);
+    } else if (!this.overFace) {
+      distance = beyondRim;
+      axial = 0;
+      radial = 1 / out;
+    }
+    point.distance = distance - EDGE_RADIUS;
+    point.nx = axial * ax + radial * outX;
+    point.ny = axial * ay + radial * outY;
+    point.nz = axial * az + radial * outZ;
+  }
+}
 
 /** Takes the point at which a probe stands. */
 export interface Finder {
-  found(probe: Probe): void;
+  found(point: SurfacePoint): void;
 }
 
 /** Which points of an arc that lies flat on a face are reported as well as the nearest, to stop it rocking. */
@@ -22,8 +76,8 @@ class Sample {
 }
 
 /**
- * A circle in space: the edge of a wink's face, or the pot's rim. Every hard contact is a point of some
- * ring that is locally nearest to another surface, so one search serves winks, wall and rim.
+ * A circle in space: the edge of a wink's face, or the pot's rim. It touches a wink at a point that is
+ * locally nearest to it, so one search serves both.
  */
 export class Ring {
   radius = 0;
@@ -98,7 +152,7 @@ export class Ring {
   }
 
   /** Reports every local minimum of the probe's distance, on the arc that comes `within` of the target. */
-  search(probe: Probe, within: number, props: Props, finder: Finder): void {
+  search(probe: WinkProbe, within: number, props: Props, finder: Finder): void {
     const { halfTurn, cosines, distances, slopes, trial } = this;
     const shortfall = this.targetSquared + this.radius * this.radius - within * within;
     const span = 2 * this.radius * this.targetInPlane;
@@ -120,7 +174,7 @@ export class Ring {
       }
       if (index === halfTurn - intervals || slopes[index - 1]! >= 0 || trial.slope < 0) continue;
       this.narrow(probe, index);
-      finder.found(probe);
+      finder.found(probe.point);
       anyMinimum = true;
     }
     const propped = props !== "none" && firstOverFace >= 0;
@@ -132,28 +186,29 @@ export class Ring {
     }
   }
 
-  private report(probe: Probe, index: number, finder: Finder): void {
+  private report(probe: WinkProbe, index: number, finder: Finder): void {
     this.measureSample(probe, index);
-    finder.found(probe);
+    finder.found(probe.point);
   }
 
-  private measureSample(probe: Probe, index: number): void {
+  private measureSample(probe: WinkProbe, index: number): void {
     this.trial.cosine = this.cosines[index]!;
     this.trial.sine = this.sines[index]!;
     this.measureTrial(probe);
   }
 
-  private measureTrial(probe: Probe): void {
+  private measureTrial(probe: WinkProbe): void {
     const { trial, radius, ux, uy, uz, vx, vy, vz } = this;
     const { cosine, sine } = trial;
-    probe.x = this.x + radius * (cosine * ux + sine * vx);
-    probe.y = this.y + radius * (cosine * uy + sine * vy);
-    probe.z = this.z + radius * (cosine * uz + sine * vz);
+    const { point } = probe;
+    point.x = this.x + radius * (cosine * ux + sine * vx);
+    point.y = this.y + radius * (cosine * uy + sine * vy);
+    point.z = this.z + radius * (cosine * uz + sine * vz);
     probe.measure();
-    trial.distance = probe.distance;
+    trial.distance = point.distance;
     trial.slope =
-      cosine * (probe.nx * vx + probe.ny * vy + probe.nz * vz) -
-      sine * (probe.nx * ux + probe.ny * uy + probe.nz * uz);
+      cosine * (point.nx * vx + point.ny * vy + point.nz * vz) -
+      sine * (point.nx * ux + point.ny * uy + point.nz * uz);
   }
 
   /**
@@ -161,7 +216,7 @@ export class Ring {
    * where the two tangents cross. When they cross near the middle it is a parabola, and the slope is linear,
    * unless that guess has just failed to shrink the interval.
    */
-  private narrow(probe: Probe, upper: number): void {
+  private narrow(probe: WinkProbe, upper: number): void {
     const { low, high, trial } = this;
     this.recall(low, upper - 1);
     this.recall(high, upper);

@@ -13,6 +13,8 @@ const ROCKING_SHARE = 0.05;
  * load is counted only up to the wink's weight, because the losses of an impact belong to its restitution.
  */
 export class Rolling {
+  /** Whether there is anything to resist in this step. */
+  acting = false;
   private readonly body: Body;
   private readonly underside: Underside;
   private readonly arm: number = 0;
@@ -30,9 +32,13 @@ export class Rolling {
     this.arm = coefficient * body.radius;
   }
 
-  /** Starts from the last step's moment. False if there is nothing to resist. */
-  start(duration: number, alone: boolean): boolean {
+  /** Starts from the last step's moment. */
+  start(duration: number, alone: boolean): void {
     const { body } = this;
+    if (body.support === 0 && !this.acting) {
+      this.duration = duration;
+      return;
+    }
     const leaning = body.ax * body.ax + body.ay * body.ay > LEAST_LEAN * LEAST_LEAN;
     const load = leaning ? Math.min(body.support / this.duration, body.mass * GRAVITY) : 0;
     const limit = this.arm * load * duration;
@@ -44,24 +50,23 @@ export class Rolling {
     const rock = scale * this.rock;
     const pivot = scale * this.pivot;
     this.roll = this.rock = this.pivot = 0;
-    if (limit === 0) return false;
+    this.acting = limit > 0;
+    if (!this.acting) return;
     this.underside.update();
     this.changeTo(roll, rock, pivot);
-    return true;
   }
 
-  /** Returns the size of the change, as a speed at the rim. */
-  relax(): number {
+  relax(): void {
     const { body, limit, rockLimit } = this;
     const { downX, downY } = this.underside;
     const roll = this.roll - (body.wx * downX + body.wy * downY) * body.inertia;
     const rock = this.rock - (body.wy * downX - body.wx * downY) * body.inertia;
     const pivot = this.pivot - body.wz * body.inertia;
     const scale = limit / Math.max(limit, Math.sqrt(roll * roll + pivot * pivot));
-    return this.changeTo(scale * roll, Math.max(-rockLimit, Math.min(rockLimit, rock)), scale * pivot);
+    this.changeTo(scale * roll, Math.max(-rockLimit, Math.min(rockLimit, rock)), scale * pivot);
   }
 
-  private changeTo(roll: number, rock: number, pivot: number): number {
+  private changeTo(roll: number, rock: number, pivot: number): void {
     const { body } = this;
     const { downX, downY } = this.underside;
     const addedRoll = roll - this.roll;
@@ -75,8 +80,22 @@ export class Rolling {
       addedRoll * downY + addedRock * downX,
       addedPivot,
     );
-    return (
-      (Math.abs(addedRoll) + Math.abs(addedRock) + Math.abs(addedPivot)) * body.inverseInertia * body.radius
-    );
   }
+}
+
+/** m/s at the rim, below which a wink is trembling, and the share of a tremor that is lost each second. */
+export const TREMOR_SPEED = 0.04;
+const TREMOR_DAMPING = 40;
+
+/**
+ * Rigid winks that rock on each other without slipping would lose nothing, and never stop. This stands for
+ * the air under their faces. It is viscous, so it holds nothing up, and it fades out at a visible speed.
+ */
+export function dampTremor(body: Body, duration: number, alone: boolean): void {
+  const speed = body.speed();
+  const rocking = body.tiltRate() * body.radius;
+  // A lone wink's slides and bounces are the felt's business: only its last wobble is damped.
+  if (alone && rocking <= 2 * speed) return;
+  const share = 1 - (speed + rocking) / TREMOR_SPEED;
+  if (share > 0) body.scaleMotion(1 / (1 + share * TREMOR_DAMPING * duration));
 }

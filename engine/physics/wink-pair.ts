@@ -1,8 +1,7 @@
 import type { Body } from "./body.ts";
 import { Pair, type Material } from "./pair.ts";
-import { EDGE_RADIUS, WinkProbe } from "./probe.ts";
 import { NEAR, type Resolution } from "./resolution.ts";
-import { Ring, type Props } from "./ring.ts";
+import { EDGE_RADIUS, Ring, WinkProbe, type Props } from "./ring.ts";
 
 /** The sine of the angle within which two faces may lie on each other, and need more than one point. */
 const PARALLEL = 0.04;
@@ -83,13 +82,13 @@ export class WinkPair extends Pair {
     const outward = (rim.radius - EDGE_RADIUS) / this.wedge;
     const axial = outward * cosine - Math.sign(cosine) * (rim.halfThickness - EDGE_RADIUS);
     probe.body = face;
-    probe.x = rim.x + axial * rim.ax - outward * side * face.ax;
-    probe.y = rim.y + axial * rim.ay - outward * side * face.ay;
-    probe.z = rim.z + axial * rim.az - outward * side * face.az;
+    probe.point.x = rim.x + axial * rim.ax - outward * side * face.ax;
+    probe.point.y = rim.y + axial * rim.ay - outward * side * face.ay;
+    probe.point.z = rim.z + axial * rim.az - outward * side * face.az;
     probe.measure();
     if (!probe.overFace) return false;
     this.ringOnBody = rim === this.body;
-    this.found(probe);
+    this.found(probe.point);
     return true;
   }
 

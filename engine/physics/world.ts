@@ -1,15 +1,13 @@
 import { GRAVITY, type Constants } from "../constants.ts";
 import type { Scene, ShotOutcome } from "../scene.ts";
-import type { Contact } from "./contact.ts";
-import { applyDrag, dampTremor } from "./damping.ts";
 import { EventLog } from "./event-log.ts";
-import { cancelWork, mostSweeps, relaxAll, strike, watchWork } from "./impulses.ts";
+import { ImpulseSolver } from "./impulses.ts";
 import { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
 import { Recording } from "./recording.ts";
 import { endLaunchIfDue, timeLeftInLaunch } from "./release.ts";
 import { resolutionAt, timeToCover, TOUCH, type Resolution } from "./resolution.ts";
-import type { Rolling } from "./rolling.ts";
+import { TREMOR_SPEED } from "./rolling.ts";
 
 export interface PlayOptions {
   /** Keep a trajectory that can be sampled. */
@@ -22,10 +20,6 @@ export interface PlayOptions {
 const MOST_STEPS = 200_000;
 /** Impacts that may follow one another at one instant. Any left over are stopped without a bounce. */
 const MOST_STRIKES = 4;
-/** Metres by which unconverged impulses may misplace a wink in one step. */
-const STEP_ERROR = 0.4e-6;
-/** Outside a blow, a force above this many times the weight of all the waking winks is a passing jolt. */
-const STEADY_LOAD = 2;
 
 /**
  * The time-stepper. Each step is as long as every waking wink allows, from a whole flight down to
@@ -37,17 +31,18 @@ export class World {
   readonly log: EventLog;
   time = 0;
 
-  private lastDuration = 0;
+  /** Seconds in which no wink has moved visibly. */
+  private lingered = 0;
   private readonly resolution: Resolution;
   private readonly mostSteps: number;
   private readonly recording: Recording | null;
-  private readonly contacts: Contact[] = [];
-  private readonly rollers: Rolling[] = [];
+  private readonly solver: ImpulseSolver;
 
   constructor(constants: Constants, scene: Scene, { record = false, refinement = 1 }: PlayOptions = {}) {
     this.resolution = resolutionAt(refinement);
     this.mostSteps = MOST_STEPS * refinement;
     this.mat = new Mat(constants, scene, this.resolution);
+    this.solver = new ImpulseSolver(constants, this.resolution);
     this.log = new EventLog(this.mat);
     this.recording = record ? new Recording(constants, scene) : null;
   }
@@ -71,23 +66,23 @@ export class World {
     const { mat, recording } = this;
     for (const piece of mat.awake)
       if (piece.release !== null) endLaunchIfDue(mat, piece, piece.release, this.time);
-    mat.findPairs();
+    mat.findPairs(true);
     this.resolveImpacts();
     const duration = this.longestStep();
     recording?.beforeStep(mat.awake, this.time, duration);
 
     for (const piece of mat.awake) piece.body.drift(duration / 2);
-    this.applyImpulses(duration);
+    this.solver.step(mat.awake, mat.pairs, duration, mat.justWoken, this.lingered);
+    mat.justWoken = false;
     recording?.afterImpulses(mat.awake);
     for (const { body } of mat.awake) body.drift(duration / 2);
     this.time += duration;
-    this.lastDuration = duration;
     this.retire(duration);
   }
 
   private resolveImpacts(): void {
-    const { gentleSpeed, tolerance } = this.resolution;
-    for (let round = 0; ; round++) {
+    const { gentleSpeed } = this.resolution;
+    for (let round = 0; ;) {
       let hardest: Pair | null = null;
       let fastest = gentleSpeed;
       for (const pair of this.mat.pairs) {
@@ -97,8 +92,14 @@ export class World {
         hardest = pair;
       }
       if (hardest === null || round === MOST_STRIKES) return;
+      // No friction holds a wink against an impact: wake those that were held, and look again.
+      if (this.mat.isAnyHeldTouched()) {
+        this.mat.findPairs(false);
+        continue;
+      }
+      round++;
       this.log.hardImpact(hardest, fastest, this.time);
-      strike(this.mat.pairs, hardest.material.restitution, 20 * tolerance * fastest);
+      this.solver.strike(this.mat.awake, this.mat.pairs, hardest.material.restitution, fastest);
     }
   }
 
@@ -108,13 +109,12 @@ export class World {
     let fastest = 0;
     let nearest = Infinity;
     for (const piece of mat.awake) {
-      const { body, footing } = piece;
-      longest = Math.min(
-        longest,
-        piece.release ? timeLeftInLaunch(body, piece.release) : footing.longestStep(piece.alone),
-      );
-      if (footing.impactSpeed > 0) this.log.feltImpact(piece, footing.impactSpeed, this.time);
-      if (piece.drag > 0 && footing.bearing === 0) longest = Math.min(longest, resolution.airStep);
+      const { body, patch } = piece;
+      if (piece.release !== null) longest = Math.min(longest, timeLeftInLaunch(body, piece.release));
+      else if (mat.isOverPotFloor(piece)) patch.lift();
+      else longest = Math.min(longest, patch.longestStep(piece.alone));
+      if (patch.impactSpeed > 0) this.log.feltImpact(piece, patch.impactSpeed, this.time);
+      if (piece.drag > 0 && patch.bearing === 0) longest = Math.min(longest, resolution.airStep);
       if (mat.scene.edges) longest = Math.min(longest, this.log.timeToEdge(piece));
       fastest = Math.max(fastest, body.speed());
       nearest = Math.min(nearest, piece.clearance);
@@ -125,66 +125,40 @@ export class World {
         timeToCover(nearest, mat.awake.length > 1 ? 2 * fastest : fastest, GRAVITY),
       );
     }
+    const only = mat.awake.length === 1 && mat.pairs.length === 1 ? mat.awake[0]! : null;
+    if (only !== null && only.potPair === mat.pairs[0] && only.isAirborne()) {
+      const flight = only.potPair.freeFlight(longest, only.drag);
+      if (flight > 0) return flight;
+    }
     for (const pair of mat.pairs) longest = Math.min(longest, pair.longestStep());
     return longest;
-  }
-
-  private applyImpulses(duration: number): void {
-    const { mat, contacts, rollers } = this;
-    contacts.length = rollers.length = 0;
-    for (const pair of mat.pairs) pair.addContacts(contacts, duration);
-    const hardCount = contacts.length;
-    for (const piece of mat.awake)
-      if (piece.release === null) piece.footing.addContacts(contacts, duration, piece.alone);
-    const watched = watchWork(contacts, hardCount);
-    for (const piece of mat.awake) {
-      const { body } = piece;
-      if (piece.drag > 0 && piece.footing.bearing === 0) applyDrag(body, piece.drag, duration);
-      if (body.support > 0) dampTremor(body, duration, piece.alone);
-      body.vz -= GRAVITY * duration;
-      if (piece.rolling.start(duration, piece.alone)) rollers.push(piece.rolling);
-      body.support = 0;
-    }
-    if (contacts.length + rollers.length > 0) this.solve(duration);
-    if (watched !== null) cancelWork(watched);
-    mat.justWoken = false;
-    for (const pair of mat.pairs) pair.advance(duration);
-  }
-
-  /** Starts from the last step's forces, but not from a passing jolt: left unsolved, that would act twice. */
-  private solve(duration: number): void {
-    const { mat, contacts } = this;
-    let heaviest = 0;
-    for (const { body, footing } of mat.awake)
-      heaviest += footing.struck ? Infinity : STEADY_LOAD * body.mass * GRAVITY;
-    const carried = Math.min(duration, 2 * this.lastDuration);
-    for (const contact of contacts) {
-      contact.prepare();
-      contact.start(contact.load > heaviest ? (carried * heaviest) / contact.load : carried);
-    }
-    const tolerance = Math.min(this.resolution.tolerance, STEP_ERROR / duration);
-    const cold = mat.justWoken || carried < duration;
-    relaxAll(contacts, this.rollers, tolerance, mostSweeps(mat.constants, cold));
-    for (const contact of contacts) contact.finish(duration);
   }
 
   /** Takes out winks that have left the mat, and puts to sleep each group of touching winks that is all still. */
   private retire(duration: number): void {
     const { mat, log } = this;
+    for (const piece of mat.held) if (!piece.body.awake && !mat.isHeld(piece)) mat.wake(piece);
     let anyStill = false;
+    let lingering = true;
     for (const piece of mat.awake) {
       log.watch(piece, this.time);
-      piece.stillness.watch(duration);
+      lingering &&= piece.body.speed() < TREMOR_SPEED;
+      piece.stillness.watch(duration, this.lingered);
       if (piece.offMat) mat.sleep(piece);
-      else anyStill ||= piece.stillness.isStill();
+      else if (!piece.alone && piece.stillness.isHeld() && !piece.patch.struck && mat.isHeld(piece)) {
+        mat.sleep(piece);
+        log.rest(piece, this.time);
+      } else anyStill ||= piece.isStill();
     }
+    if (lingering) this.lingered += duration;
     if (!anyStill) return;
-    const still = new Set(mat.awake.filter((piece) => piece.stillness.isStill()));
+    const still = new Set(mat.awake.filter((piece) => piece.isStill()));
     for (let before = Infinity; still.size < before && still.size > 0;) {
       before = still.size;
       for (const pair of mat.pairs) {
         const [first, second] = mat.sides.get(pair)!;
-        if (second === null || pair.gap >= TOUCH || (still.has(first) && still.has(second))) continue;
+        if (second === null || pair.gap >= TOUCH || !first.body.awake || !second.body.awake) continue;
+        if (still.has(first) && still.has(second)) continue;
         still.delete(first);
         still.delete(second);
       }

@@ -22,10 +22,10 @@ export function benchScenes(shots: number): Record<SceneName, BenchScene> {
   const draw = (name: string, launch: (random: Random) => AimedLaunch): AimedLaunch[] =>
     Array.from({ length: shots }, (_, shot) => launch(seededRandom("bench", name, shot)));
   return {
-    lone: { scene: openMat(0), launches: draw("lone", loneLaunch), target: 5 },
-    anyLaunch: { scene: openMat(0), launches: draw("anyLaunch", anyLaunch), target: 2 },
-    pot: { scene: potScene(), launches: draw("pot", potLaunch), target: 1 },
-    pile: { scene: pileScene(), launches: draw("pile", pileLaunch), target: 1 },
+    lone: { scene: openMat(0), launches: draw("lone", loneLaunch), target: 6 },
+    anyLaunch: { scene: openMat(0), launches: draw("anyLaunch", anyLaunch), target: 5 },
+    pot: { scene: potScene(), launches: draw("pot", potLaunch), target: 3 },
+    pile: { scene: pileScene(), launches: draw("pile", pileLaunch), target: 5 },
   };
 }
 

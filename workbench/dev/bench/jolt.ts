@@ -5,7 +5,7 @@ import type { AimedLaunch } from "../../../engine/physics/release.ts";
 import { STILL_DISTANCE, STILL_TIME } from "../../../engine/physics/stillness.ts";
 import { tumbled } from "../../../engine/pose.ts";
 import { outerRadiusAt, potOf } from "../../../engine/pot.ts";
-import type { PlacedWink, Pose, Scene } from "../../../engine/scene.ts";
+import type { PlacedWink, Pose, Scene, Vector } from "../../../engine/scene.ts";
 import { winkOf, type Wink } from "../../../engine/wink.ts";
 
 const Jolt = await loadJolt();
@@ -15,8 +15,8 @@ type Shape = InstanceType<typeof Jolt.Shape>;
 /** Jolt's tolerances suit bodies about one unit across, so it works in centimetres and grams. */
 const CM = 100;
 const GRAMS = 1000;
-const STEP = 1e-3;
-const STEPS_A_CALL = 10;
+/** Seconds that one call into Jolt covers, roughly. Calls cost time, and Jolt stops early once everything sleeps. */
+const CALL = 0.012;
 /** Seconds. A shot that is still moving then is counted as finished, which can only favour Jolt. */
 const LONGEST_SHOT = 3;
 /** Per second. Jolt has no rolling resistance; without this its winks roll on and on. */
@@ -27,7 +27,7 @@ const REST_ALLOWANCE = 50;
 const POT_STAVES = 16;
 const [FIXED, MOVING] = [0, 1];
 
-/** The same scene in Jolt. Its bodies are made once, and put back before each shot. */
+/** The same scene in Jolt's single-threaded WASM build. Its bodies are made once, and put back before each shot. */
 export class JoltScene {
   private readonly constants: Constants;
   private readonly scene: Scene;
@@ -51,8 +51,9 @@ export class JoltScene {
     this.system.OptimizeBroadPhase();
   }
 
-  /** Plays wink 0 until everything sleeps. False if it was cut short. */
-  play(launch: AimedLaunch): boolean {
+  /** Plays wink 0 in steps of `step` seconds until everything sleeps. False if it was cut short. */
+  play(launch: AimedLaunch, step: number): boolean {
+    const stepsACall = Math.max(1, Math.round(CALL / step));
     for (const [index, body] of this.winks.entries()) this.put(body, this.scene.winks[index]!);
     const played = this.winks[0]!;
     const flight = this.release(played, launch);
@@ -60,20 +61,22 @@ export class JoltScene {
     for (
       ;
       time < LONGEST_SHOT && this.system.GetNumActiveBodies(Jolt.EBodyType_RigidBody) > 0;
-      time += STEP * STEPS_A_CALL
+      time += step * stepsACall
     ) {
       played.GetMotionProperties().SetAngularDamping(time < flight ? 0 : ANGULAR_DAMPING);
-      this.jolt.Step(STEP * STEPS_A_CALL, STEPS_A_CALL);
+      this.jolt.Step(step * stepsACall, stepsACall);
     }
     if (time < LONGEST_SHOT) return true;
     for (const body of this.winks) this.bodies.DeactivateBody(body.GetID());
     return false;
   }
 
-  /** Where wink 0 is, in metres. */
-  playedPosition(): { x: number; y: number } {
-    const position = this.winks[0]!.GetPosition();
-    return { x: position.GetX() / CM, y: position.GetY() / CM };
+  /** Where each wink is, in metres. */
+  positions(): Vector[] {
+    return this.winks.map((body) => {
+      const position = body.GetPosition();
+      return { x: position.GetX() / CM, y: position.GetY() / CM, z: position.GetZ() / CM };
+    });
   }
 
   close(): void {
@@ -157,7 +160,9 @@ export class JoltScene {
     settings.mOverrideMassProperties = Jolt.EOverrideMassProperties_CalculateInertia;
     settings.mMassPropertiesOverride.mMass = GRAMS * mass;
     settings.mFriction = this.constants.winkFriction;
-    settings.mRestitution = this.constants.matRestitution;
+    // With the greater of two restitutions used, this gives the played wink the right one against everything.
+    const played = placed === this.scene.winks[0];
+    settings.mRestitution = played ? this.constants.matRestitution : this.constants.winkRestitution;
     settings.mLinearDamping = 0;
     settings.mAngularDamping = ANGULAR_DAMPING;
     settings.mMaxLinearVelocity = 5000;

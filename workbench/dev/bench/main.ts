@@ -39,14 +39,16 @@ if (!names.every((name) => name in SECTIONS)) {
   process.exit(2);
 }
 
-const results: { engine?: Record<string, { ratio: number }> } = {};
+const results: { engine?: Record<string, { ratio: number; joltStep: number }> } = {};
 for (const [name, run] of Object.entries(SECTIONS).filter(([key]) => names.includes(key))) {
   console.error(`Measuring: ${name}`);
   const { result, lines } = await run(values.quick);
   Object.assign(results, { [name]: result });
   if (!values.json) console.log(`${lines.join("\n")}\n`);
 }
-const ratios = Object.fromEntries(
-  Object.entries(results.engine ?? {}).map(([name, { ratio }]) => [name, ratio]),
-);
-if (values.json) console.log(JSON.stringify({ ratios, ...results }, null, 2));
+const byScene = (key: "ratio" | "joltStep"): Record<string, number> =>
+  Object.fromEntries(Object.entries(results.engine ?? {}).map(([name, scene]) => [name, scene[key]]));
+if (values.json)
+  console.log(
+    JSON.stringify({ ratios: byScene("ratio"), joltSteps: byScene("joltStep"), ...results }, null, 2),
+  );

@@ -1,9 +1,10 @@
 import { GRAVITY } from "../constants.ts";
 import type { Body } from "./body.ts";
-import type { FeltContact } from "./felt-contact.ts";
-import type { Felt } from "./felt.ts";
+import type { Felt, FeltContact } from "./felt.ts";
 import type { Resolution } from "./resolution.ts";
 
+/** m/s. After a faster blow, what is left of the speed is a small difference of large ones, and needs finer steps. */
+export const HARD_BLOW = 0.5;
 /** A blow is over when what is left of it is below this share of the gentle speed. */
 const SPENT = 0.25;
 /** No step is cut to less than this share, to end where a point turns round or stops slipping. */
@@ -13,9 +14,11 @@ const MOST_TURNING_STEPS = 6;
 const LONGEST_BLOW = 5;
 
 /** Chooses the steps of a bounce on the felt: a fixed share of its period, cut short wherever a force jumps. */
-export class BlowPace {
+export class BounceSteps {
   /** Seconds since a point last moved in fast. */
   elapsed = 0;
+  /** Whether slow points may take steps twice as long. Energy balances at any length, so only their timing suffers. */
+  coarse = false;
   private turningSteps = 0;
   private readonly body: Body;
   private readonly felt: Felt;
@@ -53,7 +56,7 @@ export class BlowPace {
     if (speed < SPENT * resolution.gentleSpeed) return Infinity;
 
     const frequency = felt.frequency * Math.sqrt(felt.stiffening(-point.gap));
-    const fine = resolution.phase / frequency;
+    const fine = ((this.coarse && speed < HARD_BLOW ? 2 : 1) * resolution.phase) / frequency;
     const usual = Math.min(
       loading ? fine : Math.min(fine / felt.restitution, speed / (2 * GRAVITY)),
       this.crushStep(point),

@@ -1,11 +1,11 @@
 import { GRAVITY } from "../constants.ts";
-import { BlowPace } from "./blow.ts";
+import { DEGREE } from "../units.ts";
+import { BounceSteps, HARD_BLOW } from "./bounce.ts";
 import type { Body } from "./body.ts";
-import type { Contact } from "./contact.ts";
-import { FeltContact } from "./felt-contact.ts";
-import type { Felt } from "./felt.ts";
-import { Outriggers } from "./outriggers.ts";
+import type { ContactList, Wrench } from "./contact.ts";
+import { FeltContact, type Felt } from "./felt.ts";
 import { NEAR, timeToCover, type Resolution } from "./resolution.ts";
+import { FlatSlide } from "./slide.ts";
 import { Underside } from "./underside.ts";
 
 /**
@@ -20,20 +20,32 @@ const POINTS = [
   { down: -1 / 4, across: -Math.sqrt(5) / 4, share: 2 / 5 },
 ];
 
+/**
+ * Extra points on the rim, by degrees from its lowest point. The last two are needed only under a load at the very
+ * edge. They are soft enough to change the wink's depth by only a fraction of a micrometre.
+ */
+const RIM_POINTS = [60, -60, 20, -20].map((degrees) => ({
+  down: Math.cos(degrees * DEGREE),
+  across: Math.sin(degrees * DEGREE),
+  share: 1 / 20,
+}));
+const USUAL_RIM_POINTS = 2;
+
 /** m/s. A point that could stop this much short of the felt is left out of a step. */
 const OUT_OF_PLAY = 0.2;
 /** In a step a wink may spin about its axis, or its lowest point run round the rim, this many times as far as it may tilt. */
 const SPIN_ALLOWANCE = 4;
 const WOBBLE_ALLOWANCE = 6;
-/** m/s. After a faster blow, what is left of the speed is a small difference of large ones, and needs finer steps. */
-const HARD_BLOW = 0.5;
-/** Metres that a sliding wink may rise or sink in one long step. */
-const GLIDE_ERROR = 1e-6;
+/** A wink lies flat once its points are this near their resting depth (metres), and too slow to hop further (m/s). */
+const FLAT_GAP = 2e-6;
+const FLAT_CLOSING = 0.006;
+/** The share of its radius and of its friction that a wink must have to spare, to be left asleep under a load. */
+const HOLDING_MARGIN = 0.1;
 /** The shortest step of a wink that swings through level lets its far rim fall this many times the slack. */
 const FAR_RIM_SLACKS = 2;
 
 /** A wink's contact with the felt: a blow, resolved in fine steps, or a steady load, in long ones. */
-export class Footing {
+export class ContactPatch {
   readonly underside: Underside;
   /** Whether a blow is in progress. */
   struck = false;
@@ -41,18 +53,21 @@ export class Footing {
   impactSpeed = 0;
   /** How many of the points bear gently on the felt. */
   bearing = 0;
+  /** Whether it lies flat and alone, so that `slide` stands in for the points. */
+  sliding = false;
+  readonly slide: FlatSlide;
 
   private readonly body: Body;
   private readonly felt: Felt;
   private readonly resolution: Resolution;
   private readonly points: FeltContact[];
-  private outriggers: Outriggers | null = null;
+  private rimPoints: FeltContact[] | null = null;
   private readonly friction: number = 0;
   private near = false;
   /** Long steps can leave a wink a little too deep. A blow starts from there, so that it gives back no work that was never done. */
   private dent = 0;
   private hard = false;
-  private readonly pace: BlowPace;
+  private readonly pace: BounceSteps;
   /** A bound on how fast any point of the free wink gains downward speed. */
   private acceleration = 0;
 
@@ -62,16 +77,23 @@ export class Footing {
     this.friction = friction;
     this.resolution = resolution;
     this.underside = new Underside(body);
-    this.pace = new BlowPace(body, felt, resolution);
+    this.slide = new FlatSlide(body, felt.restingDepth, friction, resolution);
+    this.pace = new BounceSteps(body, felt, resolution);
     this.points = POINTS.map((place) => new FeltContact(body, felt, friction, place));
+  }
+
+  /** Call instead of `longestStep` while something else keeps the wink off the felt. */
+  lift(): void {
+    this.struck = this.sliding = this.near = false;
+    this.impactSpeed = this.bearing = 0;
   }
 
   /** Looks at the start of a step. `alone` says that no other body is near enough to push this one. */
   longestStep(alone: boolean): number {
     const { body, resolution } = this;
+    if (this.sliding && alone) return this.slide.longestStep();
     const wasStruck = this.struck && !this.pace.hasLastedTooLong();
-    this.struck = false;
-    this.impactSpeed = this.bearing = 0;
+    this.lift();
     this.near = body.z - body.reach < NEAR;
     if (!this.near) return timeToCover(body.z - body.reach, -body.vz, GRAVITY);
 
@@ -86,30 +108,49 @@ export class Footing {
       return Math.min(longest, resolution.step, turning);
     }
     if (this.bearing === 0) return this.clearOfFarRim(longest);
+    if (alone && this.bearing === POINTS.length && this.liesFlat()) {
+      this.sliding = true;
+      this.slide.begin();
+      return this.slide.longestStep();
+    }
     const steady = Math.min(longest, (WOBBLE_ALLOWANCE * resolution.turn) / this.underside.wobbleRate());
-    if (this.bearing === POINTS.length && alone) return this.glideStep(steady);
     return Math.min(steady, resolution.turn / Math.max(tiltRate, turnRate / SPIN_ALLOWANCE));
   }
 
   /** Adds the points that may push in this step. The body is at the middle of the step. */
-  addContacts(contacts: Contact[], duration: number, alone: boolean): void {
-    const inPlay = this.near && (this.struck || this.bearing > 0 || !alone);
+  addContacts(contacts: ContactList, duration: number, alone: boolean): void {
+    const inPlay = this.near && !this.sliding && (this.struck || this.bearing > 0 || !alone);
     if (inPlay) this.locate();
     this.pace.elapsed += duration;
     for (const point of this.points) {
-      if (inPlay && this.begin(point, duration)) contacts.push(point);
+      if (inPlay && this.begin(point, duration)) contacts.add(point);
       else point.unload();
     }
-    if (!alone && !this.struck && this.bearing === POINTS.length) {
-      this.outriggers ??= new Outriggers(this.body, this.felt, this.friction);
-      const tipping = this.points[1]!.load === 0 || this.points[2]!.load === 0;
-      this.outriggers.addContacts(contacts, this.underside, duration, tipping);
-    } else this.outriggers?.unload();
+    if (!alone && !this.struck && this.bearing === POINTS.length) this.addRimPoints(contacts, duration);
+    else if (this.rimPoints !== null) for (const point of this.rimPoints) point.unload();
+  }
+
+  /**
+   * Whether the felt would surely hold a flat wink still against a load: the pressure's centre stays inside the face,
+   * and friction can supply the force and the twist about that centre, with only the nearest part of the face gripping.
+   */
+  holds({ forceX, forceY, forceZ, momentX, momentY, momentZ }: Wrench): boolean {
+    const { mass, radius, halfThickness } = this.body;
+    const pressing = mass * GRAVITY - forceZ;
+    if (pressing <= 0) return false;
+    const x = (momentY + halfThickness * forceX) / pressing;
+    const y = (halfThickness * forceY - momentX) / pressing;
+    const margin = radius - Math.sqrt(x * x + y * y);
+    if (margin < HOLDING_MARGIN * radius) return false;
+    const twist = (momentZ - x * forceY + y * forceX) / ((2 / 3) * margin);
+    const grip = (1 - HOLDING_MARGIN) * this.friction * pressing;
+    return forceX * forceX + forceY * forceY + twist * twist < grip * grip;
   }
 
   /** The longest step that every point allows. Finds out whether a blow goes on, or begins. */
   private pointsStep(wasStruck: boolean, alone: boolean): number {
     if (!wasStruck) this.dent = 0;
+    this.pace.coarse = !this.hard || !alone;
     this.locate();
     const faceDown = this.points[1]!.gap < 0;
     let longest = Infinity;
@@ -189,18 +230,30 @@ export class Footing {
     return time;
   }
 
-  /** A flat wink that slides without spinning feels a constant force, so one step can take it most of the way. */
-  private glideStep(usual: number): number {
-    const { body, resolution } = this;
-    const speed = body.speed();
-    const stopping = speed / (this.friction * GRAVITY);
-    if (stopping < resolution.step / 100 || Math.abs(body.wz) * body.radius > speed / 20) return usual;
-    if (stopping < usual) return stopping;
-    let steady = Math.min(0.9 * stopping, 100 * resolution.step);
-    for (const point of this.points) {
-      if (point.gap > 0) return usual;
-      steady = Math.min(steady, GLIDE_ERROR / Math.abs(point.closing));
+  /** Whether the wink has stopped bouncing and wobbling, and lies at about its resting depth all over. */
+  private liesFlat(): boolean {
+    const { restingDepth } = this.felt;
+    for (const { gap, closing } of this.points) {
+      if (Math.abs(gap + restingDepth) > FLAT_GAP + 2 * restingDepth || Math.abs(closing) > FLAT_CLOSING)
+        return false;
     }
-    return Math.max(usual, steady);
+    return true;
+  }
+
+  /** A flat wink that another presses near its rim would rock on the narrow base of three points, so it stands on more. */
+  private addRimPoints(contacts: ContactList, duration: number): void {
+    const { body, felt, friction, points } = this;
+    this.rimPoints ??= RIM_POINTS.map((place) => new FeltContact(body, felt, friction, place));
+    const tipping = points[1]!.load === 0 || points[2]!.load === 0;
+    for (let index = 0; index < RIM_POINTS.length; index++) {
+      const point = this.rimPoints[index]!;
+      if (index >= USUAL_RIM_POINTS && !tipping) {
+        point.unload();
+        continue;
+      }
+      this.underside.place(point, point.down, point.across, 0);
+      point.beginBearing(duration, point.gap / duration, 0);
+      contacts.add(point);
+    }
   }
 }
