@@ -102,6 +102,13 @@ export class ContactPatch {
     // Turning about the vertical moves no point up or down.
     const levelRate = Math.sqrt(body.wx ** 2 + body.wy ** 2) + body.axialExcess * Math.abs(body.twistRate());
     this.acceleration = GRAVITY + body.reach * Math.min(tiltRate, levelRate) * turnRate;
+    // On top of a pile, the felt matters only if the rim could reach it in a step.
+    if (!alone) {
+      const reachable =
+        (Math.abs(body.vz) + tiltRate * body.reach + GRAVITY * resolution.step) * resolution.step;
+      this.near = body.z - body.extent(body.az) < reachable + NEAR;
+      if (!this.near) return resolution.step;
+    }
     const longest = this.pointsStep(wasStruck, alone);
     if (this.struck) {
       const turning = this.hard ? resolution.swerve / this.acceleration : resolution.turn / tiltRate;
@@ -122,7 +129,8 @@ export class ContactPatch {
     const inPlay = this.near && !this.sliding && (this.struck || this.bearing > 0 || !alone);
     if (inPlay) this.locate();
     this.pace.elapsed += duration;
-    for (const point of this.points) {
+    for (let index = 0; index < POINTS.length; index++) {
+      const point = this.points[index]!;
       if (inPlay && this.begin(point, duration)) contacts.add(point);
       else point.unload();
     }
@@ -154,8 +162,9 @@ export class ContactPatch {
     this.locate();
     const faceDown = this.points[1]!.gap < 0;
     let longest = Infinity;
-    for (const point of this.points) {
-      point.measureSlip();
+    for (let index = 0; index < POINTS.length; index++) {
+      const point = this.points[index]!;
+      if (alone) point.measureSlip();
       const blow = wasStruck && point.gap < 0 ? this.pace.step(point, faceDown, alone) : Infinity;
       this.struck ||= blow < Infinity;
       point.gentle = false;
@@ -172,7 +181,8 @@ export class ContactPatch {
 
   private locate(): void {
     this.underside.update();
-    for (const point of this.points) {
+    for (let index = 0; index < POINTS.length; index++) {
+      const point = this.points[index]!;
       this.underside.place(point, point.down, point.across, -this.dent);
       point.measureClosing();
     }

@@ -3,7 +3,7 @@ import type { Body } from "./body.ts";
 /**
  * One point at which something pushes on `body` along the unit normal n, with Coulomb friction that truly
  * sticks. r and s run to the point from the centres of `body` and `other`; t and b span the tangent plane.
- * This class is a hard surface. The felt overrides `normalImpulse`.
+ * This class is a hard surface. The felt has its own normal impulse, and a frame that never turns.
  */
 export class Contact {
   readonly body: Body;
@@ -38,11 +38,11 @@ export class Contact {
 
   /** The change of relative velocity per unit impulse: a symmetric matrix in the frame n, t, b. */
   nn = 0;
-  private nt = 0;
-  private nb = 0;
-  private tt = 0;
-  private tb = 0;
-  private bb = 0;
+  protected nt = 0;
+  protected nb = 0;
+  protected tt = 0;
+  protected tb = 0;
+  protected bb = 0;
   /** Reciprocals that `relax` needs: of nn, of the tangential block's determinant, and of its mean diagonal. */
   protected normalMass = 0;
   private inverseDeterminant = 0;
@@ -53,8 +53,8 @@ export class Contact {
   private bx = 0;
   private by = 1;
   private bz = 0;
-  private pushT = 0;
-  private pushB = 0;
+  protected pushT = 0;
+  protected pushB = 0;
   private startX = 0;
   private startY = 0;
   private startZ = 0;
@@ -97,9 +97,7 @@ export class Contact {
     this.nn = this.nt = this.nb = this.tt = this.tb = this.bb = 0;
     this.addResponse(this.body);
     if (this.other !== null) this.addResponse(this.other);
-    this.normalMass = 1 / this.nn;
-    this.inverseDeterminant = 1 / (this.tt * this.bb - this.tb * this.tb);
-    this.slideMass = 1.5 / (this.tt + this.bb);
+    this.invertResponse();
   }
 
   /** Applies the last step's forces for `duration`, as a first guess. */
@@ -123,33 +121,16 @@ export class Contact {
       y -= other.vy + other.wz * sx - other.wx * sz;
       z -= other.vz + other.wx * sy - other.wy * sx;
     }
-    const push = this.normalImpulse(-(x * this.nx + y * this.ny + z * this.nz));
+    const needed = this.push - (x * this.nx + y * this.ny + z * this.nz + this.allowed) * this.normalMass;
+    const push = needed > 0 ? needed : 0;
     if (push === 0 && this.push === 0) return;
     const added = push - this.push;
     const slipT = x * this.tx + y * this.ty + z * this.tz + this.nt * added;
     const slipB = x * this.bx + y * this.by + z * this.bz + this.nb * added;
-
-    // Stick if friction allows. Otherwise step against the slip, so that friction ends up opposing it.
-    const { tt, tb, bb, inverseDeterminant, slideMass } = this;
-    const limit = this.friction * push;
-    let pushT = this.pushT - (bb * slipT - tb * slipB) * inverseDeterminant;
-    let pushB = this.pushB - (tt * slipB - tb * slipT) * inverseDeterminant;
-    if (pushT * pushT + pushB * pushB > limit * limit) {
-      pushT = this.pushT - slideMass * slipT;
-      pushB = this.pushB - slideMass * slipB;
-      const squared = pushT * pushT + pushB * pushB;
-      if (squared > limit * limit) {
-        const scale = limit / Math.sqrt(squared);
-        pushT *= scale;
-        pushB *= scale;
-      }
-    }
-    const addedT = pushT - this.pushT;
-    const addedB = pushB - this.pushB;
+    const { pushT, pushB } = this;
     this.push = push;
-    this.pushT = pushT;
-    this.pushB = pushB;
-    this.apply(added, addedT, addedB);
+    this.grip(slipT, slipB);
+    this.apply(added, this.pushT - pushT, this.pushB - pushB);
   }
 
   /** Applies a share of the impulse again. */
@@ -209,10 +190,30 @@ export class Contact {
     this.load = this.gripX = this.gripY = this.gripZ = 0;
   }
 
-  /** The whole normal impulse for the step, given the closing speed that `push` leaves. */
-  protected normalImpulse(closing: number): number {
-    const push = this.push + (closing - this.allowed) * this.normalMass;
-    return push > 0 ? push : 0;
+  protected invertResponse(): void {
+    this.normalMass = 1 / this.nn;
+    this.inverseDeterminant = 1 / (this.tt * this.bb - this.tb * this.tb);
+    this.slideMass = 1.5 / (this.tt + this.bb);
+  }
+
+  /** Finds the friction impulse. It sticks if it can, and otherwise steps against the slip, so that it ends up opposing it. */
+  protected grip(slipT: number, slipB: number): void {
+    const { tt, tb, bb, inverseDeterminant, slideMass } = this;
+    const limit = this.friction * this.push;
+    let pushT = this.pushT - (bb * slipT - tb * slipB) * inverseDeterminant;
+    let pushB = this.pushB - (tt * slipB - tb * slipT) * inverseDeterminant;
+    if (pushT * pushT + pushB * pushB > limit * limit) {
+      pushT = this.pushT - slideMass * slipT;
+      pushB = this.pushB - slideMass * slipB;
+      const squared = pushT * pushT + pushB * pushB;
+      if (squared > limit * limit) {
+        const scale = limit / Math.sqrt(squared);
+        pushT *= scale;
+        pushB *= scale;
+      }
+    }
+    this.pushT = pushT;
+    this.pushB = pushB;
   }
 
   private dotImpulse(x: number, y: number, z: number): number {
@@ -235,7 +236,7 @@ export class Contact {
     this.velocityZ -= other.vz + other.wx * sy - other.wy * sx;
   }
 
-  private apply(normal: number, alongT: number, alongB: number): void {
+  protected apply(normal: number, alongT: number, alongB: number): void {
     const x = normal * this.nx + alongT * this.tx + alongB * this.bx;
     const y = normal * this.ny + alongT * this.ty + alongB * this.by;
     const z = normal * this.nz + alongT * this.tz + alongB * this.bz;

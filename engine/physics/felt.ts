@@ -133,20 +133,88 @@ export class FeltContact extends Contact {
     this.softness = 1 / (this.share * this.felt.stiffness * duration * duration);
   }
 
-  protected override normalImpulse(closing: number): number {
+  // With n, t and b along z, x and y, and no second body, the arithmetic of a contact is about half as long.
+
+  override measureClosing(): void {
+    const { body } = this;
+    this.closing = body.wy * this.rx - body.wx * this.ry - body.vz;
+  }
+
+  override prepare(): void {
+    const { body, rx, ry, rz } = this;
+    const { ax, ay, az, inverseInertia, axialRelief } = body;
+    const aroundX = ay * rz - az * ry;
+    const aroundY = az * rx - ax * rz;
+    const aroundZ = ax * ry - ay * rx;
+    const diagonal = body.inverseMass + inverseInertia * (rx * rx + ry * ry + rz * rz);
+    this.nn = diagonal - inverseInertia * (rz * rz + axialRelief * aroundZ * aroundZ);
+    this.tt = diagonal - inverseInertia * (rx * rx + axialRelief * aroundX * aroundX);
+    this.bb = diagonal - inverseInertia * (ry * ry + axialRelief * aroundY * aroundY);
+    this.nt = -inverseInertia * (rz * rx + axialRelief * aroundZ * aroundX);
+    this.nb = -inverseInertia * (rz * ry + axialRelief * aroundZ * aroundY);
+    this.tb = -inverseInertia * (rx * ry + axialRelief * aroundX * aroundY);
+    this.invertResponse();
+  }
+
+  override start(duration: number): void {
+    this.push = this.load * duration;
+    this.pushT = this.gripX * duration;
+    this.pushB = this.gripY * duration;
+    if (this.push > 0) this.apply(this.push, this.pushT, this.pushB);
+  }
+
+  override relax(): void {
+    const { body, rx, ry, rz, push, pushT, pushB } = this;
+    this.findPush();
+    if (push === 0 && this.push === 0) return;
+    const added = this.push - push;
+    this.grip(
+      body.vx + body.wy * rz - body.wz * ry + this.nt * added,
+      body.vy + body.wz * rx - body.wx * rz + this.nb * added,
+    );
+    this.apply(added, this.pushT - pushT, this.pushB - pushB);
+  }
+
+  override finish(duration: number): void {
+    const rate = 1 / duration;
+    this.load = this.push * rate;
+    this.gripX = this.pushT * rate;
+    this.gripY = this.pushB * rate;
+    this.body.support += this.push;
+  }
+
+  protected override apply(z: number, x: number, y: number): void {
+    const { body, rx, ry, rz } = this;
+    body.vx += x * body.inverseMass;
+    body.vy += y * body.inverseMass;
+    body.vz += z * body.inverseMass;
+    body.applyAngularImpulse(ry * z - rz * y, rz * x - rx * z, rx * y - ry * x);
+  }
+
+  /** Sets the whole normal impulse for the step, from the closing speed that the impulse so far leaves. */
+  private findPush(): void {
+    const { body } = this;
+    const closing = body.wy * this.rx - body.wx * this.ry - body.vz;
     const { push, nn, normalMass } = this;
+    let wanted;
     if (this.inBlow) {
+      // Between the forces of going in and of coming out, the felt holds still. Usually only one need be found.
       const holding = push + (closing + this.bend) * normalMass;
-      const returning = this.springImpulse(closing, this.felt.restitution * this.felt.restitution);
-      return Math.max(
-        0,
-        holding <= returning ? returning : Math.min(holding, this.springImpulse(closing, 1)),
-      );
+      const returned = this.felt.restitution * this.felt.restitution;
+      const loading = this.closing > 0;
+      const likely = this.springImpulse(closing, loading ? 1 : returned);
+      if (loading ? holding >= likely : holding <= likely) wanted = likely;
+      else {
+        const other = this.springImpulse(closing, loading ? returned : 1);
+        wanted = loading ? Math.max(holding, other) : Math.min(holding, other);
+      }
+    } else {
+      const spring = (push * nn + closing + this.bend - this.allowed) / (nn + this.softness);
+      // Sent out hardly faster than it came in, the point gains no energy from an error in its depth.
+      const fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
+      wanted = Math.min(spring, push + (closing + fastestOut) * normalMass);
     }
-    const spring = (push * nn + closing + this.bend - this.allowed) / (nn + this.softness);
-    // Sent out hardly faster than it came in, the point gains no energy from an error in its depth.
-    const fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
-    return Math.max(0, Math.min(spring, push + (closing + fastestOut) * normalMass));
+    this.push = wanted > 0 ? wanted : 0;
   }
 
   /**

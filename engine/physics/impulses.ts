@@ -11,7 +11,8 @@ const STRIKE_SWEEPS = 24;
 /** A pile with little or no force to start from would sag and spring back, or slip, if it were left unsolved. */
 const COLD_SWEEPS = 200;
 const MOST_SWEEPS = 400;
-/** Those counts serve winks whose masses differ by up to this factor, as real ones do. */
+/** Those counts serve this many waking winks, whose masses differ by up to this factor, as real ones do. */
+export const USUAL_PILE = 4;
 const USUAL_MASS_RATIO = 2;
 /** Metres by which unconverged impulses may misplace a wink in one step. */
 const STEP_ERROR = 2e-6;
@@ -30,19 +31,15 @@ const LINGERING_SLOP = 50e-6;
 /** Finds the impulses of contact, by projected Gauss–Seidel: it sweeps the contacts until no wink's motion changes. */
 export class ImpulseSolver {
   private readonly resolution: Resolution;
-  private readonly usualSweeps: number;
+  private readonly unevenness: number = 0;
   private readonly contacts = new ContactList();
   private readonly watched = new ContactList();
   private lastDuration = 0;
 
   constructor({ largeMass, smallMass }: Constants, resolution: Resolution) {
     this.resolution = resolution;
-    // A light wink under a heavy one passes on only a little of the load in each sweep, so needs more of them.
     const ratio = Math.max(largeMass / smallMass, smallMass / largeMass);
-    this.usualSweeps = Math.min(
-      MOST_SWEEPS,
-      Math.ceil(USUAL_SWEEPS * Math.max(1, (ratio / USUAL_MASS_RATIO) ** 2)),
-    );
+    this.unevenness = Math.max(1, ratio / USUAL_MASS_RATIO);
   }
 
   /**
@@ -63,7 +60,12 @@ export class ImpulseSolver {
         contacts.add(contact);
       }
     }
-    this.sweep(awake, false, 20 * this.resolution.tolerance * speed, STRIKE_SWEEPS);
+    this.sweep(
+      awake,
+      false,
+      (20 * this.resolution.tolerance * speed) / this.sluggishness(awake.length),
+      STRIKE_SWEEPS,
+    );
     for (let index = 0; index < contacts.count; index++) contacts.items[index]!.rebound(restitution);
   }
 
@@ -109,6 +111,14 @@ export class ImpulseSolver {
     this.lastDuration = duration;
   }
 
+  /**
+   * A sweep passes a load on by one wink, and a light wink under a heavy one passes on only a little. So a deep or
+   * uneven pile needs this many times the sweeps, and each changes it that much less.
+   */
+  private sluggishness(winks: number): number {
+    return winks < 2 ? 1 : (this.unevenness * Math.max(1, winks / USUAL_PILE)) ** 2;
+  }
+
   private hardTolerance(awake: readonly Piece[]): number {
     let fastest = 0;
     for (const { body } of awake) {
@@ -133,14 +143,11 @@ export class ImpulseSolver {
     }
     // A pile that is all but still must be solved well, or it would creep.
     const settling = tolerance < this.resolution.tolerance;
-    const usual = (settling ? 2 : 1) * this.usualSweeps;
     const unprepared = settling && (cold || carried < duration);
-    this.sweep(
-      awake,
-      true,
-      unprepared ? tolerance / 4 : tolerance,
-      cold || unprepared ? Math.max(COLD_SWEEPS, usual) : usual,
-    );
+    const sluggishness = this.sluggishness(awake.length);
+    const usual = Math.min(MOST_SWEEPS, (settling ? 2 : 1) * USUAL_SWEEPS * sluggishness);
+    const sweeps = cold || unprepared ? Math.max(COLD_SWEEPS, usual) : usual;
+    this.sweep(awake, true, tolerance / Math.max(sluggishness, unprepared ? 4 : 1), sweeps);
     for (let index = 0; index < count; index++) items[index]!.finish(duration);
   }
 
@@ -150,12 +157,16 @@ export class ImpulseSolver {
    */
   private sweep(awake: readonly Piece[], withRolling: boolean, tolerance: number, most: number): void {
     const { items, count } = this.contacts;
-    for (const { body } of awake) body.measureChange();
+    for (let index = 0; index < awake.length; index++) awake[index]!.body.measureChange();
     for (let sweep = 0; sweep < most; sweep++) {
-      if (withRolling) for (const { rolling } of awake) if (rolling.acting) rolling.relax();
+      for (let index = 0; withRolling && index < awake.length; index++) {
+        const { rolling } = awake[index]!;
+        if (rolling.acting) rolling.relax();
+      }
       for (let index = 0; index < count; index++) items[index]!.relax();
       let settled = true;
-      for (const { body } of awake) {
+      for (let index = 0; index < awake.length; index++) {
+        const { body } = awake[index]!;
         body.measureChange();
         if (body.change >= tolerance) settled = false;
       }

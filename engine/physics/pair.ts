@@ -163,7 +163,8 @@ export abstract class Pair implements Finder {
     const { gentleSpeed, slack, step } = this.resolution;
     // Sliding round the pot's curved wall moves the point of contact, just as tilting does.
     const sweeping = this.tilting + (this.other === null ? this.body.speed() : 0);
-    const rolling = this.gap < TOUCH && sweeping * duration > this.staleTravel();
+    const rolling =
+      this.gap < TOUCH && (2 * sweeping * duration > this.staleTravel() || this.gap < -3 * slop);
     const rocking = this.gap < TOUCH && duration > step / 4 && this.odometer() - this.foundAt > slack / 4;
     if (rolling || rocking || (this.centred && this.odometer() - this.foundAt > this.staleTravel()))
       this.centreOnStep(duration);

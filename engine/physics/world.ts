@@ -1,7 +1,7 @@
 import { GRAVITY, type Constants } from "../constants.ts";
-import type { Scene, ShotOutcome } from "../scene.ts";
+import type { PlacedWink, Scene, ShotOutcome } from "../scene.ts";
 import { EventLog } from "./event-log.ts";
-import { ImpulseSolver } from "./impulses.ts";
+import { ImpulseSolver, USUAL_PILE } from "./impulses.ts";
 import { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
 import { Recording } from "./recording.ts";
@@ -51,11 +51,12 @@ export class World {
   run(): ShotOutcome {
     const { mat } = this;
     for (let steps = 0; mat.awake.length > 0 && steps < this.mostSteps; steps++) this.step();
-    const winks = mat.scene.winks.flatMap((placed, index) => {
+    const winks: PlacedWink[] = [];
+    for (const [index, placed] of mat.scene.winks.entries()) {
       const piece = mat.pieces[index];
-      if (!piece?.moved) return placed;
-      return piece.offMat ? [] : { ...placed, ...piece.body.pose() };
-    });
+      if (!piece?.moved) winks.push(placed);
+      else if (!piece.offMat) winks.push({ ...placed, ...piece.body.pose() });
+    }
     const outcome = { scene: { ...mat.scene, winks }, events: this.log.events, duration: this.time };
     if (this.recording === null) return outcome;
     const moved = mat.pieces.flatMap((piece) => (piece?.moved ? piece.placed.id : []));
@@ -105,7 +106,8 @@ export class World {
 
   private longestStep(): number {
     const { mat, resolution } = this;
-    let longest = Infinity;
+    // What the solver leaves undone in a deep pile grows with the square of the step.
+    let longest = mat.awake.length > USUAL_PILE ? (2 / 3) * resolution.step : Infinity;
     let fastest = 0;
     let nearest = Infinity;
     for (const piece of mat.awake) {
