@@ -53,7 +53,9 @@ export default defineConfig({
       ].map(inCheckout),
     },
     // Pages hear of a write-back through api/events, and keep their state.
-    watch: { ignored: ["**/engine/constants.json", "**/*.history/**", inCheckout("studies/**")] },
+    watch: {
+      ignored: ["**/engine/constants.json", "**/*.history/**", "**/*.studies/**", inCheckout("studies/**")],
+    },
   },
   build: {
     outDir: inCheckout("dist/site"),

@@ -4,7 +4,6 @@ import { makeWorkbook, rowsXml } from "../../workbench/dev/make-workbook.ts";
 import { LIMITS } from "../text/limits.ts";
 import { distinguishSheets } from "./ids.ts";
 import { readSheet, readSheetFile } from "./read-sheet.ts";
-import { addColumn, readTable, setCell, setExclude } from "./table.ts";
 import { writeSheet } from "./write-sheet.ts";
 import { DEGREE } from "../../engine/units.ts";
 
@@ -195,29 +194,6 @@ describe("a bad sheet", () => {
     ["MB", () => new Uint8Array(LIMITS.bytes + 1)],
   ])("is refused past the limit on %s", (what, make) => {
     expect(() => read(make())).toThrow(new RegExp(`limit (of|is) [\\d,]+ ${what}`));
-  });
-});
-
-describe("editing a sheet", () => {
-  const text = 'Tuesday\n\nid;range_mm;Weather\na;12O;"damp; cold"\nb;99,5;=dry\n';
-
-  it("changes one cell and keeps everything else, on the same lines", () => {
-    const edited = setCell(readTable(text, "mat.csv"), 3, 1, "120");
-    const cells = (source) => readTable(source, "mat.csv").grid.rows;
-    expect(cells(edited)).toEqual(cells(text.replace("12O", "120")));
-  });
-
-  it("adds an exclude column once, and other columns after it", () => {
-    const once = setExclude(readTable(text, "mat.csv"), 3, "smudged");
-    const twice = addColumn(readTable(setExclude(readTable(once, "mat.csv"), 4, "-5 °C"), "mat.csv"), "tilt");
-    expect(readTable(twice, "mat.csv").columns.map((column) => column.field)).toEqual([
-      "id",
-      "range",
-      undefined,
-      "exclude",
-      "tilt",
-    ]);
-    expect(read(twice).rows.map((row) => row.exclude)).toEqual(["smudged", "-5 °C"]);
   });
 });
 

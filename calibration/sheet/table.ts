@@ -1,13 +1,5 @@
 import { InputError } from "../../engine/input-error.ts";
-import {
-  filledWidth,
-  gridText,
-  isFiller,
-  readGrid,
-  withCell,
-  type Grid,
-  type GridRow,
-} from "../text/grid.ts";
+import { filledWidth, isFiller, readGrid, type Grid, type GridRow } from "../text/grid.ts";
 import { quote } from "../text/problems.ts";
 import { columnsOf, findHeader, headerScore, isUnitsRow, type Column } from "./columns.ts";
 
@@ -83,33 +75,4 @@ function noHeader(grid: Grid, file: string): InputError {
   return new InputError(
     `${file}, line ${first.line}: ${quote(first.cells.join(grid.delimiter))} names no quantity, nor does a line below it. ${hint}${example}`,
   );
-}
-
-/** The sheet's text with one cell changed. Titles, unknown columns and bad cells are all kept. */
-export function setCell({ grid }: SheetTable, row: number, column: number, value: string): string {
-  return gridText(withCell(grid, row, column, value));
-}
-
-function withColumn(
-  { grid, headerRow, columns }: SheetTable,
-  header: string,
-): { grid: Grid; column: number } {
-  // Beyond any stray cell, which must not pass for a value of the new column.
-  const column = grid.rows
-    .slice(headerRow)
-    .reduce((width, { cells }) => Math.max(width, filledWidth(cells)), columns.length);
-  return { grid: withCell(grid, headerRow, column, header), column };
-}
-
-/** The sheet's text with an empty column added on the right. */
-export function addColumn(table: SheetTable, header: string): string {
-  return gridText(withColumn(table, header).grid);
-}
-
-/** The sheet's text with a row excluded, adding the column if need be. An empty reason includes it again. */
-export function setExclude(table: SheetTable, row: number, reason: string): string {
-  const existing = table.columns.findIndex((column) => column.role === "text" && column.field === "exclude");
-  const { grid, column } =
-    existing >= 0 ? { grid: table.grid, column: existing } : withColumn(table, "exclude");
-  return gridText(withCell(grid, row, column, reason));
 }

@@ -158,11 +158,3 @@ export function gridText({ rows, delimiter }: Grid): string {
     delimiter === " " ? "\t" : delimiter,
   );
 }
-
-/** `row` indexes `grid.rows`. A short row is padded, and the index after the last adds a row. */
-export function withCell(grid: Grid, row: number, column: number, value: string): Grid {
-  const old = grid.rows[row] ?? { line: (grid.rows.at(-1)?.line ?? 0) + 1, cells: [] };
-  const length = Math.max(old.cells.length, column + 1);
-  const cells = Array.from({ length }, (_, index) => (index === column ? value : (old.cells[index] ?? "")));
-  return { ...grid, rows: grid.rows.toSpliced(row, 1, { line: old.line, cells }) };
-}

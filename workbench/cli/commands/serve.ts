@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { join } from "node:path";
 import type { ServerOptions } from "../../server/server.ts";
-import { IS_CHECKOUT, PACKAGE_ROOT } from "../../store/locations.ts";
+import { shownPath } from "../../store/files.ts";
+import { IS_CHECKOUT, PACKAGE_ROOT, studiesFolder } from "../../store/locations.ts";
 import { numberIn, type CommonOptions } from "../options.ts";
 import { notice, print } from "../output.ts";
 
@@ -35,9 +36,10 @@ async function serve(options: CommonOptions & { readonly port?: number }): Promi
     site: openSite,
   });
   if (options.port === undefined && server.port !== USUAL_PORT) {
-    notice(`Port ${USUAL_PORT} is in use, so this is on ${server.port}. A browser keeps saved work by port.`);
+    notice(`Port ${USUAL_PORT} is in use, so this is on ${server.port}.`);
   }
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void server.close());
   print(`The notebooks are at ${server.url}`);
-  notice(`They read and write ${file}. Ctrl-C stops the server.`);
+  const studies = shownPath(studiesFolder(profileFile(options)));
+  notice(`They read and write ${file}, and keep studies in ${studies}. Ctrl-C stops the server.`);
 }
