@@ -1,67 +1,135 @@
-import { computed } from "@preact/signals-core";
-import { countOf } from "../../engine/words.ts";
+/** From measured shots to rows in the study. */
+import { computed, signal } from "@preact/signals-core";
+import { group } from "d3";
+import { readSheet } from "../../calibration/sheet/read-sheet.ts";
 import type { Row } from "../../calibration/sheet/row.ts";
-import { withUniqueIds } from "../../calibration/sheet/ids.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
-import { trackRows } from "../../calibration/track/rows.ts";
+import { countOf } from "../../engine/words.ts";
+import { html, type Content } from "../../reports/html.ts";
 import { describeRows } from "../../reports/words.ts";
 import { live } from "../../workbench/shell/cells.ts";
-import { type Content, html } from "../../reports/html.ts";
-import { confirmed, notify } from "../../workbench/shell/notify.ts";
 import { download } from "../../workbench/shell/files.ts";
-import { button, buttons } from "../../workbench/shell/inputs.ts";
-import { addSheets, readingOf, sheetTexts } from "../../workbench/shell/work.ts";
-import { isSynthetic, items } from "./tracks/analyses.ts";
+import { button, buttons, checkbox } from "../../workbench/shell/inputs.ts";
+import { confirmed, notify } from "../../workbench/shell/notify.ts";
+import { addRows, sheets, study } from "../../workbench/shell/study.ts";
 
-const SHEET = "from-tracks.csv";
+interface Offer {
+  /** The sheet that real rows go to. */
+  readonly file: string;
+  readonly label: string;
+  rows(synthetic: boolean): Row[];
+  /** The sources that are on the page, whether or not they still give a row. */
+  sources?(synthetic: boolean): string[];
+  readonly isBusy?: () => boolean;
+  /** Where to go once the rows are in. */
+  readonly next?: string;
+}
+
 const PRACTICE_SHEET = "practice-synthetic.csv";
 
-/** The practice picture gives rows only while there is nothing real, and they never pass for measurements. */
-const output = computed((): { file: string; rows: Row[] } => {
-  const analysesOf = (practice: boolean): Parameters<typeof trackRows>[0] =>
-    items.value.flatMap(({ entry, analysis }) => (isSynthetic(entry) === practice ? (analysis ?? []) : []));
-  const real = trackRows(analysesOf(false));
-  if (real.length > 0) return { file: SHEET, rows: real };
-  return { file: PRACTICE_SHEET, rows: trackRows(analysesOf(true), { synthetic: true }) };
-});
-
-/** Rows from earlier tracks stay. Those from a track of the same name are replaced, so that no shot counts twice. */
-async function addToFit(): Promise<void> {
-  const { file, rows } = output.value;
-  const existing = sheetTexts.value.find((sheet) => sheet.file === file);
-  const earlier = existing ? readingOf(existing) : { rows: [] };
-  if (earlier instanceof Error) throw earlier;
-  const sources = new Set(rows.map(({ source }) => source));
-  const kept = earlier.rows.filter(({ source }) => !sources.has(source));
-  const replaced = earlier.rows.length - kept.length;
-  const question = html`<p>${file} already has ${countOf(replaced, "row")} from tracks of these names.</p>`;
-  if (replaced > 0 && !(await confirmed("Replace the earlier rows?", question, "Replace"))) return;
-  addSheets({ file, text: writeSheet(withUniqueIds([...kept, ...rows])), example: file === PRACTICE_SHEET });
-  notify(`Added ${describeRows(rows)} to ${file}. See the fit in Calibrate.`);
+/** A sheet that cannot be read is Calibrate's to report. */
+function rowsInStudy(): Row[] {
+  return sheets.value.flatMap(({ text, file }) => {
+    try {
+      return readSheet(text, file).rows;
+    } catch {
+      return [];
+    }
+  });
 }
 
-function summary(): Content {
-  const { file, rows } = output.value;
-  if (rows.length === 0)
-    return html`<p class="small">No rows yet. A row needs a scale, and a flight or a flat bounce.</p>`;
-  const excluded = rows.filter(({ exclude }) => exclude).length;
-  return html`<p class="small">
-    Ready:
-    ${describeRows(rows)}${file === PRACTICE_SHEET ? ", from the practice picture and so labelled reconstructed" : ""}.
-    ${excluded > 0 ? `From suspect tracks, and excluded until you cure the warning or clear the reason: ${countOf(excluded, "row")}.` : ""}
-  </p>`;
+/** What measuring gave, leaving out what a user adds afterwards. */
+function measuredPart(rows: readonly Row[] = []): string {
+  return JSON.stringify(
+    rows.map(({ kind, wink, tilt, batch, doubts = [], exclude, measured: { force: _, ...measured } }) => [
+      [kind, wink, tilt, batch, doubts, exclude !== undefined],
+      Object.entries(measured)
+        .map(([quantity, { value }]) => `${quantity} ${value.toPrecision(4)}`)
+        .sort(),
+    ]),
+  );
 }
 
-export function rowsOut(): Content {
-  const disabled = (): boolean => output.value.rows.length === 0;
+/** Null if the user thinks better of it. */
+async function wantsUpdate(count: number): Promise<boolean | null> {
+  const update = signal(true);
+  const question = html`<p>
+      “${study.value.name}” already has rows from these files, and
+      ${countOf(count, "of them has", "of them have")} changed. Shots that are measured together share errors,
+      so a new shot changes the others a little. Forces and notes that you typed are kept.
+    </p>
+    ${checkbox(update, "Bring the earlier rows up to date")}`;
+  return (await confirmed("Bring earlier rows up to date?", question, "Add")) ? update.value : null;
+}
+
+export function rowsOut(offer: Offer): Content {
+  // Synthetic shots give rows only while there is nothing real, so the two are never fitted together.
+  const output = computed(() => {
+    const [real, drawn] = [offer.rows(false), offer.rows(true)];
+    const example = real.length === 0 && drawn.length > 0;
+    const omitsSynthetic = real.length > 0 && drawn.length > 0;
+    return {
+      example,
+      omitsSynthetic,
+      file: example ? PRACTICE_SHEET : offer.file,
+      rows: example ? drawn : real,
+    };
+  });
+
+  async function add(): Promise<void> {
+    const { file, rows, example } = output.value;
+    const [before, after] = [rowsInStudy(), rows].map((all) => group(all, ({ source }) => source));
+    const withdraw = (offer.sources?.(example) ?? []).filter(
+      (source) => !after!.has(source) && before!.get(source)?.some(({ exclude }) => !exclude),
+    );
+    const changed = [...after!].filter(
+      ([source, now]) => before!.has(source) && measuredPart(before!.get(source)) !== measuredPart(now),
+    );
+    const stale = withdraw.length + changed.flatMap(([, now]) => now).length;
+    const replace = stale > 0 && (await wantsUpdate(stale));
+    if (replace === null) return;
+    const done = addRows(file, rows, { example, replace, withdraw });
+    if (offer.next) return location.assign(offer.next);
+    const fresh = rows.filter(({ source }) => !before!.has(source));
+    const news = [
+      fresh.length > 0 && `Added ${describeRows(fresh)} to ${done.file} in “${study.value.name}”.`,
+      replace && `Brought ${countOf(stale, "row")} up to date.`,
+    ].filter(Boolean);
+    notify(
+      `${news.join(" ") || `These rows are already in “${study.value.name}”.`} See the fit in Calibrate.`,
+    );
+  }
+
+  function summary(): Content {
+    const { rows, example, omitsSynthetic } = output.value;
+    const usable = rows.filter(({ exclude }) => !exclude);
+    const [excluded, guessed] = [
+      rows.length - usable.length,
+      usable.filter(({ doubts }) => doubts?.includes("guessed-tilt")).length,
+    ];
+    const sentences = [
+      rows.length === 0
+        ? "No rows yet. A row needs a flight, a flat bounce or a slide, and a scale."
+        : `Ready for “${study.value.name}”: ${describeRows(usable)}${example ? ", synthetic and so labelled reconstructed" : ""}.`,
+      omitsSynthetic && "The synthetic shots are left out.",
+      excluded > 0 && `Suspect, and excluded until you cure the warning: ${countOf(excluded, "row")}.`,
+      guessed > 0 &&
+        `${countOf(guessed, "shot is", "shots are")} only guessed to be a pot or a squop. No offset is calibrated on a guess.`,
+    ];
+    return html`<p class="small">${sentences.filter(Boolean).join(" ")}</p>`;
+  }
+
+  const disabled = (): boolean => output.value.rows.length === 0 || offer.isBusy?.() === true;
   return [
     live(summary),
     buttons(
-      button("Add the rows to the fit", addToFit, { look: "primary", disabled }),
+      button(offer.label, add, { look: "primary", disabled }),
       button(
         "Download the rows",
         () => download(output.value.file, writeSheet(output.value.rows), "text/csv"),
-        { disabled },
+        {
+          disabled,
+        },
       ),
     ),
   ];

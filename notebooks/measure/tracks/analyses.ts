@@ -1,6 +1,8 @@
 import { computed, signal } from "@preact/signals-core";
+import type { Row } from "../../../calibration/sheet/row.ts";
 import { findFlights, measureTogether, type FoundFlights } from "../../../calibration/track/analyse.ts";
 import { readTracks, type TrackFile } from "../../../calibration/track/read-track.ts";
+import { trackRows } from "../../../calibration/track/rows.ts";
 import type { Guess, TrackAnalysis, TrackSettings } from "../../../calibration/track/track.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import { InputError, messageOf } from "../../../engine/input-error.ts";
@@ -84,7 +86,7 @@ const finder = computed(() => {
   return (entry: Entry) => known.get(entry) ?? known.set(entry, flightsIn(entry, playedBy)).get(entry)!;
 });
 
-export function isSynthetic({ clicks }: Entry): boolean {
+function isSynthetic({ clicks }: Entry): boolean {
   return clicks?.media.kind === "practice" || clicks?.media.synthetic === true;
 }
 
@@ -141,4 +143,12 @@ export function cureChosen({ vertical, ...cure }: TrackSettings): void {
       ...(vertical && { plumb: [vertical.top, vertical.bottom] }),
     },
   }));
+}
+
+export function rowsOfTracks(synthetic: boolean): Row[] {
+  const alike = items.value.filter(({ entry }) => isSynthetic(entry) === synthetic);
+  return trackRows(
+    alike.flatMap(({ analysis }) => analysis ?? []),
+    { synthetic },
+  );
 }

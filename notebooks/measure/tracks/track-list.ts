@@ -27,6 +27,7 @@ export async function addTrackFiles(files: File[]): Promise<void> {
         entries.value.find((entry) => entry.text === text)?.file ??
         addEntry({ file: upload.name, text, settings: {}, tracks: {} });
       choice.value = { file, at: 0 };
+      document.querySelector('[aria-label="Tracks"]')?.scrollIntoView({ block: "nearest" });
     });
   }
 }

@@ -1,3 +1,4 @@
+import { groups } from "d3";
 import {
   DEGREES,
   formatValue,
@@ -5,7 +6,8 @@ import {
   PURE_NUMBER,
   type DisplayUnit,
 } from "../../../calibration/display.ts";
-import { countOf } from "../../../engine/words.ts";
+import type { ClipAnalysis, ClipShot } from "../../../calibration/film/clip.ts";
+import { capitalised, countOf, listOf } from "../../../engine/words.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
 import { ACCELERATION } from "../../../calibration/track/gravity.ts";
 import type {
@@ -41,12 +43,16 @@ function withSd(name: string, estimate: Estimate | null): Record<string, number 
   return { [name]: estimate?.value ?? null, [`${name}Sd`]: estimate?.sd ?? null };
 }
 
+/** "halfTurns" is "--half-turns". */
+export function flagNamed(key: string): string {
+  return `--${key.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
 /** The flags that would apply a cure. */
 function flagsOf({ settings }: Cure): string {
   const flags = Object.entries(settings).map(([key, value]) => {
-    const flag = key.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`);
-    if (value === false) return key === "yDown" ? "--y-up" : `--no-${flag}`;
-    return value === true ? `--${flag}` : `--${flag} ${String(value)}`;
+    if (value === false) return key === "yDown" ? "--y-up" : flagNamed(`no-${key}`);
+    return value === true ? flagNamed(key) : `${flagNamed(key)} ${String(value)}`;
   });
   return flags.join(" ");
 }
@@ -56,8 +62,17 @@ function curesOf({ code, cures }: TrackWarning): string[] {
   return code === "rim" ? ["--rim"] : cures.map(flagsOf);
 }
 
-export function trackJson(analysis: TrackAnalysis): object {
-  const { file, name, points, verdict, start, samples, spinCandidates, guesses } = analysis;
+function warningsJson(warnings: readonly TrackWarning[]): object[] {
+  return warnings.map((found) => ({ ...found, rows: [], cures: curesOf(found) }));
+}
+
+export function clipJson({ shots, warnings, ...clip }: ClipAnalysis, synthetic: boolean): object {
+  return { ...clip, synthetic, shots: shots.length, warnings: warningsJson(warnings) };
+}
+
+export function trackJson(analysis: TrackAnalysis | ClipShot): object {
+  const { file, name, points, verdict, start, samples, spinCandidates, guesses, wink, doubts } = analysis;
+  const { flight = null, batch = null, tilt = null, potted = null } = analysis;
   return {
     file,
     name,
@@ -70,17 +85,32 @@ export function trackJson(analysis: TrackAnalysis): object {
       ...withSd("restitution", restitution),
       flat,
     })),
+    slides: analysis.slides.map(({ speed, distance, friction }) => ({
+      ...withSd("speed", speed),
+      ...withSd("distance", distance),
+      ...withSd("friction", friction),
+    })),
     segments: analysis.segments.map(({ kind, first, last }) => ({
       kind,
       from: samples[first]?.time,
       to: samples[last]?.time,
     })),
     guesses,
-    warnings: analysis.warnings.map((found) => ({ ...found, rows: [], cures: curesOf(found) })),
+    warnings: warningsJson(analysis.warnings),
+    flight,
+    batch,
+    doubts,
+    wink,
+    tilt,
+    potted,
+    ...("path" in analysis && {
+      kind: analysis.kind,
+      path: analysis.path.map(({ frame, x, y }) => ({ frame, x, y })),
+    }),
   };
 }
 
-export function warningLines({ warnings }: TrackAnalysis): string[] {
+export function warningLines({ warnings }: Pick<TrackAnalysis, "warnings">): string[] {
   return warnings.map((found) => {
     const flags = curesOf(found);
     const cure = flags.length > 0 ? ` Try ${flags.join(" or ")}.` : "";
@@ -88,18 +118,74 @@ export function warningLines({ warnings }: TrackAnalysis): string[] {
   });
 }
 
+function shown(estimate: Estimate | null | undefined, unit: DisplayUnit): string {
+  return estimate ? formatValue(estimate.value, estimate.sd, unit) : "";
+}
+
+function guessRows(guesses: readonly Guess[]): string[][] {
+  return guesses.map(({ topic, value, basis }) => [
+    topic.replace(/^[^y]/, (first) => first.toUpperCase()),
+    value + BASES[basis],
+  ]);
+}
+
+/** What a clip's shots share is said once, and a warning that several have names them together. */
+export function clipWarningLines({ warnings, shots }: ClipAnalysis): string[] {
+  const own = shots
+    .flatMap((shot) => shot.warnings.map((found) => ({ found, name: shot.name })))
+    .filter(({ found }) => !warnings.some(({ message }) => message === found.message));
+  const named = groups(own, ({ found }) => found.message).map(([message, all]) => ({
+    ...all[0]!.found,
+    message: `${capitalised(listOf(all.map(({ name }) => name)))}: ${message}`,
+  }));
+  return warningLines({ warnings: [...warnings, ...named] });
+}
+
+function otherFindings({ kind, potted, bounces: [bounce], slides: [slide], tilt, doubts }: ClipShot): string {
+  const style = tilt === 1 ? "pot" : tilt === 0 ? "squop" : `tilt ${tilt}`;
+  return [
+    kind === "shot" && tilt !== undefined && style + (doubts.includes("guessed-tilt") ? " (guessed)" : ""),
+    potted && "in the pot",
+    bounce?.flat && `restitution ${shown(bounce.restitution, PURE_NUMBER)}`,
+    slide && `friction ${shown(slide.friction, PURE_NUMBER)}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** A clip may hold forty shots, so each gets one line. */
+export function describeClip(clip: ClipAnalysis, synthetic: boolean): string {
+  const { file, width, height, frames, fileRate, shots } = clip;
+  const rows = shots.map((shot) => [
+    shot.name,
+    `${((shot.path[0]?.frame ?? shot.id) / fileRate).toFixed(2)} s`,
+    shot.verdict,
+    shown(shot.speed, QUANTITY_SPECS.speed.unit),
+    shown(shot.elevation, DEGREES),
+    shown(shot.spin, QUANTITY_SPECS.spin.unit),
+    otherFindings(shot),
+  ]);
+  const hasGuesses = shots.some(({ doubts }) => doubts.includes("guessed-tilt"));
+  return [
+    `${file} (${width} × ${height}, ${countOf(frames, "frame")}${synthetic ? ", synthetic" : ""})`,
+    formatTable([], guessRows(clip.guesses)),
+    formatTable(["", "At", "Verdict", "Speed", "Elevation", "Spin", ""], rows, [1]),
+    ...clipWarningLines(clip),
+    hasGuesses &&
+      wrap("No offset is calibrated on a guess. Say what each shot was, as in --tilt pot,pot,squop.", "- "),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
 export function describeTrack(analysis: TrackAnalysis): string {
   const { file, name, points, verdict, start, segments } = analysis;
-  const shown = ({ value, sd }: Estimate, unit: DisplayUnit): string => formatValue(value, sd, unit);
   const atStart = start?.isRelease ? " at release" : " at the first point";
   const parts = segments
     .slice(0, SEGMENTS_SHOWN)
     .map(({ kind, first, last }) => `${kind} ${last - first + 1}`);
   const rows = [
-    ...analysis.guesses.map(({ topic, value, basis }) => [
-      topic.replace(/^[^y]/, (first) => first.toUpperCase()),
-      value + BASES[basis],
-    ]),
+    ...guessRows(analysis.guesses),
     ["Points", parts.join(", ") + (segments.length > parts.length ? ", …" : "")],
     ...MEASURES.flatMap(([key, title, unit]) => {
       const where = key === "speed" || key === "elevation" ? atStart : "";
@@ -108,6 +194,10 @@ export function describeTrack(analysis: TrackAnalysis): string {
     ...analysis.bounces.map(({ restitution, flat }, at) => [
       `Restitution ${at + 1}`,
       shown(restitution, PURE_NUMBER) + (flat ? ", flat" : flat === false ? ", not flat" : ""),
+    ]),
+    ...analysis.slides.map(({ speed, distance, friction }, at) => [
+      `Slide ${at + 1}`,
+      `${shown(distance, MILLIMETRES)} from ${shown(speed, QUANTITY_SPECS.speed.unit)}, friction ${shown(friction, PURE_NUMBER)}`,
     ]),
   ];
   return [

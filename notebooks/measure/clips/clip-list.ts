@@ -1,0 +1,188 @@
+/** The clips on the page: the one being watched, and then each with its shots. */
+import { computed, effect, untracked } from "@preact/signals-core";
+import { rollups } from "d3";
+import type { ClipShot } from "../../../calibration/film/clip.ts";
+import { capitalised, countOf, listOf } from "../../../engine/words.ts";
+import { html, type Content } from "../../../reports/html.ts";
+import { callout, disclosure, live } from "../../../workbench/shell/cells.ts";
+import {
+  button,
+  buttons,
+  controls,
+  linked,
+  numberInput,
+  select,
+  type State,
+} from "../../../workbench/shell/inputs.ts";
+import { progressBar } from "../../../workbench/shell/job.ts";
+import { attempt, confirmed } from "../../../workbench/shell/notify.ts";
+import { guessList, warningCell, WINK_CHOICES } from "../findings.ts";
+import { mediaFor, openSample, SAMPLE_NAME } from "../media.ts";
+import { digitise } from "../tracks/marking.ts";
+import {
+  analysisOf,
+  cancelWatching,
+  changeClip,
+  changeShots,
+  clipNamed,
+  clips,
+  removeClip,
+  shotsOf,
+  unlabelled,
+  watching,
+  type SavedClip,
+} from "./clips.ts";
+import { shotCard } from "./shot-card.ts";
+
+/** Makes each item's element once and leaves it in place, so that its pictures and its focus last. */
+function keyed<Item>(
+  parent: Element,
+  items: () => readonly Item[],
+  keyOf: (item: Item) => string | number,
+  make: (item: Item) => Element,
+): Element {
+  let made = new Map<string | number, Element>();
+  effect(() => {
+    made = new Map(
+      items().map((item) => [keyOf(item), made.get(keyOf(item)) ?? untracked(() => make(item))]),
+    );
+    const elements = [...made.values()];
+    const isSame =
+      elements.length === parent.children.length && elements.every((one, at) => parent.children[at] === one);
+    if (!isSame) parent.replaceChildren(...elements);
+  });
+  return parent;
+}
+
+export function watchingNow(): Element {
+  const progress = computed(() => watching.value?.share ?? null);
+  const news = computed(() => {
+    if (watching.value === null) return "";
+    const { name, stage, found } = watching.value;
+    return stage === "finding"
+      ? `Looking for shots in ${name}${found > 0 ? `: ${found} so far` : ""}`
+      : `Measuring ${countOf(found, "shot")} in ${name}`;
+  });
+  const element = html`<div class="watching">
+    <p role="status">${live(() => news.value)}</p>
+    ${progressBar({ progress, cancel: cancelWatching }, "Progress", { cancellable: true })}
+  </div>`;
+  effect(() => void (element.hidden = watching.value === null));
+  return element;
+}
+
+function summary({ file, media }: SavedClip): Content {
+  const { result, problem } = analysisOf(file);
+  if (problem.value !== null) return callout("problem", problem.value);
+  if (result.value === null) return null;
+  const { shots, fps, fileRate, warnings } = result.value;
+  const counts = rollups(
+    shots,
+    ({ length }) => length,
+    ({ kind }) => kind,
+  ).map(([kind, count]) => countOf(count, kind));
+  const rate = `${fps.toFixed(0)} frames a second${Math.abs(fps / fileRate - 1) > 0.02 ? `, saved as ${fileRate.toFixed(0)}` : ""}`;
+  return [
+    html`<p class="small">
+      ${capitalised(listOf(counts) || "no shots")}, filmed at ${rate}.
+      ${media.synthetic ? "A program drew this clip, so its rows are labelled reconstructed, never measured." : ""}
+      ${mediaFor(media) || shots.length === 0 ? "" : "The measurements are kept, but not the video. Drop it again to see its pictures."}
+    </p>`,
+    warnings.map((found) =>
+      warningCell(found, ({ fps: rateSaid, wink }) =>
+        changeClip(file, { ...(rateSaid && { fps: rateSaid }), ...(wink && { wink }) }),
+      ),
+    ),
+  ];
+}
+
+/** Pots and squops have offsets of their own, and a label guessed from the spin calibrates neither. */
+function labelling(file: string): Content {
+  const open = unlabelled(file);
+  if (open.length === 0) return null;
+  const guessed = open.filter(({ tilt }) => tilt !== undefined);
+  const label = (shots: readonly ClipShot[], tiltOf: (shot: ClipShot) => number) => (): void =>
+    changeShots(
+      file,
+      shots.map((shot) => [shot.id, { tilt: tiltOf(shot) }]),
+    );
+  const all =
+    open.length === shotsOf(file).filter(({ kind }) => kind === "shot").length ? "All" : "The rest are";
+  return html`<div class="labelling">
+    <p><strong>Which were pots, and which squops?</strong> The dashed labels are guesses from the spin.</p>
+    ${buttons(
+      button(
+        "The guesses are right",
+        label(guessed, ({ tilt }) => Math.round(tilt!)),
+        { disabled: guessed.length === 0 },
+      ),
+      button(
+        `${all} pots`,
+        label(open, () => 1),
+      ),
+      button(
+        `${all} squops`,
+        label(open, () => 0),
+      ),
+    )}
+  </div>`;
+}
+
+async function remove(file: string): Promise<void> {
+  const warning = html`<p>Rows that are in the fit already stay there. The video itself is not touched.</p>`;
+  if (shotsOf(file).length === 0 || (await confirmed(`Remove ${file}?`, warning, "Remove"))) removeClip(file);
+}
+
+function clipView(clip: SavedClip): Element {
+  const { file, media } = clip;
+  const job = analysisOf(file);
+  const setting = <Key extends "fps" | "wink">(key: Key): State<SavedClip["settings"][Key]> =>
+    linked(
+      () => clipNamed(file)?.settings[key],
+      (value) => changeClip(file, { [key]: value }),
+    );
+  if (media.synthetic && media.name === SAMPLE_NAME && !mediaFor(media)) void attempt(openSample);
+  return html`<article class="clip" aria-label=${file}>
+    <header>
+      <h3>${file}</h3>
+      ${media.synthetic ? html`<span class="badge reconstructed">synthetic</span>` : null}
+      ${progressBar(job, "Measuring")}
+      ${button("Remove", () => remove(file), { look: "quiet", name: `Remove ${file}` })}
+    </header>
+    ${live(() => summary(clip))}
+    ${keyed(
+      html`<ol class="shots"></ol>`,
+      () => shotsOf(file),
+      ({ id }) => id,
+      (shot) => shotCard(shot, media),
+    )}
+    ${disclosure(
+      "How this clip was read",
+      live(() => guessList(job.result.value?.guesses ?? [])),
+      controls(
+        numberInput(setting("fps"), {
+          label: "Filmed at (frames a second)",
+          min: 1,
+          max: 1e5,
+          placeholder: "automatic",
+        }),
+        select(setting("wink"), "The winks are", WINK_CHOICES),
+        buttons(
+          button("Mark a shot by clicks", () => digitise(mediaFor(media)!), {
+            disabled: () => !mediaFor(media),
+          }),
+        ),
+      ),
+    )}
+    ${live(() => labelling(file))}
+  </article>`;
+}
+
+export function clipList(): Element {
+  return keyed(
+    html`<div></div>`,
+    () => clips.value,
+    ({ file, media }) => `${file} ${media.bytes}`,
+    clipView,
+  );
+}
