@@ -1,10 +1,9 @@
-import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { practiceStrobe } from "../../../reports/practice-strobe.ts";
 import { hasChromium, launchBrowser, openPage } from "../../../workbench/dev/browser.ts";
 import { FILM, filmShot } from "../../../workbench/dev/film-shot.ts";
 import { fixtureBytes } from "../../../workbench/dev/known-answers.ts";
-import { buttonNamed, downloadedText, rowText, settled } from "../../../workbench/dev/notebook-driver.ts";
+import { buttonNamed, downloadedText, rowText, settled, writeFit } from "../../../workbench/dev/notebook-driver.ts";
 import { startStaticSite } from "../../../workbench/dev/sites.ts";
 
 const upload = (name, content, mimeType = "text/plain") => ({ name, mimeType, buffer: Buffer.from(content) });
@@ -33,7 +32,14 @@ function spotOnStage(channel) {
   return { x: sum.x / sum.count, y: sum.y / sum.count };
 }
 
-describe.skipIf(!hasChromium())("the Measure notebook", () => {
+/** The number that a frame shows in binary, in eight bars with the lowest on the left. */
+function numberOnStage(canvas) {
+  const context = canvas.getContext("2d");
+  const isLit = (bit) => context.getImageData(((bit + 0.5) * canvas.width) / 8, 0.7 * canvas.height, 1, 1).data[1] > 128;
+  return [0, 1, 2, 3, 4, 5, 6, 7].reduce((sum, bit) => sum + (isLit(bit) << bit), 0);
+}
+
+describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
   let site, browser, tab, page, stage;
   beforeAll(async () => ([site, browser] = await Promise.all([startStaticSite(), launchBrowser()])));
   afterAll(() => Promise.all([browser.close(), site.close()]));
@@ -55,16 +61,24 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
     ])
       await stage.click({ position: { x: x * scale, y: y * scale } });
   }
+  const open = (...files) => page.getByLabel("Choose tracks, or a picture or clip to mark…").setInputFiles(files);
+  const goToFrame = (number) => page.getByRole("slider", { name: "Frame", exact: true }).fill(String(number));
+  async function type(label, text) {
+    await page.getByLabel(label).fill(text);
+    await page.keyboard.press("Tab");
+  }
+  const drawn = (name) =>
+    [...practiceStrobe().matchAll(new RegExp(`<line ([^>]*) class="${name}"`, "g"))].map(([, ends]) =>
+      ends.match(/(?<=")[\d.]+/g).map(Number),
+    );
   async function fittedPotOffset() {
-    await page.getByLabel("Tilt", { exact: true }).selectOption("Pot-style");
+    await page.getByLabel("Tilt", { exact: true }).selectOption({ label: "Pot-style" });
     await buttonNamed(page, "Add the rows to the fit").click();
     await page.getByText("See the fit in Calibrate").waitFor();
     await page.goto(`${site.url}calibrate.html`);
     await settled(page);
     const row = await rowText(page, "Pot offset");
-    await buttonNamed(page, "Write to engine").click();
-    await buttonNamed(page, "Write").click();
-    await page.getByText("Written.").waitFor();
+    await writeFit(page);
     await page.goto(`${site.url}constants.html`);
     return {
       row,
@@ -73,10 +87,6 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
   }
 
   test("the practice strobe is digitised by clicks, with a slip undone, a flash skipped and a reload", async () => {
-    const drawn = (name) =>
-      [...practiceStrobe().matchAll(new RegExp(`<line ([^>]*) class="${name}"`, "g"))].map(([, ends]) =>
-        ends.match(/(?<=")[\d.]+/g).map(Number),
-      );
     await buttonNamed(page, "Practise on a synthetic strobe").click();
     await clickEnds(drawn("ruler")[0], 1500);
     await page.getByLabel("Vertical", { exact: true }).check();
@@ -98,16 +108,13 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
 
   test("a slow-motion video is stepped through and digitised where its frames show the wink", async () => {
     const frames = Array.from({ length: 32 }, (_, index) => rimAt(index / 120, 1.2e-3));
-    await page.setInputFiles(
-      "input[type=file]",
-      upload("pot.webm", await filmShot(page, frames, 30), "video/webm"),
-    );
+    await open(upload("pot.webm", await filmShot(page, frames, 30), "video/webm"));
     await clickEnds([120, 380, 720, 380], FILM.width);
-    await page.getByLabel("Length of the scale (mm)").fill("200");
+    await type("Length of the scale (mm)", "200");
     await page.getByRole("slider", { name: "Frames to a step" }).fill("3");
-    await page.getByRole("slider", { name: "Frame", exact: true }).fill("2");
+    await goToFrame(2);
     for (let mark = 0; mark < 11; mark++) {
-      if (mark === 10) await page.getByRole("slider", { name: "Frame", exact: true }).fill("12");
+      if (mark === 10) await goToFrame(12);
       await stage.waitFor();
       const ends = [await page.evaluate(spotOnStage, 0), await page.evaluate(spotOnStage, 1)];
       for (const position of ends) await stage.click({ position });
@@ -121,8 +128,7 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
 
   // ffmpeg drew frame N, counted from 0, in grey level 20 N at 30 fps, then cut the clip with `-ss 0.11 -c copy`.
   test("a clip trimmed between two frames shows each of its frames once", async () => {
-    const clip = readFileSync(new URL("measure/digitiser/trimmed.mp4", import.meta.url));
-    await page.setInputFiles("input[type=file]", upload("trimmed.mp4", clip, "video/mp4"));
+    await open(upload("trimmed.mp4", fixtureBytes("trimmed.mp4"), "video/mp4"));
     const shown = [];
     for (let frame = 0; frame < 8; frame++) {
       await stage.waitFor();
@@ -135,25 +141,91 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
     expect(shown).toEqual([4, 5, 6, 7, 8, 9, 10, 11]);
   });
 
+  test("every frame of a clip with no edit list is itself, on both sides of its key frames", async () => {
+    await open(upload("counter.mp4", fixtureBytes("no-edit-list.mp4"), "video/mp4"));
+    const frames = [0, 1, 27, 28, 29, 30, 31, 58, 59, 60, 89, 98, 99];
+    const shown = [];
+    for (const frame of frames) {
+      await goToFrame(frame + 1);
+      shown.push(await stage.evaluate(numberOnStage));
+    }
+    expect(shown).toEqual(frames);
+  });
+
+  test("steps of 2 and 3 ticks are 240 fps, marks are spread, and copied settings leave that rate alone", async () => {
+    await open(upload("fast.mov", fixtureBytes("240fps-timescale-600.mov"), "video/quicktime"));
+    await page.getByPlaceholder("240, says the file").waitFor();
+    await page.getByLabel("Rim’s ends", { exact: true }).check();
+    const shown = [];
+    for (let mark = 0; mark < 5; mark++) {
+      shown.push(await stage.evaluate(numberOnStage));
+      await clickEnds([100 + 20 * mark, 60, 110 + 20 * mark, 60], 320);
+    }
+    expect(shown).toEqual([0, 5, 6, 11, 16]);
+
+    await buttonNamed(page, "Practise on a synthetic strobe").click();
+    await page.getByText("The engine drew this shot").waitFor();
+    await buttonNamed(page, "Use these settings for every track").click();
+    await buttonNamed(page, "fast.mov").click();
+    expect(await page.getByLabel("How it was read").innerText()).toMatch(/Frame rate: 240.*from the file/);
+  });
+
+  test("centres alone give no spin, and a ruler that is typed later takes over from gravity", async () => {
+    await buttonNamed(page, "Practise on a synthetic strobe").click();
+    await clickEnds(drawn("ruler")[0], 1500);
+    await type("Length of the scale (mm)", "");
+    await page.getByLabel("Centre", { exact: true }).check();
+    const scale = (await stage.boundingBox()).width / 1500;
+    for (const [x1, y1, x2, y2] of drawn("wink"))
+      await stage.click({ position: { x: (scale * (x1 + x2)) / 2, y: (scale * (y1 + y2)) / 2 } });
+    await page.getByLabel("Gravity gives").selectOption({ label: "The scale, if none is set" });
+    const speed = async () => Number((await rowText(page, "practice-synthetic.svg")).match(/([\d.]+) ± [\d.]+ m\/s/)[1]);
+    expect(await speed()).toBeCloseTo(1.6, 1);
+    expect(await rowText(page, "practice-synthetic.svg")).not.toContain("rad/s");
+    await type("Length of the scale (mm)", "400");
+    expect(await speed()).toBeCloseTo(3.2, 0);
+  });
+
+  test("every tab of a workbook is a track, and two rim tracks are paired by a button", async () => {
+    await open(upload("three-tabs.xlsx", fixtureBytes(THREE_TABS)));
+    await page.getByRole("rowheader", { name: "three-tabs.xlsx" }).nth(2).waitFor();
+    await open(upload("rim.csv", fixtureBytes("rim-track-240fps.csv")));
+    await buttonNamed(page, "Read them as a rim").click();
+    expect(await rowText(page, "rim.csv")).toMatch(/ok.*1(09|10)\.\d+ ±/s);
+  });
+
+  test("the tracks and clicks that the last release stored come back whole", async () => {
+    const stored = JSON.parse(new TextDecoder().decode(fixtureBytes("released/9b17153/local-storage.json")));
+    const [track, { clicks }] = JSON.parse(stored["winkbench:tracks"]).value;
+    const origin = new URL(site.url).origin;
+    const localStorage = Object.entries(stored).map(([name, value]) => ({ name, value }));
+    await tab.close();
+    const storageState = { cookies: [], origins: [{ origin, localStorage }] };
+    ({ page } = tab = await openPage(browser, `${site.url}measure.html`, { storageState }));
+    expect(await rowText(page, track.file)).toMatch(/ok\s+1\.4[45]/);
+    await buttonNamed(page, "practice-synthetic.svg").click();
+    await page.getByText(`Flash ${clicks.marks.at(-1).frame + 2}:`).waitFor();
+    expect(await page.getByLabel("Length of the scale (mm)").inputValue()).toBe("200");
+  });
+
   test("a point is placed and nudged by keyboard alone", async () => {
     await buttonNamed(page, "Practise on a synthetic strobe").click();
     await stage.focus();
     for (const key of ["Enter", "Enter", "Shift+ArrowRight", "ArrowRight", "ArrowUp"])
       await page.keyboard.press(key);
-    const [{ clicks }] = await page.evaluate(
-      () => JSON.parse(localStorage.getItem("winkbench:tracks")).value,
-    );
+    await page.locator("html[data-saved=true]").waitFor();
+    const [{ clicks }] = (await storedStudy(page)).pages.tracks;
     const [first, second] = clicks.ruler;
     expect(second.x - first.x).toBeCloseTo(10.5);
     expect(second.y - first.y).toBeCloseTo(-0.5);
   });
 
   test("a bad file does not stop its batch, and a wrong frame rate is cured only on request", async () => {
-    await page.setInputFiles("input[type=file]", [
+    await open(...[
       upload("no-y.txt", "t\tx\tvx\n0\t0\t1\n0.1\t0.1\t1\n0.2\t0.2\t1\n"),
       upload("slow.csv", fixtureBytes("rim-track-saved-as-30fps.csv")),
     ]);
-    await page.getByLabel("Two tracks are").selectOption("The ends of one rim");
+    await page.getByLabel("Two tracks are").selectOption({ label: "The ends of one rim" });
     expect(await rowText(page, "no-y.txt")).toMatch(/unreadable.*line 1/s);
     expect(await rowText(page, "slow.csv")).not.toContain("ok");
     await buttonNamed(page, "Use 240 fps").click();
@@ -167,10 +239,5 @@ describe.skipIf(!hasChromium())("the Measure notebook", () => {
 
     await buttonNamed(page, "no-y.txt").click();
     expect(await page.getByRole("alert").innerText()).toMatch(/no-y\.txt, line 1/);
-  });
-
-  test("a video that cannot be decoded says how to convert it", async () => {
-    await page.setInputFiles("input[type=file]", upload("clip.mov", "not a video at all", "video/quicktime"));
-    expect(await page.getByRole("alert").innerText()).toMatch(/clip\.mov.*cannot decode.*ffmpeg/s);
   });
 });

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { afterAll, expect, it } from "vitest";
 import { createSandbox } from "../../dev/cli.ts";
 import { fixturePath, TRUTHS } from "../../dev/known-answers.ts";
@@ -41,4 +42,25 @@ it("writes a sheet from which fit recovers the offset", async () => {
   const { stdout } = await box.run("track", slow, "--rim", "--fps", "240", "--csv");
   const { constants } = await box.json("fit", box.write("shots.csv", stdout));
   expect(Math.abs(constants.potOffset.value / TRUTHS.potOffset - 1)).toBeLessThan(0.01);
+});
+
+it("gives each track its own tilt from a list, and refuses a list of the wrong length", async () => {
+  const copy = box.write("other.csv", readFileSync(slow));
+  const { tracks } = await box.json("track", fast, copy, "--rim", "--fps", "240", "--tilt", "pot,0.25");
+  expect(tracks.map(({ tilt }) => tilt)).toEqual([1, 0.25]);
+  const { code, stderr } = await box.run("track", fast, "--rim", "--tilt", "pot,squop");
+  expect(code).toBe(2);
+  expect(stderr).toMatch(/--tilt lists 2 tilts, for 1 shot in .*240fps/);
+});
+
+it("counts a file that is named twice once", async () => {
+  const { stdout, stderr } = await box.run("track", fast, fast, "--rim", "--json");
+  expect(JSON.parse(stdout).tracks).toHaveLength(1);
+  expect(stderr).toContain("is named twice");
+});
+
+it("refuses a scale from gravity beside a given one", async () => {
+  const { code, stderr } = await box.run("track", fast, "--from-gravity", "scale", "--scale", "1000");
+  expect(code).toBe(2);
+  expect(stderr).toContain("Give one or the other");
 });
