@@ -139,7 +139,7 @@ describe.skipIf(!hasChromium())("a clip on the Measure page", { timeout: 240_000
   });
 
   test("a clip with no flight says why, and can be marked by clicks", async () => {
-    await drop("counter.mp4", fixtureBytes("no-edit-list.mp4"));
+    await drop("counter.mp4", fixtureBytes("faults/no-edit-list.mp4"));
     await page.locator(".clip").getByRole("alert").waitFor();
     expect(await buttonNamed(page, "Fit these shots").count()).toBe(0);
     await page.getByText("How this clip was read").click();

@@ -206,7 +206,7 @@ export function shotCard(first: ClipShot, about: About): Element {
       <span class="small">${facts.join(" · ")}</span>
       <span class="verdict ${dropped ? "" : verdict}">${dropped ? "left out" : VERDICTS[verdict]}</span>
     </header>`;
-    const action = (text: string, run: () => unknown, disabled = false): Element =>
+    const action = (text: string, run: () => unknown, disabled = false): HTMLElement =>
       button(text, run, { look: "quiet", name: `${text}: ${name()}`, disabled });
     const keep = action(dropped ? "Put back" : "Leave out", () => say({ dropped: !dropped }));
     keep.dataset.focus = "keep";

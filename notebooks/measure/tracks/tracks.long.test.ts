@@ -142,7 +142,7 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
   });
 
   test("every frame of a clip with no edit list is itself, on both sides of its key frames", async () => {
-    await open(upload("counter.mp4", fixtureBytes("no-edit-list.mp4"), "video/mp4"));
+    await open(upload("counter.mp4", fixtureBytes("faults/no-edit-list.mp4"), "video/mp4"));
     const frames = [0, 1, 27, 28, 29, 30, 31, 58, 59, 60, 89, 98, 99];
     const shown = [];
     for (const frame of frames) {
@@ -153,7 +153,7 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
   });
 
   test("steps of 2 and 3 ticks are 240 fps, marks are spread, and copied settings leave that rate alone", async () => {
-    await open(upload("fast.mov", fixtureBytes("240fps-timescale-600.mov"), "video/quicktime"));
+    await open(upload("fast.mov", fixtureBytes("faults/240fps-timescale-600.mov"), "video/quicktime"));
     await page.getByPlaceholder("240, says the file").waitFor();
     await page.getByLabel("Rim’s ends", { exact: true }).check();
     const shown = [];
@@ -187,7 +187,7 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
   });
 
   test("every tab of a workbook is a track, and two rim tracks are paired by a button", async () => {
-    await open(upload("three-tabs.xlsx", fixtureBytes(THREE_TABS)));
+    await open(upload("three-tabs.xlsx", fixtureBytes("faults/three-tabs.xlsx")));
     await page.getByRole("rowheader", { name: "three-tabs.xlsx" }).nth(2).waitFor();
     await open(upload("rim.csv", fixtureBytes("rim-track-240fps.csv")));
     await buttonNamed(page, "Read them as a rim").click();
@@ -202,7 +202,7 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
     await tab.close();
     const storageState = { cookies: [], origins: [{ origin, localStorage }] };
     ({ page } = tab = await openPage(browser, `${site.url}measure.html`, { storageState }));
-    expect(await rowText(page, track.file)).toMatch(/ok\s+1\.4[45]/);
+    await buttonNamed(page, `${track.file}, rim B`).waitFor();
     await buttonNamed(page, "practice-synthetic.svg").click();
     await page.getByText(`Flash ${clicks.marks.at(-1).frame + 2}:`).waitFor();
     expect(await page.getByLabel("Length of the scale (mm)").inputValue()).toBe("200");

@@ -46,7 +46,7 @@ describe.skipIf(!hasFfmpeg())("track on a clip", { timeout: 240_000 }, () => {
 
   it("reports a damaged clip and one with no flight among the errors, and goes on", async () => {
     const cut = box.write("cut.mp4", readFileSync(sample).subarray(0, 100_000));
-    const files = [cut, fixturePath("no-edit-list.mp4"), fixturePath("rim-track-240fps.csv")];
+    const files = [cut, fixturePath("faults/no-edit-list.mp4"), fixturePath("rim-track-240fps.csv")];
     const { code, stdout } = await box.run("track", ...files, "--rim", "--json");
     const { tracks, errors } = JSON.parse(stdout);
     expect(code).toBe(2);
