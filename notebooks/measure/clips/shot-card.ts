@@ -10,11 +10,11 @@ import {
 } from "../../../calibration/display.ts";
 import type { Box, ClipShot, Outline } from "../../../calibration/film/clip.ts";
 import type { Estimate, TrackWarning } from "../../../calibration/track/track.ts";
-import { capitalised } from "../../../engine/words.ts";
+import { capitalised, countOf, listOf } from "../../../engine/words.ts";
 import { html, type Content } from "../../../reports/html.ts";
 import { live } from "../../../workbench/shell/cells.ts";
 import { download } from "../../../workbench/shell/files.ts";
-import { button, given, select } from "../../../workbench/shell/inputs.ts";
+import { button } from "../../../workbench/shell/inputs.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
 import { shown, SPEED, SPIN, VERDICTS, warningCell } from "../findings.ts";
 import { mediaFor, type About } from "../media.ts";
@@ -180,21 +180,19 @@ export function shotCard(first: ClipShot, about: About): Element {
     return element;
   }
 
-  function spinMenu(): Content {
-    const { spinCandidates } = shot.value;
-    if (spinCandidates.length < 2 && said.value.halfTurns === undefined) return null;
-    const choices = spinCandidates.map(
-      ({ spin, halfTurns, sense }) =>
-        [
-          halfTurns,
-          `${halfTurns} half turns${sense ? ` ${sense}` : ""}: ${spin?.toFixed(0) ?? "?"} rad/s`,
-        ] as const,
-    );
-    return select(
-      given(said.value.halfTurns, (halfTurns) => say({ halfTurns })),
-      "The frames allow several spins",
-      [[undefined, "Not known"], ...choices],
-    );
+  /** A cure's button goes with its warning, so this is the way back. */
+  function choicesMade(): Content {
+    const { wink, halfTurns, corrections = [] } = said.value;
+    const made = [
+      wink && `a ${wink} wink`,
+      halfTurns !== undefined && `${halfTurns} half turns`,
+      corrections.length > 0 && countOf(corrections.length, "corrected frame"),
+    ].filter((text) => typeof text === "string");
+    if (made.length === 0) return null;
+    const forget = (): void => say({ wink: undefined, halfTurns: undefined, corrections: undefined });
+    return html`<div class="small">
+      Using ${listOf(made)}. ${button("Reset", forget, { look: "quiet", name: `Reset ${name()}` })}
+    </div>`;
   }
 
   function details(): Content {
@@ -235,7 +233,7 @@ export function shotCard(first: ClipShot, about: About): Element {
             : changeClip(file, { fps }),
         ),
       ),
-      spinMenu(),
+      choicesMade(),
       html`<div class="actions">
         ${kind === "shot" ? html`<span class="labels">${label("Pot", 1)}${label("Squop", 0)}</span>` : null}
         <span class="tools">

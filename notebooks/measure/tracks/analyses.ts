@@ -6,7 +6,7 @@ import { trackRows } from "../../../calibration/track/rows.ts";
 import type { Guess, TrackAnalysis, TrackSettings } from "../../../calibration/track/track.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import { InputError, messageOf } from "../../../engine/input-error.ts";
-import { constants } from "../../../workbench/shell/active-profile.ts";
+import { constants } from "../../../workbench/shell/study.ts";
 import {
   changeEntry,
   entries,

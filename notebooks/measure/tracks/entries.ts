@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LENGTH_UNITS, type ReadSettings, type TrackSettings } from "../../../calibration/track/track.ts";
 import { WINK_SIZES } from "../../../engine/wink.ts";
-import { savedSignal } from "../../../workbench/shell/storage.ts";
+import { savedSignal } from "../../../workbench/shell/study.ts";
 import { unusedName } from "../../../workbench/shell/unused-name.ts";
 import { aboutMedia } from "../media.ts";
 
