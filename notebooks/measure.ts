@@ -121,7 +121,7 @@ notebook(
       trackList(),
       rowsOut({ file: "from-tracks.csv", label: "Add the rows to the fit", rows: rowsOfTracks }),
       codeView(
-        import.meta.glob<string>("../calibration/track/{analyse,gravity,rows}.ts", {
+        import.meta.glob<string>("../calibration/track/{analyse,rows}.ts", {
           query: "?raw",
           import: "default",
         }),

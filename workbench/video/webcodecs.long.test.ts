@@ -12,14 +12,19 @@ const WHOLE = { left: 0, top: 0, width: 320, height: 180 };
 /** Runs in the page. Each frame shows its number in binary, in bars 40 pixels wide, under a red corner. */
 async function readCounter([module, base64, request]) {
   const { openVideo } = await new Function("path", "return import(path)")(module);
-  const video = await openVideo(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], "clip"));
+  const video = await openVideo(
+    new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], "clip"),
+  );
   const frames = [];
   for await (const { frame, time, box, planes, bits } of video.read(request)) {
     const at = ({ data, offset, stride, step, width, height }, x, y) => {
       const [column, row] = [((x - box.left) * width) / box.width, ((y - box.top) * height) / box.height];
       return data[offset + Math.floor(row) * stride + Math.floor(column) * step] / 2 ** bits;
     };
-    const shown = [0, 1, 2, 3, 4, 5, 6].reduce((sum, bit) => sum + ((at(planes[0], 40 * bit + 20, 100) > 0.5) << bit), 0);
+    const shown = [0, 1, 2, 3, 4, 5, 6].reduce(
+      (sum, bit) => sum + ((at(planes[0], 40 * bit + 20, 100) > 0.5) << bit),
+      0,
+    );
     frames.push({ frame, time, shown, isRed: at(planes[2], 20, 16) > 0.8 && at(planes[1], 20, 16) < 0.45 });
   }
   const { width, height, upright, rotation, frameRate, frameCount, ticks } = video;
@@ -44,7 +49,15 @@ describe.skipIf(!hasChromium())("decoding in the browser", () => {
   function remade(name, options, inputOptions = "-nostdin") {
     const path = join(site.sandbox.folder, name);
     const source = fixturePath("faults/no-edit-list.mp4");
-    execFileSync("ffmpeg", ["-v", "error", ...inputOptions.split(" "), "-i", source, ...options.split(" "), path]);
+    execFileSync("ffmpeg", [
+      "-v",
+      "error",
+      ...inputOptions.split(" "),
+      "-i",
+      source,
+      ...options.split(" "),
+      path,
+    ]);
     return path;
   }
 
@@ -73,14 +86,23 @@ describe.skipIf(!hasChromium())("decoding in the browser", () => {
   describe.skipIf(!hasFfmpeg())("as phones write them", () => {
     test("a portrait clip is read as it is stored, and says how to turn it", async () => {
       const clip = await read(remade("portrait.mp4", "-c copy -metadata:s:v rotate=270"));
-      expect(clip).toMatchObject({ width: 320, height: 180, upright: { width: 180, height: 320 }, rotation: 90 });
+      expect(clip).toMatchObject({
+        width: 320,
+        height: 180,
+        upright: { width: 180, height: 320 },
+        rotation: 90,
+      });
       expect(clip.frames[5]).toMatchObject({ shown: 5, isRed: true });
     });
 
     test("reordered frames come in order, and a dropped one leaves a gap in time", async () => {
-      const clip = await read(remade("dropped.mp4", "-vf select=n-2 -vsync passthrough -x264-params bframes=3:b-adapt=0"));
+      const clip = await read(
+        remade("dropped.mp4", "-vf select=n-2 -vsync passthrough -x264-params bframes=3:b-adapt=0"),
+      );
       expect(clip.ticks.slice(0, 4)).toEqual([0, 1, 3, 4]);
-      expect(clip.frames.map(({ time }) => Math.round(240 * time))).toEqual(clip.frames.map(({ shown }) => shown));
+      expect(clip.frames.map(({ time }) => Math.round(240 * time))).toEqual(
+        clip.frames.map(({ shown }) => shown),
+      );
       expect(clip.frameRate).toBeCloseTo(240, 1);
     });
 

@@ -2,7 +2,13 @@ import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../../../workbench/dev/browser.ts";
 import { fixtureBytes } from "../../../workbench/dev/known-answers.ts";
-import { buttonNamed, downloadedText, rowText, settled, writeFit } from "../../../workbench/dev/notebook-driver.ts";
+import {
+  buttonNamed,
+  downloadedText,
+  rowText,
+  settled,
+  writeFit,
+} from "../../../workbench/dev/notebook-driver.ts";
 import { sharedFolder } from "../../../workbench/dev/shared-data.ts";
 import { startStaticSite } from "../../../workbench/dev/sites.ts";
 
@@ -69,16 +75,24 @@ describe.skipIf(!hasChromium())("a clip on the Measure page", { timeout: 240_000
     expect(await cards.count()).toBe(6);
     expect(await rowsText()).toContain("guessed-tilt");
     await buttonNamed(page, "The guesses are right").click();
-    expect(await page.locator(".labels [aria-pressed=true]").allInnerTexts()).toEqual(
-      ["Pot", "Squop", "Pot", "Squop", "Pot", "Squop"],
-    );
+    expect(await page.locator(".labels [aria-pressed=true]").allInnerTexts()).toEqual([
+      "Pot",
+      "Squop",
+      "Pot",
+      "Squop",
+      "Pot",
+      "Squop",
+    ]);
 
     const canvas = cards.first().locator("canvas[aria-busy=false]");
     await canvas.scrollIntoViewIfNeeded();
     const strobe = await canvas.evaluate((element) => element.toDataURL());
     await page.getByLabel("Scrub through shot 1").fill("20");
     expect(await canvas.evaluate((element) => element.toDataURL())).not.toBe(strobe);
-    const [saved] = await Promise.all([page.waitForEvent("download"), buttonNamed(page, "Download: shot 1").click()]);
+    const [saved] = await Promise.all([
+      page.waitForEvent("download"),
+      buttonNamed(page, "Download: shot 1").click(),
+    ]);
     expect(readFileSync(await saved.path()).toString("latin1", 1, 4)).toBe("PNG");
 
     const before = await rowsText();
@@ -135,7 +149,9 @@ describe.skipIf(!hasChromium())("a clip on the Measure page", { timeout: 240_000
     await page.addInitScript(() => (VideoDecoder.isConfigSupported = async () => ({ supported: false })));
     await page.reload();
     await drop("phone.mp4", readFileSync(`${films}small-portrait-hevc.mp4`));
-    expect(await page.getByRole("alert").innerText()).toMatch(/cannot decode HEVC.*winkbench track.*ffmpeg.*Most Compatible/s);
+    expect(await page.getByRole("alert").innerText()).toMatch(
+      /cannot decode HEVC.*winkbench track.*ffmpeg.*Most Compatible/s,
+    );
   });
 
   test("a clip with no flight says why, and can be marked by clicks", async () => {

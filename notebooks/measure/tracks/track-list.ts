@@ -2,7 +2,7 @@ import { effect } from "@preact/signals-core";
 import { DEGREES, MILLIMETRES, PURE_NUMBER } from "../../../calibration/display.ts";
 import { checkFileSize } from "../../../calibration/text/limits.ts";
 import { trackText } from "../../../calibration/track/read-track.ts";
-import type { TrackAnalysis, TrackWarning } from "../../../calibration/track/track.ts";
+import { ACCELERATION, type TrackAnalysis, type TrackWarning } from "../../../calibration/track/track.ts";
 import { tracksFigure } from "../../../reports/figures/tracks.ts";
 import { callout, live, readouts } from "../../../workbench/shell/cells.ts";
 import { dataTable, type Content, html } from "../../../reports/html.ts";
@@ -61,6 +61,9 @@ function verdictCell({ entry, analysis, problem }: Item): Content {
   return html`<span>✕ unreadable<small class="reason">${problem}</small></span>`;
 }
 
+/** Every track of a batch carries its note, which is shown once, under the list. */
+const isOfBatch = ({ code }: TrackWarning): boolean => code === "batch";
+
 function table(): Content {
   if (items.value.length === 0) return null;
   const rows = items.value.map((item) => {
@@ -78,8 +81,14 @@ function table(): Content {
         : null,
     ];
   });
+  const batchNotes = new Set(
+    items.value.flatMap(
+      ({ analysis }) => analysis?.warnings.filter(isOfBatch).map(({ message }) => message) ?? [],
+    ),
+  );
   return [
     dataTable("Tracks", ["Track", "Verdict", "Speed", "Elevation", "Spin", "File"], rows),
+    [...batchNotes].map((message) => callout("note", message, "Measured together")),
     entries.value.length > 1 ? button("Remove every track", removeAll, { look: "quiet" }) : null,
   ];
 }
@@ -103,13 +112,14 @@ function measures(analysis: TrackAnalysis): Content {
   });
   return [
     readouts({
-      "Gravity, as a check": shown(analysis.gravity, { symbol: "m/s²", size: 1 }),
+      "Gravity, as a check": shown(analysis.gravity, ACCELERATION),
       Range: shown(analysis.range, MILLIMETRES),
       Apex: shown(analysis.apex, MILLIMETRES),
       Rotation: shown(analysis.rotation, DEGREES),
+      ...(analysis.dragCoefficient && { "Drag coefficient": shown(analysis.dragCoefficient, PURE_NUMBER) }),
       ...Object.fromEntries([...bounces, ...slides]),
     }),
-    analysis.warnings.map(warningWithCures),
+    analysis.warnings.filter((found) => !isOfBatch(found)).map(warningWithCures),
     guessList(analysis.guesses),
   ];
 }

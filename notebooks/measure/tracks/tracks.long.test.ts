@@ -3,7 +3,13 @@ import { practiceStrobe } from "../../../reports/practice-strobe.ts";
 import { hasChromium, launchBrowser, openPage } from "../../../workbench/dev/browser.ts";
 import { FILM, filmShot } from "../../../workbench/dev/film-shot.ts";
 import { fixtureBytes } from "../../../workbench/dev/known-answers.ts";
-import { buttonNamed, downloadedText, rowText, settled, writeFit } from "../../../workbench/dev/notebook-driver.ts";
+import {
+  buttonNamed,
+  downloadedText,
+  rowText,
+  settled,
+  writeFit,
+} from "../../../workbench/dev/notebook-driver.ts";
 import { startStaticSite } from "../../../workbench/dev/sites.ts";
 
 const upload = (name, content, mimeType = "text/plain") => ({ name, mimeType, buffer: Buffer.from(content) });
@@ -35,7 +41,8 @@ function spotOnStage(channel) {
 /** The number that a frame shows in binary, in eight bars with the lowest on the left. */
 function numberOnStage(canvas) {
   const context = canvas.getContext("2d");
-  const isLit = (bit) => context.getImageData(((bit + 0.5) * canvas.width) / 8, 0.7 * canvas.height, 1, 1).data[1] > 128;
+  const isLit = (bit) =>
+    context.getImageData(((bit + 0.5) * canvas.width) / 8, 0.7 * canvas.height, 1, 1).data[1] > 128;
   return [0, 1, 2, 3, 4, 5, 6, 7].reduce((sum, bit) => sum + (isLit(bit) << bit), 0);
 }
 
@@ -61,7 +68,8 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
     ])
       await stage.click({ position: { x: x * scale, y: y * scale } });
   }
-  const open = (...files) => page.getByLabel("Choose tracks, or a picture or clip to mark…").setInputFiles(files);
+  const open = (...files) =>
+    page.getByLabel("Choose tracks, or a picture or clip to mark…").setInputFiles(files);
   const goToFrame = (number) => page.getByRole("slider", { name: "Frame", exact: true }).fill(String(number));
   async function type(label, text) {
     await page.getByLabel(label).fill(text);
@@ -179,7 +187,8 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
     for (const [x1, y1, x2, y2] of drawn("wink"))
       await stage.click({ position: { x: (scale * (x1 + x2)) / 2, y: (scale * (y1 + y2)) / 2 } });
     await page.getByLabel("Gravity gives").selectOption({ label: "The scale, if none is set" });
-    const speed = async () => Number((await rowText(page, "practice-synthetic.svg")).match(/([\d.]+) ± [\d.]+ m\/s/)[1]);
+    const speed = async () =>
+      Number((await rowText(page, "practice-synthetic.svg")).match(/([\d.]+) ± [\d.]+ m\/s/)[1]);
     expect(await speed()).toBeCloseTo(1.6, 1);
     expect(await rowText(page, "practice-synthetic.svg")).not.toContain("rad/s");
     await type("Length of the scale (mm)", "400");
@@ -221,10 +230,12 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
   });
 
   test("a bad file does not stop its batch, and a wrong frame rate is cured only on request", async () => {
-    await open(...[
-      upload("no-y.txt", "t\tx\tvx\n0\t0\t1\n0.1\t0.1\t1\n0.2\t0.2\t1\n"),
-      upload("slow.csv", fixtureBytes("rim-track-saved-as-30fps.csv")),
-    ]);
+    await open(
+      ...[
+        upload("no-y.txt", "t\tx\tvx\n0\t0\t1\n0.1\t0.1\t1\n0.2\t0.2\t1\n"),
+        upload("slow.csv", fixtureBytes("rim-track-saved-as-30fps.csv")),
+      ],
+    );
     await page.getByLabel("Two tracks are").selectOption({ label: "The ends of one rim" });
     expect(await rowText(page, "no-y.txt")).toMatch(/unreadable.*line 1/s);
     expect(await rowText(page, "slow.csv")).not.toContain("ok");

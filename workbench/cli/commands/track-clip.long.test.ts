@@ -23,19 +23,22 @@ describe.skipIf(!hasFfmpeg())("track on a clip", { timeout: 240_000 }, () => {
     expect(stdout).not.toContain("guessed-tilt");
   });
 
-  it.skipIf(!films)("gives one entry a shot, in time order, with its path in the upright picture", async () => {
-    const { shots } = JSON.parse(readFileSync(`${films}small-portrait-hevc.json`, "utf8"));
-    const { tracks, clips, errors } = await box.json("track", `${films}small-portrait-hevc.mp4`);
-    expect(errors).toEqual([]);
-    expect(clips[0].height).toBeGreaterThan(clips[0].width);
-    expect(tracks).toHaveLength(shots.length);
-    shots.forEach(({ centres, speed }, at) => {
-      const [frame, x, y] = centres[Math.floor(centres.length / 2)];
-      const point = tracks[at].path.find((other) => other.frame === frame);
-      expect(Math.hypot(point.x - x, point.y - y)).toBeLessThan(2);
-      expect(Math.abs(tracks[at].speed - speed)).toBeLessThan(3 * tracks[at].speedSd);
-    });
-  });
+  it.skipIf(!films)(
+    "gives one entry a shot, in time order, with its path in the upright picture",
+    async () => {
+      const { shots } = JSON.parse(readFileSync(`${films}small-portrait-hevc.json`, "utf8"));
+      const { tracks, clips, errors } = await box.json("track", `${films}small-portrait-hevc.mp4`);
+      expect(errors).toEqual([]);
+      expect(clips[0].height).toBeGreaterThan(clips[0].width);
+      expect(tracks).toHaveLength(shots.length);
+      shots.forEach(({ centres, speed }, at) => {
+        const [frame, x, y] = centres[Math.floor(centres.length / 2)];
+        const point = tracks[at].path.find((other) => other.frame === frame);
+        expect(Math.hypot(point.x - x, point.y - y)).toBeLessThan(2);
+        expect(Math.abs(tracks[at].speed - speed)).toBeLessThan(3 * tracks[at].speedSd);
+      });
+    },
+  );
 
   it.skipIf(!films)("measures a ball with no spin and no rows", async () => {
     const clip = `${films}real/ball-toss.mov`;
@@ -53,7 +56,7 @@ describe.skipIf(!hasFfmpeg())("track on a clip", { timeout: 240_000 }, () => {
     expect(tracks).toHaveLength(1);
     expect(errors.map(({ message }) => message)).toEqual([
       expect.stringContaining("cut short"),
-      expect.stringContaining("no flight was found"),
+      expect.stringMatching(/No (shot|flight) was found/),
     ]);
   });
 });

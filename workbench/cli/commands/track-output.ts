@@ -9,14 +9,14 @@ import {
 import type { ClipAnalysis, ClipShot } from "../../../calibration/film/clip.ts";
 import { capitalised, countOf, listOf } from "../../../engine/words.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
-import { ACCELERATION } from "../../../calibration/track/gravity.ts";
-import type {
-  Cure,
-  Estimate,
-  FlightMeasures,
-  Guess,
-  TrackAnalysis,
-  TrackWarning,
+import {
+  ACCELERATION,
+  type Cure,
+  type Estimate,
+  type FlightMeasures,
+  type Guess,
+  type TrackAnalysis,
+  type TrackWarning,
 } from "../../../calibration/track/track.ts";
 import { formatTable, wrap } from "../output.ts";
 
@@ -79,6 +79,7 @@ export function trackJson(analysis: TrackAnalysis | ClipShot): object {
     points,
     verdict,
     ...Object.fromEntries(MEASURES.flatMap(([key]) => Object.entries(withSd(key, analysis[key])))),
+    ...withSd("dragCoefficient", analysis.dragCoefficient ?? null),
     atRelease: start?.isRelease ?? null,
     spinCandidates,
     bounces: analysis.bounces.map(({ restitution, flat }) => ({
@@ -110,7 +111,18 @@ export function trackJson(analysis: TrackAnalysis | ClipShot): object {
   };
 }
 
+const isOfBatch = ({ code }: TrackWarning): boolean => code === "batch";
+
+/** Every track of a batch carries its note, which is said once. */
+export function batchLines(analyses: readonly TrackAnalysis[]): string[] {
+  return [...new Set(analyses.flatMap(({ warnings }) => linesOf(warnings.filter(isOfBatch))))];
+}
+
 export function warningLines({ warnings }: Pick<TrackAnalysis, "warnings">): string[] {
+  return linesOf(warnings.filter((found) => !isOfBatch(found)));
+}
+
+function linesOf(warnings: readonly TrackWarning[]): string[] {
   return warnings.map((found) => {
     const flags = curesOf(found);
     const cure = flags.length > 0 ? ` Try ${flags.join(" or ")}.` : "";
@@ -191,6 +203,7 @@ export function describeTrack(analysis: TrackAnalysis): string {
       const where = key === "speed" || key === "elevation" ? atStart : "";
       return analysis[key] ? [[title, shown(analysis[key], unit) + where]] : [];
     }),
+    ...(analysis.dragCoefficient ? [["Drag coefficient", shown(analysis.dragCoefficient, PURE_NUMBER)]] : []),
     ...analysis.bounces.map(({ restitution, flat }, at) => [
       `Restitution ${at + 1}`,
       shown(restitution, PURE_NUMBER) + (flat ? ", flat" : flat === false ? ", not flat" : ""),

@@ -22,6 +22,7 @@ import { notice, print, printJson } from "../output.ts";
 import { profileFile } from "../profile.ts";
 import { withProgress } from "../progress.ts";
 import {
+  batchLines,
   clipJson,
   clipWarningLines,
   describeClip,
@@ -98,14 +99,15 @@ export async function track(files: readonly string[], flags: TrackFlags): Promis
     }
   }
   const measured = measure(opened, flags, constants);
+  const analyses = measured.flatMap((one) => one.analyses);
   if (flags.json) {
     printJson({
-      tracks: measured.flatMap(({ analyses }) => analyses.map(trackJson)),
+      tracks: analyses.map(trackJson),
       clips: measured.flatMap(({ clip, synthetic }) => (clip ? [clipJson(clip, synthetic)] : [])),
       errors,
     });
   } else if (flags.csv) printSheet(measured, flags);
-  else if (measured.length > 0) print(measured.flatMap(describe).join("\n\n"));
+  else if (measured.length > 0) print([...measured.flatMap(describe), ...batchLines(analyses)].join("\n\n"));
 }
 
 async function watch(file: string, flags: TrackFlags, constants: Constants): Promise<WatchedClip> {
@@ -126,7 +128,7 @@ async function watch(file: string, flags: TrackFlags, constants: Constants): Pro
             `None of its ${countOf(whole.shots.length, "shot")} starts between --from and --to, which are seconds in a clip.`,
           ]
         : warningLines(whole).map((line) => line.slice(2));
-    throw new InputError(`${file}: no flight was found. ${reasons.join(" ")}`);
+    throw new InputError(`${file}: ${reasons.join(" ")}`);
   }
   if (flags.halfTurns !== undefined && shots.length > 1) {
     throw new InputError(
@@ -168,6 +170,10 @@ function measureClip(
   return { ...whole, file, shots: wanted.map((shot) => ({ ...shot, file })) };
 }
 
+function withoutSpin(analysis: TrackAnalysis): TrackAnalysis {
+  return { ...analysis, spin: null, rotation: null, spinCandidates: [] };
+}
+
 /** A clip is a batch by itself. The tracks of all the files are measured together, since they may share a ruler. */
 function measure(opened: readonly Opened[], flags: TrackFlags, constants: Constants): Measured[] {
   const nextTilt = tiltsFor(opened, flags.tilt);
@@ -192,7 +198,12 @@ function measure(opened: readonly Opened[], flags: TrackFlags, constants: Consta
   );
   return found.map(({ clip, synthetic, tracks }) => ({
     clip,
-    analyses: clip?.shots ?? together.splice(0, tracks.length).flat(),
+    analyses:
+      clip?.shots ??
+      together
+        .splice(0, tracks.length)
+        .flat()
+        .map(flags.object ? withoutSpin : (analysis) => analysis),
     synthetic: flags.synthetic === true || synthetic === true,
   }));
 }
@@ -216,7 +227,9 @@ function remarksOn({ clip, analyses }: Measured): string[] {
 }
 
 function printSheet(measured: readonly Measured[], { object }: TrackFlags): void {
-  measured.flatMap(remarksOn).forEach(notice);
+  [...measured.flatMap(remarksOn), ...batchLines(measured.flatMap(({ analyses }) => analyses))].forEach(
+    notice,
+  );
   if (object) return notice("There are no rows: with --object, what flew is not a wink.");
   const rows = measured.flatMap(({ analyses, synthetic }) => trackRows(analyses, { synthetic }));
   if (rows.length === 0)

@@ -1,1 +1,0 @@
-export { ACCELERATION } from "./track.ts";
