@@ -26,15 +26,15 @@ import { digitiser } from "./measure/tracks/digitiser.ts";
 import { digitise, hasClicks } from "./measure/tracks/marking.ts";
 import { addTrackFiles, trackList } from "./measure/tracks/track-list.ts";
 
-/** A video is measured by itself, unless it is being marked by clicks. One bad file does not stop the rest. */
+/** A video is measured by itself, unless it was opened to be marked. One bad file does not stop the rest. */
 async function openFiles(files: File[], { byClicks = false } = {}): Promise<void> {
   const isMedia = (file: File): boolean => isVideo(file) || isPicture(file);
   await addTrackFiles(files.filter((file) => !isMedia(file)));
   for (const file of files.filter(isMedia)) {
     await attempt(async () => {
       const media = await openMedia(file);
-      if (media.video && !byClicks && !hasClicks(media)) void addClip(media);
-      else digitise(media);
+      if (media.video && !byClicks) void addClip(media);
+      if (!media.video || byClicks || hasClicks(media)) digitise(media);
     });
   }
 }
@@ -79,13 +79,14 @@ notebook(
       clipList(),
       shownWhile(
         () => clips.value.some(({ file }) => shotsOf(file).length > 0),
+        html`<div id="fit-shots"></div>`,
         rowsOut({
           file: "from-clips.csv",
           label: "Fit these shots",
           rows: clipRows,
           sources: clipSources,
           isBusy: () => isFitting.value,
-          next: "calibrate.html",
+          next: "calibrate.html#the-constants",
         }),
       ),
       codeView(

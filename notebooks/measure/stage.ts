@@ -189,7 +189,7 @@ export function strokeWithEdge(
   ink: string,
   width = 1,
 ): void {
-  Object.assign(context, { strokeStyle: "#000a", lineWidth: 2.5 * width }).stroke(path);
+  Object.assign(context, { strokeStyle: "#000a", lineWidth: 2.2 * width }).stroke(path);
   Object.assign(context, { strokeStyle: ink, lineWidth: width }).stroke(path);
 }
 

@@ -27,12 +27,15 @@ import {
   clipNamed,
   clips,
   removeClip,
+  saidOf,
   shotsOf,
   unlabelled,
   watching,
   type SavedClip,
 } from "./clips.ts";
 import { shotCard } from "./shot-card.ts";
+
+const FEW_SHOTS = 4;
 
 /** Makes each item's element once and leaves it in place, so that its pictures and its focus last. */
 function keyed<Item>(
@@ -59,9 +62,8 @@ export function watchingNow(): Element {
   const news = computed(() => {
     if (watching.value === null) return "";
     const { name, stage, found } = watching.value;
-    return stage === "finding"
-      ? `Looking for shots in ${name}${found > 0 ? `: ${found} so far` : ""}`
-      : `Measuring ${countOf(found, "shot")} in ${name}`;
+    const doing = stage === "finding" ? "Looking for shots in" : "Measuring the shots in";
+    return `${doing} ${name}${found > 0 ? `: ${found} so far` : ""}`;
   });
   const element = html`<div class="watching">
     <p role="status">${live(() => news.value)}</p>
@@ -87,6 +89,7 @@ function summary({ file, media }: SavedClip): Content {
       ${capitalised(listOf(counts) || "no shots")}, filmed at ${rate}.
       ${media.synthetic ? "A program drew this clip, so its rows are labelled reconstructed, never measured." : ""}
       ${mediaFor(media) || shots.length === 0 ? "" : "The measurements are kept, but not the video. Drop it again to see its pictures."}
+      ${shots.length > FEW_SHOTS ? html`<a href="#fit-shots">Skip to the fit</a>` : null}
     </p>`,
     warnings.map((found) =>
       warningCell(found, ({ fps: rateSaid, wink }) =>
@@ -106,8 +109,8 @@ function labelling(file: string): Content {
       file,
       shots.map((shot) => [shot.id, { tilt: tiltOf(shot) }]),
     );
-  const all =
-    open.length === shotsOf(file).filter(({ kind }) => kind === "shot").length ? "All" : "The rest are";
+  const isBegun = shotsOf(file).some(({ id }) => saidOf(file, id).tilt !== undefined);
+  const all = isBegun ? "The rest are" : "All";
   return html`<div class="labelling">
     <p><strong>Which were pots, and which squops?</strong> The dashed labels are guesses from the spin.</p>
     ${buttons(

@@ -23,10 +23,9 @@ import { correctFrame } from "./correct-frame.ts";
 import {
   captioned,
   cropOf,
-  drawShot,
   flashesOf,
-  PICTURE,
   reelOf,
+  showShot,
   strobeOf,
   type Reel,
   type ShotPicture,
@@ -80,6 +79,7 @@ function viewer(shot: ReadonlySignal<ClipShot>, about: About, name: () => string
   const video = computed(() => mediaFor(about)?.video);
   const hasFlight = computed(() => shot.value.outlines.length > 0);
   const inSight = signal(false);
+  const width = signal(0);
   const stop = signal(0);
   const strobe = signal<{ photograph: ImageBitmap; crop: Box; flashes: Outline[] } | null>(null);
   const canvas = html<HTMLCanvasElement>`<canvas role="img" width="16" height="10"></canvas>`;
@@ -120,6 +120,7 @@ function viewer(shot: ReadonlySignal<ClipShot>, about: About, name: () => string
     value="0"
     oninput=${() => void attempt(scrub)}
   />`;
+  new ResizeObserver(() => (width.value = canvas.clientWidth)).observe(canvas);
   new IntersectionObserver((entries) => (inSight.value ||= entries.some((entry) => entry.isIntersecting)), {
     rootMargin: "50%",
   }).observe(canvas);
@@ -144,7 +145,7 @@ function viewer(shot: ReadonlySignal<ClipShot>, about: About, name: () => string
     canvas.ariaBusy = String(
       video.value !== undefined && hasFlight.value && !(at === undefined ? strobe : reel).value,
     );
-    if (inSight.value) drawShot(Object.assign(canvas, PICTURE).getContext("2d")!, picture());
+    if (inSight.value && width.value > 0) showShot(canvas, picture(), width.value);
   });
   return { element: html`<div class="viewer">${canvas}${slider}</div>`, frame, picture };
 }
@@ -217,8 +218,8 @@ export function shotCard(first: ClipShot, about: About): Element {
         ${readingsOf(shot.value).map(
           ([title, estimate, unit]) =>
             html`<div>
-              <dt>${title}</dt>
-              <dd>${shown(estimate, unit)}</dd>
+              <dt>${title}${unit.symbol && ` (${unit.symbol})`}</dt>
+              <dd>${shown(estimate, { ...unit, symbol: "" })}</dd>
             </div>`,
         )}
       </dl>`,

@@ -1,16 +1,19 @@
 /** Pictures of one shot, made from the clip's own frames. */
+import { mean, pairs } from "d3";
 import type { Box, ClipShot, Outline } from "../../../calibration/film/clip.ts";
 import type { Video } from "../../../workbench/video/webcodecs.ts";
 import { blankCanvas, drawUpright, type About } from "../media.ts";
 import { GROUND, strokeWithEdge } from "../stage.ts";
 
-export const PICTURE = { width: 960, height: 600 };
+const PICTURE = { width: 960, height: 600 };
 /** Every frame of a flight is held for scrubbing, so these are smaller, and have a limit. */
 const REEL = { width: 640, mostFrames: 120 };
 const MOST_FLASHES = 18;
 /** In the wink's radii: how far flashes stand apart on average, and how much of a frame is taken round each. */
 const FLASH_SPACING = 2.3;
 const PATCH = { solid: 1.25, faded: 1.7 };
+/** The sine of the angle between flashes. */
+const LEAST_TURN = 0.35;
 const OUTLINE_INK = "#5ef2ff";
 
 /** The shot's box, widened to the picture's shape, and kept inside the frame where it fits. */
@@ -35,8 +38,12 @@ export function flashesOf(outlines: readonly Outline[]): Outline[] {
     return sum + Math.hypot(x - before.x, y - before.y) / halfLength;
   }, 0);
   const count = Math.min(Math.max(radii / FLASH_SPACING, 3), MOST_FLASHES);
-  const every = Math.max(1, Math.round(outlines.length / count));
-  return outlines.filter((_, at) => at % every === 0);
+  const usual = Math.max(1, Math.floor((outlines.length - 1) / Math.round(count)));
+  const choices = [usual, usual + 1].map((every) => outlines.filter((_, at) => at % every === 0));
+  // Flashes half a turn apart would show a spinning wink as still.
+  const showsTurning = (flashes: Outline[]): boolean =>
+    (mean(pairs(flashes, (one, next) => Math.abs(Math.sin(next.angle - one.angle)))) ?? 0) > LEAST_TURN;
+  return choices.find(showsTurning) ?? choices[0]!;
 }
 
 function lookThrough(context: CanvasTransform, crop: Box, width: number): number {
@@ -130,25 +137,34 @@ export interface ShotPicture {
   readonly winks: readonly Outline[];
 }
 
-export function drawShot(
+/** Across the canvas's width. `line` is the outlines' thickness, in its pixels. */
+function drawShot(
   context: CanvasRenderingContext2D,
   { crop, photograph, flight, winks }: ShotPicture,
+  line: number,
 ): void {
   context.save();
-  const pixel = 1 / lookThrough(context, crop, PICTURE.width);
+  const thickness = line / lookThrough(context, crop, context.canvas.width);
   context.fillStyle = GROUND;
   context.fillRect(crop.left, crop.top, crop.width, crop.height);
   context.imageSmoothingQuality = "high";
   if (photograph) context.drawImage(photograph, crop.left, crop.top, crop.width, crop.height);
   const path = new Path2D();
   for (const { x, y } of flight) path.lineTo(x, y);
-  Object.assign(context, { strokeStyle: "#fff9", lineWidth: 1.5 * pixel }).stroke(path);
+  Object.assign(context, { strokeStyle: "#fff9", lineWidth: 0.8 * thickness }).stroke(path);
   for (const { x, y, halfLength, halfWidth, angle } of winks) {
     const outline = new Path2D();
-    outline.ellipse(x, y, halfLength, halfWidth, angle, 0, 2 * Math.PI);
-    strokeWithEdge(context, outline, OUTLINE_INK, 1.6 * pixel);
+    // The line lies just outside the fitted edge, or it would hide a wink that is seen edge on.
+    outline.ellipse(x, y, halfLength + thickness, halfWidth + thickness, angle, 0, 2 * Math.PI);
+    strokeWithEdge(context, outline, OUTLINE_INK, thickness);
   }
   context.restore();
+}
+
+export function showShot(canvas: HTMLCanvasElement, picture: ShotPicture, cssWidth: number): void {
+  canvas.width = Math.round(cssWidth * devicePixelRatio);
+  canvas.height = Math.round((canvas.width * PICTURE.height) / PICTURE.width);
+  drawShot(canvas.getContext("2d")!, picture, devicePixelRatio);
 }
 
 /** A picture to keep or to share says what it shows. */
@@ -160,7 +176,7 @@ export function captioned(picture: ShotPicture, lines: readonly string[]): Promi
   const context = canvas.getContext("2d")!;
   context.fillStyle = GROUND;
   context.fillRect(0, 0, canvas.width, canvas.height);
-  drawShot(context, picture);
+  drawShot(context, picture, 1.8);
   Object.assign(context, { fillStyle: "#e9e7e1", font: '19px "Inter Variable", sans-serif' });
   lines.forEach((line, at) =>
     context.fillText(line, 16, PICTURE.height + lineHeight * (at + 1.1), PICTURE.width - 32),
