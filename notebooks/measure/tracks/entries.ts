@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { unusedFileName } from "../../../calibration/study/study.ts";
 import { LENGTH_UNITS, type ReadSettings, type TrackSettings } from "../../../calibration/track/track.ts";
 import { WINK_SIZES } from "../../../engine/wink.ts";
 import { savedSignal } from "../../../workbench/shell/study.ts";
-import { unusedName } from "../../../workbench/shell/unused-name.ts";
 import { aboutMedia } from "../media.ts";
 
 /** What is said of a whole file. */
@@ -81,7 +81,7 @@ export const entries = savedSignal("tracks", "your tracks and clicks", z.array(e
 /** Never replaces another: a name that is taken gets a number. Gives the name. */
 export function addEntry(added: Entry): string {
   const taken = entries.value.map(({ file }) => file);
-  const file = unusedName(added.file, taken, (number) => added.file.replace(/(\.\w+)?$/, `-${number}$1`));
+  const file = unusedFileName(added.file, taken);
   entries.value = [...entries.value, { ...added, file }];
   return file;
 }

@@ -46,6 +46,12 @@ function numberOnStage(canvas) {
   return [0, 1, 2, 3, 4, 5, 6, 7].reduce((sum, bit) => sum + (isLit(bit) << bit), 0);
 }
 
+async function storedTracks() {
+  const resultOf = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const store = (await resultOf(indexedDB.open("winkbench"))).transaction("studies").objectStore("studies");
+  return (await resultOf(store.getAll()))[0].study.pages.tracks;
+}
+
 describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
   let site, browser, tab, page, stage;
   beforeAll(async () => ([site, browser] = await Promise.all([startStaticSite(), launchBrowser()])));
@@ -223,7 +229,7 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
     for (const key of ["Enter", "Enter", "Shift+ArrowRight", "ArrowRight", "ArrowUp"])
       await page.keyboard.press(key);
     await page.locator("html[data-saved=true]").waitFor();
-    const [{ clicks }] = (await storedStudy(page)).pages.tracks;
+    const [{ clicks }] = await page.evaluate(storedTracks);
     const [first, second] = clicks.ruler;
     expect(second.x - first.x).toBeCloseTo(10.5);
     expect(second.y - first.y).toBeCloseTo(-0.5);
