@@ -11,7 +11,7 @@ test.each([
 ])("%d frames a second, stamped in 1/%d s with three dropped, keep their rate and places", (rate, scale) => {
   const frames = Array.from({ length: 500 }, (_, frame) => frame).filter((n) => ![7, 90, 91].includes(n));
   const stamps = stampsOf(frames, scale / rate);
-  expect(scale / usualInterval(stamps) / rate).toBeCloseTo(1, 2);
+  expect(scale / usualInterval(stamps) / rate).toBeCloseTo(1, 4);
   expect(evenFrames(stamps)).toEqual(frames);
 });
 

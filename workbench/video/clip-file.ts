@@ -1,6 +1,7 @@
 /** What the decoders of Node and of the browser share, so that a file means the same in both. */
 import { mean, median, pairs } from "d3";
 import type { Clip } from "../../calibration/film/clip.ts";
+import { fitPolynomial } from "../../calibration/track/polynomial.ts";
 import { InputError } from "../../engine/input-error.ts";
 
 export interface ClipFile extends Clip {
@@ -21,7 +22,7 @@ export function isSynthetic({ comment }: Pick<ClipFile, "comment">): boolean {
  * From sorted time stamps in whole ticks. They are rounded, so 240 frames a second may be 2, 3, 2, 3 ticks apart:
  * this takes the mean, but not across dropped frames.
  */
-export function usualInterval(stamps: readonly number[]): number {
+function roughInterval(stamps: readonly number[]): number {
   const intervals = pairs(stamps, (before, after) => after - before);
   const middle = median(intervals) ?? 0;
   const slack = Math.max(middle / 3, middle > 1 ? 1 : 0);
@@ -30,7 +31,7 @@ export function usualInterval(stamps: readonly number[]): number {
 
 /** For each stamp, the usual intervals since the first. A gap that rounding cannot explain keeps its fraction. */
 export function evenFrames(stamps: readonly number[]): number[] {
-  const usual = usualInterval(stamps);
+  const usual = roughInterval(stamps);
   let elapsed = 0;
   const rest = pairs(stamps, (before, after) => {
     const gap = after - before;
@@ -38,6 +39,11 @@ export function evenFrames(stamps: readonly number[]): number[] {
     return (elapsed += Math.abs(gap - whole * usual) <= Math.max(1, 0.15 * usual) ? whole : gap / usual);
   });
   return [0, ...rest];
+}
+
+/** Ticks a frame. A line through all the stamps is free of the rounding of the first and the last. */
+export function usualInterval(stamps: readonly number[]): number {
+  return fitPolynomial(evenFrames(stamps), stamps, 1, 0).coefficients[1]!;
 }
 
 const COPY_AGAIN = "Copy the original from the phone again, as MP4 or MOV.";

@@ -237,10 +237,8 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
 
   test("a bad file does not stop its batch, and a wrong frame rate is cured only on request", async () => {
     await open(
-      ...[
-        upload("no-y.txt", "t\tx\tvx\n0\t0\t1\n0.1\t0.1\t1\n0.2\t0.2\t1\n"),
-        upload("slow.csv", fixtureBytes("rim-track-saved-as-30fps.csv")),
-      ],
+      upload("no-y.txt", "t\tx\tvx\n0\t0\t1\n0.1\t0.1\t1\n0.2\t0.2\t1\n"),
+      upload("slow.csv", fixtureBytes("rim-track-saved-as-30fps.csv")),
     );
     await page.getByLabel("Two tracks are").selectOption({ label: "The ends of one rim" });
     expect(await rowText(page, "no-y.txt")).toMatch(/unreadable.*line 1/s);
