@@ -261,6 +261,36 @@ describe("faults in a track", () => {
     }
   });
 
+  it.each([2, 4, 8])(
+    "names a clip that changes speed %i times part-way, and blames nothing else",
+    (factor) => {
+      for (const [seed, share] of [0.25, 0.5, 0.7].entries()) {
+        const at = share * AIR_TIME;
+        const speedsUp = (time) => (time < at ? time : at + factor * (time - at));
+        const slowsDown = (time) => (time < at / factor ? factor * time : at + time - at / factor);
+        for (const ramp of [speedsUp, slowsDown])
+          expect(codes(analyse(clip({ ramp, seed }), { fps: 30 }))).toEqual(["speed-ramp"]);
+      }
+    },
+  );
+
+  it("asks for marks in ten neighbouring frames to be spread, and does not blame the ruler", () => {
+    for (const [seed, from] of [8, 12, 25, 40, 60].entries()) {
+      const track = clip({ seed, noise: 3e-4 });
+      const { verdict, warnings } = analyse({ ...track, points: track.points.slice(from, from + 10) });
+      expect([verdict === "ok", warnings[0].code]).toEqual([false, "short-arc"]);
+      expect(JSON.stringify(warnings)).not.toContain("ruler");
+    }
+  });
+
+  it.each([
+    [0.0999, "10 times too short"],
+    [0.87, "13% too short"],
+    [1.7, "1.7 times too long"],
+  ])("says that lengths of %f times the truth are %s", (stretch, words) => {
+    expect(analyse(clip({ stretch, noise: 1e-5 })).warnings[0].message).toContain(words);
+  });
+
   it("leaves out a slip of the hand, and names it", () => {
     const track = mapPoints(clip({ rim: undefined }), (point, at) =>
       at === 30 ? { ...point, y: point.y + 0.02 } : point,
@@ -349,6 +379,11 @@ describe("spin", () => {
     expect(spin.sd).toBeGreaterThan(3);
   });
 
+  it("is negative for backspin, whichever way the shot goes", () => {
+    for (const leftwards of [false, true])
+      expect(analyse(clip({ leftwards }, { ...LAUNCH, spin: -60 })).spin.value).toBeCloseTo(-60, 0);
+  });
+
   it("is not given for one point with no count", () => {
     expect(analyse(clip({ rim: undefined })).spin).toBeNull();
   });
@@ -428,6 +463,18 @@ describe("rows for the fit", () => {
   it("carry a ruler's error, which gravity reveals", () => {
     const [row] = trackRows([analyse(moved(clip(), ({ x, y }) => ({ x: 1.03 * x, y: 1.03 * y })))]);
     expect(row.measured.speed.shared.scale / row.measured.speed.value).toBeCloseTo(-0.03, 2);
+  });
+
+  it("allow for the speed lost before the first point, where the track shows how far the wink had climbed", () => {
+    const track = clip();
+    const { speed } = trackRows([analyse({ ...track, points: track.points.slice(25) })])[0].measured;
+    expect(speed.value + speed.shared["late-start"]).toBeCloseTo(LAUNCH.speed, 1.5);
+  });
+
+  it("doubt a spin whose wink's size is assumed", () => {
+    const doubts = (settings) =>
+      trackRows([analyse(clip({ rim: undefined }), { halfTurns: 8, tilt: 1, ...settings })])[0].doubts;
+    expect([doubts({}), doubts({ wink: "small" })]).toEqual([["wink-size"], undefined]);
   });
 
   it("are excluded, with the reason, when the track is suspect", () => {

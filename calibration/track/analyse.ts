@@ -413,10 +413,11 @@ function fallWarnings(
     roll: within(conditions.roll, -MOST_ROLL, MOST_ROLL),
   });
   const fall = ownFall(flight, conditions);
-  // An arc near the apex, or on the way down, is part of a flight at least as long as its speed says.
+  // Where no release was seen, the arc is taken to be part of a flight as long as its speed could give.
+  const across = flight.start === "first point" ? Math.SQRT1_2 : 0;
   const fastest = greatest(
     [arc.samples[0]!, arc.samples.at(-1)!].map(({ time }) =>
-      Math.hypot(slopeAt(arc.x, time) / 2, slopeAt(arc.y, time)),
+      Math.hypot(across * slopeAt(arc.x, time), slopeAt(arc.y, time)),
     ),
   )!;
   const whole = Math.max(flightTime?.value ?? 0, ((flight.start === "drop" ? 1 : 2) * fastest) / fall.value);

@@ -6,16 +6,16 @@
  * gravity as its ruler and clock show it. These are pooled as in a meta-analysis with random effects: a flight's own
  * values scatter about the batch's by as much as the data show, so nothing is shared further than it really is.
  */
-import { groups, least, median, pairs, range, sum } from "d3";
+import { groups, least, max, median, pairs, range, sum } from "d3";
 import { CholeskyDecomposition, determinant, inverse, Matrix } from "ml-matrix";
 import { FITTED_SPECS, GRAVITY, type Constants, type FlightModel } from "../../engine/constants.ts";
 import { DEGREE } from "../../engine/units.ts";
 import { countOf } from "../../engine/words.ts";
 import { DEGREES, formatValue, PURE_NUMBER } from "../display.ts";
 import { sha256Of } from "../text/hash.ts";
-import { dragOffsets, launchOf, ownFall, type Conditions, type Flight } from "./flight.ts";
-import { AXES, extentOf, fallOf, fitCurve, positionAt } from "./path.ts";
-import { fitPolynomial, valueAt } from "./polynomial.ts";
+import { launchOf, ownFall, type Conditions, type Flight } from "./flight.ts";
+import { AXES, extentOf, fallOf, fitCurve, type Arc } from "./path.ts";
+import { scaled, valueAt } from "./polynomial.ts";
 import {
   expectedFall,
   isStandard,
@@ -25,7 +25,7 @@ import {
   VAGUE_GRAVITY,
   type Setup,
 } from "./scale.ts";
-import { warning, type Estimate, type Position, type TrackWarning } from "./track.ts";
+import { warning, type Estimate, type TrackWarning } from "./track.ts";
 
 export interface Member {
   /** Null for a track that only slides. */
@@ -84,11 +84,17 @@ export function calibrate(
     [...subjects.values()].filter(isFittable).map((subject) => [subject, ownEvidence(subject)]),
   );
   const pooled = new Map(batchesOf(evidence).flatMap((batch) => together(batch, evidence)));
+  const rulerBound = rulerBoundOf(members.filter(({ flight, setup }) => !flight || !expectedFall(setup)));
   return members.map((member) => {
     const subject = subjects.get(member);
+    const fromBatch = subject ? pooled.get(subject) : borrowed(member.setup, pooled);
     return (
-      (subject && pooled.get(subject)) ??
-      alone(member, assumedDrag, subject, subject && evidence.get(subject))
+      fromBatch ??
+      withScaleBound(
+        alone(member, assumedDrag, subject, subject && evidence.get(subject)),
+        member,
+        rulerBound,
+      )
     );
   });
 }
@@ -121,52 +127,37 @@ function isFittable(subject: Subject | undefined): subject is Subject {
 
 /** Stands for no knowledge at all of an unknown, such as the roll of a fall that has no x. In prior sds. */
 const UNINFORMED_SD = 100;
+const NUDGE = 0.01;
 
 /** What a flight's points say of the unknowns, by one Gauss–Newton step from `around`, with its launch left free. */
 function evidenceOf({ flight, conditionsAt }: Subject, around: Unknowns): Gaussian {
-  const conditions = conditionsAt(around);
-  const { arc, time } = launchOf(flight, conditions);
-  const times = arc.samples.map((sample) => sample.time);
-  const next = conditionsAt(around.map((unknown) => unknown + 1));
-  const [here, there] = [0, 0.1].map((step) =>
-    dragOffsets(
-      arc,
-      time,
-      conditions.dragCoefficient + step * (next.dragCoefficient - conditions.dragCoefficient),
-      flight.air,
-    ),
-  ) as [Position[], Position[]];
-  const roll = extentOf(flight.seen.samples, "x") > 0 ? next.roll - conditions.roll : 0;
-  const fitted = times.map((one) => positionAt(arc, one));
-  const effects: Position[][] = [
-    here.map(({ x, y }, at) => ({ x: 10 * (there[at]!.x - x), y: 10 * (there[at]!.y - y) })),
-    fitted.map(({ x, y }) => ({ x: -roll * y, y: roll * x })),
-    times.map((one) => ({ x: 0, y: ((conditions.fall - next.fall) * (one - time) ** 2) / 2 })),
-  ];
+  const arcAt = (unknowns: Unknowns): Arc => launchOf(flight, conditionsAt(unknowns)).arc;
+  const arc = arcAt(around);
   const curve = fitCurve(arc.samples, flight.path);
   const leastNoise = Math.max(Math.hypot(curve.x.scatter, curve.y.scatter) / 4, flight.path.size / 50_000);
-  // A start and a velocity can mimic any straight line in time, so only what is left of an effect tells anything.
-  const unexplained = (positions: readonly Position[]): number[] =>
-    AXES.flatMap((axis) => {
-      const line = fitPolynomial(
-        times,
-        positions.map((position) => position[axis]),
-        1,
-        0,
-      );
-      const noise = Math.max(curve[axis].scatter, leastNoise);
-      return positions.map((position, at) => (position[axis] - valueAt(line, times[at]!)) / noise);
-    });
-  const design = new Matrix(effects.map(unexplained));
-  const residuals = Matrix.columnVector(
-    unexplained(arc.samples.map(({ x, y }, at) => ({ x: x - fitted[at]!.x, y: y - fitted[at]!.y }))),
+  const residualsOf = (fitted: Arc): Matrix =>
+    Matrix.columnVector(
+      AXES.flatMap((axis) =>
+        fitted.samples.map(
+          (sample) =>
+            (sample[axis] - valueAt(fitted[axis], sample.time)) / Math.max(curve[axis].scatter, leastNoise),
+        ),
+      ),
+    );
+  const residuals = residualsOf(arc);
+  const hasX = extentOf(flight.seen.samples, "x") > 0;
+  const design = new Matrix(
+    UNKNOWNS.map((name, at) => {
+      const nudged = name === "roll" && !hasX ? arc : arcAt(around.with(at, around[at]! + NUDGE));
+      return Matrix.sub(residuals, residualsOf(nudged)).div(NUDGE).to1DArray();
+    }),
   );
   const information = design.mmul(design.transpose());
   const covarianceAt = (variance: number): Matrix =>
     inverse(Matrix.div(information, variance).add(Matrix.eye(3, 3, UNINFORMED_SD ** -2)));
   const step = covarianceAt(1).mmul(design.mmul(residuals));
   const squares = residuals.sub(design.transpose().mmul(step)).norm() ** 2;
-  const variance = Math.max(squares / (2 * times.length - 7), 0.01);
+  const variance = Math.max(squares / (residuals.rows - 7), 0.01);
   return { mean: step.add(Matrix.columnVector(around)), covariance: covarianceAt(variance) };
 }
 
@@ -225,6 +216,16 @@ function likeliestPool(evidence: readonly Gaussian[]): Pool {
   return pool(evidence, sds);
 }
 
+/** One flight's values, given the batch's. `own` is how far they follow its own points, and not the batch. */
+function ownValues(pooled: Pool, index: number, evidence: Gaussian): Gaussian & { own: Matrix } {
+  const own = pooled.spread.mmul(pooled.weights[index]!);
+  return {
+    own,
+    mean: own.mmul(Matrix.sub(evidence.mean, pooled.mean)).add(pooled.mean),
+    covariance: own.mmul(evidence.covariance),
+  };
+}
+
 /** Independent errors, each of one sd, that together have this covariance. Each moves its own unknown and the later ones. */
 function independentErrors(covariance: Matrix): Matrix[] {
   const symmetric = Matrix.add(covariance, covariance.transpose())
@@ -238,7 +239,7 @@ function gravityOf({ mean, covariance }: Gaussian): Estimate {
   return { value: 1 + mean.get(2, 0) * PRIOR_SD.ruler, sd: Math.sqrt(covariance.get(2, 2)) * PRIOR_SD.ruler };
 }
 
-function spreadOf(
+function estimateOf(
   subject: Subject,
   { mean, covariance }: Gaussian,
   key: "dragCoefficient" | "roll",
@@ -301,9 +302,14 @@ const SLIGHT_MISS = 0.015;
  */
 function together(
   batch: readonly Subject[],
-  evidence: ReadonlyMap<Subject, Gaussian>,
+  firstEvidence: ReadonlyMap<Subject, Gaussian>,
 ): [Subject, Calibration][] {
-  const pooled = likeliestPool(batch.map((subject) => evidence.get(subject)!));
+  // The batch knows the drag better than one flight does, so each step is taken again from what the batch says.
+  const rough = likeliestPool(batch.map((subject) => firstEvidence.get(subject)!));
+  const evidence = batch.map((subject, index) =>
+    evidenceOf(subject, ownValues(rough, index, firstEvidence.get(subject)!).mean.to1DArray()),
+  );
+  const pooled = pool(evidence, rough.spread.diag().map(Math.sqrt));
   const miss = gravityOf(pooled).value - 1;
   const rim = median(batch, ({ setup }) => rimExcess(setup, setup.metresPerUnit));
   const isClockOut = rim !== undefined && Math.abs(miss) > Math.max(SLIGHT_MISS, 3 * Math.abs(rim));
@@ -320,21 +326,23 @@ function together(
       .sort()
       .join(),
   ).slice(0, 8);
-  const dragCoefficient = spreadOf(batch[0]!, pooled, "dragCoefficient");
+  // Drag is a loss per length of path, so a ruler that is too long understates it.
+  const drag = scaled(estimateOf(batch[0]!, pooled, "dragCoefficient"), isClockOut ? 1 : 1 + miss);
+  const dragCoefficient = {
+    value: drag.value,
+    sd: Math.hypot(drag.sd, 2 * clockSd * drag.value, UNCHECKED_SD.gravity * drag.value),
+  };
   const note = batchNote(
     batch.length,
     gravityOf(pooled),
     isClockOut,
     dragCoefficient,
-    spreadOf(batch[0]!, pooled, "roll"),
+    estimateOf(batch[0]!, pooled, "roll"),
   );
   const sharedErrors = independentErrors(pooled.covariance);
   return batch.flatMap((subject, index): [Subject, Calibration][] => {
     const { secondsPerFrame: seconds, metresPerUnit: metres } = subject.setup;
-    // How far this flight's own values follow its own points, and not the batch.
-    const own = pooled.spread.mmul(pooled.weights[index]!);
-    const mean = own.mmul(Matrix.sub(evidence.get(subject)!.mean, pooled.mean)).add(pooled.mean);
-    const covariance = own.mmul(evidence.get(subject)!.covariance);
+    const { mean, covariance, own } = ownValues(pooled, index, evidence[index]!);
     const gravity = gravityOf({ mean, covariance: Matrix.add(covariance, pooled.covariance) });
     const isRulerOut =
       Math.abs(rimExcess(subject.setup, metres! / gravity.value) ?? Infinity) < RIM_MISS.remarked;
@@ -372,6 +380,28 @@ function together(
   });
 }
 
+/** A slide cannot show gravity, but shares a batch's scale if its wink is as wide in the picture as that of a flight. */
+function borrowed(setup: Setup, pooled: ReadonlyMap<Subject, Calibration>): Calibration | undefined {
+  const differenceFrom = ({ setup: other }: Subject): number => {
+    const isAlike =
+      other.metresPerUnit === setup.metresPerUnit &&
+      Math.abs(other.secondsPerFrame! / setup.secondsPerFrame! - 1) < UNCHECKED_SD.clock;
+    return isAlike
+      ? Math.abs(
+          (rimExcess(other, other.metresPerUnit) ?? NaN) - (rimExcess(setup, setup.metresPerUnit) ?? NaN),
+        )
+      : NaN;
+  };
+  const nearest = least(
+    [...pooled.keys()].filter((subject) => differenceFrom(subject) < RIM_CHECK),
+    differenceFrom,
+  );
+  if (!nearest) return undefined;
+  const { dragCoefficient: _, ...calibration } = pooled.get(nearest)!;
+  const own = { conditions: stretched(calibration.conditions, 1 + differenceFrom(nearest), 1) };
+  return { ...calibration, errors: [...calibration.errors, own] };
+}
+
 function stretched(conditions: Conditions, lengths: number, times: number): Conditions {
   const { metresPerUnit: metres, secondsPerFrame: seconds } = conditions;
   return {
@@ -398,7 +428,11 @@ function batchNote(
   const cure = isClockOut
     ? "The wink's size confirms the ruler, so the times are corrected: check the frame rate"
     : "The scale is corrected by that";
-  const message = `${countOf(count, "flight")} were measured together, allowing for ${describeAirAndRoll(drag, roll)}. Their gravity is ${miss}% too ${gravity.value > 1 ? "high" : "low"}. ${cure}.`;
+  const isRight = Math.abs(gravity.value - 1) < 2 * Math.hypot(gravity.sd, UNCHECKED_SD.gravity);
+  const check = isRight
+    ? "Their gravity confirms the scale"
+    : `Their gravity is ${miss}% too ${gravity.value > 1 ? "high" : "low"}. ${cure}`;
+  const message = `${countOf(count, "flight")} were measured together, allowing for ${describeAirAndRoll(drag, roll)}. ${check}.`;
   return warning("note", "batch", message);
 }
 
@@ -422,7 +456,7 @@ function alone(
   const { secondsPerFrame, metresPerUnit } = member.setup;
   const assumed = { secondsPerFrame, metresPerUnit, dragCoefficient: assumedDrag, roll: 0, fall: null };
   const plain = { conditions: assumed, errors: [], batch: UNPOOLED, warnings: [] };
-  if (!subject || !evidence) return withScaleBound(plain, member);
+  if (!subject || !evidence) return plain;
   const fitted = pool([evidence], NO_SPREAD);
   const at = (unknowns: Matrix): Conditions => ({
     ...subject.conditionsAt(unknowns.to1DArray()),
@@ -434,7 +468,7 @@ function alone(
       inverse(evidence.covariance.subMatrix(0, 1, 0, 1)),
     );
   const departs = chiSquareAt(subject.assumed) > CLEAR;
-  const drag = spreadOf(subject, fitted, "dragCoefficient");
+  const drag = estimateOf(subject, fitted, "dragCoefficient");
   const isDisc = drag.value > Math.max(DISC_DRAG.least, 4 * drag.sd) && drag.value < DISC_DRAG.most;
   if (departs && (member.setup.isScaleSure || isDisc)) {
     const errors = independentErrors(fitted.covariance)
@@ -443,23 +477,20 @@ function alone(
     const note = warning(
       "note",
       "drag",
-      `The path shows ${describeAirAndRoll(drag, spreadOf(subject, fitted, "roll"))}, and is measured allowing for that.`,
+      `The path shows ${describeAirAndRoll(drag, estimateOf(subject, fitted, "roll"))}, and is measured allowing for that.`,
     );
-    return withScaleBound(
-      {
-        ...plain,
-        conditions: at(fitted.mean),
-        errors,
-        ...(drag.sd > 0 && { dragCoefficient: drag }),
-        warnings: [note],
-      },
-      member,
-    );
+    return {
+      ...plain,
+      conditions: at(fitted.mean),
+      errors,
+      ...(drag.sd > 0 && { dragCoefficient: drag }),
+      warnings: [note],
+    };
   }
   const rulesOutAir = assumedDrag > 0 || chiSquareAt([0, 0, 0]) - chiSquareAt(subject.assumed) > CLEAR;
   const bound =
     departs || (!rulesOutAir && drag.sd > 0) ? [{ name: "drag", conditions: at(fitted.mean) }] : [];
-  return withScaleBound({ ...plain, errors: bound }, member);
+  return { ...plain, errors: bound };
 }
 
 /** More than this share is a wrong unit or frame rate, which is warned of and is no error bar. */
@@ -469,21 +500,33 @@ const RIM_CHECK = 0.01;
 const SHARP_GRAVITY = 0.005;
 
 /**
- * Scatter alone would claim a speed to a tenth of a per cent, from a ruler that is not so good. Whatever gravity
- * misses by, beyond its own sd, is taken as the scale's error. Without gravity, the rim's width bounds it.
+ * The scale's error where gravity cannot show it. All such tracks get one bound, since the fit would take differences
+ * between their bounds for evidence of the error's size.
  */
-function withScaleBound(calibration: Calibration, { flight, setup }: Member): Calibration {
+function rulerBoundOf(members: readonly Member[]): number {
+  const bounds = members.flatMap(({ setup }) => {
+    if (setup.metresPerUnit === null) return [];
+    return setup.isScaleSure ? Math.hypot(rimExcess(setup, setup.metresPerUnit)!, RIM_CHECK) : PRIOR_SD.ruler;
+  });
+  return max(bounds) ?? 0;
+}
+
+/**
+ * Scatter alone would claim a speed to a tenth of a per cent, from a ruler that is not so good. Whatever gravity
+ * misses by, beyond its own sd, is taken as the scale's error. Without gravity, `rulerBound` is.
+ */
+function withScaleBound(
+  calibration: Calibration,
+  { flight, setup }: Member,
+  rulerBound: number,
+): Calibration {
   const bounded = (conditions: Conditions, share: number): Calibration => ({
     ...calibration,
     conditions,
     errors: [...calibration.errors, { name: "scale", conditions: stretched(conditions, 1 + share, 1) }],
   });
   const expected = expectedFall(setup);
-  if (!flight || !expected) {
-    const excess = rimExcess(setup, setup.metresPerUnit);
-    const share = excess !== null && setup.isScaleSure ? Math.hypot(excess, RIM_CHECK) : PRIOR_SD.ruler;
-    return bounded(calibration.conditions, share);
-  }
+  if (!flight || !expected) return bounded(calibration.conditions, rulerBound);
   if (setup.fromGravity) return scaledByGravity(calibration, flight, setup, expected);
   const fall = ownFall(flight, calibration.conditions);
   const [miss, sd] = [fall.value / expected - 1, fall.sd / expected];

@@ -7,15 +7,16 @@ import {
   distance,
   durationOf,
   extentOf,
-  fitArc,
   fitAxis,
+  fitCurve,
   listPlaces,
+  shapeOf,
   sizeOf,
   soundSamples,
   type Arc,
   type Path,
 } from "./path.ts";
-import { accelerationOf, estimate, slopeAt, valueAt, type Polynomial } from "./polynomial.ts";
+import { accelerationOf, estimate, slopeAt, valueAt } from "./polynomial.ts";
 import type { Repaired } from "./repair.ts";
 import { expectedFall, SPREAD_THE_MARKS, type Scales } from "./scale.ts";
 import { FEWEST_FLIGHT_POINTS, isParabolaInSpace } from "./segments.ts";
@@ -45,13 +46,16 @@ export function flightWarnings(found: FlightInTrack): TrackWarning[] {
   const frames = repaired.frameWarnings(path.samples[own.first]!, path.samples[end]!);
   const ramp = speedRamp(alongParabola(seen.samples, path), path, track) ?? gradualRamp(seen, path);
   if (ramp) return [ramp];
-  const slips = frames.every(({ severity }) => severity === "note") ? slippedClock(seen, path, track) : [];
+  const slips = frames.every(({ severity }) => severity === "note")
+    ? slippedClock(fitCurve(seen.samples, path), path, track)
+    : [];
   return [
     ...frames,
     ...slips,
     ...strayWarnings(found),
     ...roughWarnings(seen, path),
     ...startWarnings(found),
+    ...unmeasuredWarnings(found),
   ];
 }
 
@@ -62,6 +66,27 @@ function strayWarnings({ track, flight, own }: FlightInTrack): TrackWarning[] {
   const severity = strays.length > 1 + (own.last - from) / 10 ? "doubt" : "note";
   return [
     warning(severity, "stray-points", `Off the wink's path, and left out: ${listPlaces(strays, track)}.`),
+  ];
+}
+
+/** Movement from one rest to the next may be a shot that touched the mat too soon to be measured. */
+function unmeasuredWarnings({ track, flight: { path }, later }: FlightInTrack): TrackWarning[] {
+  const isLong = (part: Segment | undefined): boolean =>
+    !!part && part.last - part.first >= 2 * FEWEST_FLIGHT_POINTS;
+  const starts = later
+    .slice(0, -1)
+    .filter(
+      (part, at) =>
+        part.kind === "other" && isLong(part) && later[at - 1]?.kind === "rest" && isLong(later[at - 1]),
+    )
+    .map(({ first }) => path.samples[first]!);
+  if (starts.length === 0) return [];
+  return [
+    warning(
+      "note",
+      "unmeasured",
+      `The movement from ${listPlaces(starts, track)} is no free flight, and is not measured.`,
+    ),
   ];
 }
 
@@ -191,8 +216,12 @@ function rampWarning(where: string): TrackWarning {
 /** The moving points of `seed` and beside it that lie on one parabola in space, or none if `seed` itself does not. */
 function alongParabola(seed: readonly Sample[], path: Path): Sample[] {
   const along = [...seed];
-  if (along.length < FEWEST_FLIGHT_POINTS || extentOf(along, "x") < 4 * path.near) return [];
-  let shape = shapeOf(along, path);
+  if (
+    along.length < FEWEST_FLIGHT_POINTS ||
+    extentOf(along, "x") < Math.max(4 * path.near, extentOf(along, "y") / 5)
+  )
+    return [];
+  let shape = shapeOf(along, 2, path);
   const way = Math.sign(along.at(-1)!.x - along[0]!.x);
   const allowed = (): number => Math.max(path.near, MISFIT * sizeOf(along));
   if (shape.scatter > allowed() || accelerationOf(shape) >= 0) return [];
@@ -206,7 +235,7 @@ function alongParabola(seed: readonly Sample[], path: Path): Sample[] {
       if (miss > allowed() || way * step * (sample.x - edge.x) <= 0 || distance(sample, edge) < path.near / 2)
         break;
       along.splice(step > 0 ? along.length : 0, 0, sample);
-      shape = shapeOf(along, path);
+      shape = shapeOf(along, 2, path);
       added++;
     }
   }
@@ -242,7 +271,7 @@ function slippedClock(arc: Arc, path: Path, track: Track): TrackWarning[] {
   const moved = samples.map((sample, index) =>
     index < at ? sample : { ...sample, time: sample.time + frames },
   );
-  const [asItIs, ifMoved] = [chiSquare(arc, path), chiSquare(fitArc(moved, path), path)];
+  const [asItIs, ifMoved] = [chiSquare(arc, path), chiSquare(fitCurve(moved, path), path)];
   const isClear =
     asItIs - ifMoved > Math.max(CLEAR_GAIN * Math.max(1, ifMoved / (2 * samples.length)), EXPLAINED * asItIs);
   if (!isClear) return [];
@@ -292,17 +321,7 @@ export function noFlight(path: Path, scales: Scales, track: Track): TrackWarning
 /** Whether points rise and fall on a clean parabola, through most of the track's height. */
 function isWholeArch(along: readonly Sample[], all: readonly Sample[], path: Path): boolean {
   if (along.length < FEWEST_FOR_SHAPE) return false;
-  const [shape, height] = [shapeOf(along, path), extentOf(all, "y")];
+  const [shape, height] = [shapeOf(along, 2, path), extentOf(all, "y")];
   const top = max(along, ({ y }) => y)!;
   return shape.scatter < MISFIT * height && [along[0]!, along.at(-1)!].every(({ y }) => top - y > height / 3);
-}
-
-/** Height as a parabola in distance. */
-function shapeOf(samples: readonly Sample[], path: Path): Polynomial {
-  return fitAxis(
-    samples.map((sample) => ({ ...sample, time: sample.x })),
-    "y",
-    2,
-    path,
-  );
 }

@@ -111,7 +111,7 @@ function levelled(samples: readonly Sample[], roll: number): Sample[] {
 const PLAUSIBLE = { dragRate: 3.5, loss: 2, duration: 3 };
 
 /** How far the air moves each point of an arc from the parabola that has the arc's velocity at `time`. */
-export function dragOffsets(arc: Arc, time: number, dragCoefficient: number, air: Air | null): Position[] {
+function dragOffsets(arc: Arc, time: number, dragCoefficient: number, air: Air | null): Position[] {
   const none = arc.samples.map(() => ({ x: 0, y: 0 }));
   if (!air || dragCoefficient === 0) return none;
   const { wink, metresPerUnit: metres } = air;

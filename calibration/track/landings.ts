@@ -1,7 +1,17 @@
 /** What a wink does on the mat: its bounces, and its slides. In frames and the file's lengths. */
 import { greatest, mean } from "d3";
 import { freeArc, type Conditions, type Flight } from "./flight.ts";
-import { durationOf, extentOf, fallOf, fitArc, fitCurve, soundSamples, type Arc, type Path } from "./path.ts";
+import {
+  durationOf,
+  extentOf,
+  fallOf,
+  fitArc,
+  fitCurve,
+  shapeOf,
+  soundSamples,
+  type Arc,
+  type Path,
+} from "./path.ts";
 import {
   accelerationOf,
   estimate,
@@ -180,7 +190,9 @@ export function slideIn(
   if (samples.length < FEWEST_SLIDE_POINTS - 2) return null;
   const curve = fitCurve(samples, path);
   const [start, end] = [samples[0]!.time, samples.at(-1)!.time];
-  const way = Math.sign(slopeAt(curve.x, start));
+  // A camera that is not level shows the mat on a slope.
+  const slope = Math.atan(slopeAt(shapeOf(samples, 1, path), 0));
+  const way = Math.sign(slopeAt(curve.x, start)) / Math.cos(slope);
   const of = (formula: (speed: number, slowing: number) => number): Estimate =>
     estimate([curve.x], ([x]) => formula(way * slopeAt(x, start), -way * accelerationOf(x)));
   const [speed, deceleration] = [of((initial) => initial), of((_, slowing) => slowing)];
@@ -188,7 +200,9 @@ export function slideIn(
   const isEven =
     deceleration.value > 10 * deceleration.sd && distance.value > EVEN_SHARE * extentOf(all.slice(2), "x");
   const stops = Math.abs(slopeAt(curve.x, end)) < NEARLY_STOPPED * speed.value + 2 * deceleration.value;
-  const lean = mean(samples, ({ attitude }) => attitude && wrapped(attitude, Math.PI) ** 2);
+  const lean = mean(samples, ({ attitude }) =>
+    attitude === undefined ? undefined : wrapped(attitude - slope, Math.PI) ** 2,
+  );
   const isFlat =
     lean === undefined ? (said ?? !hasLanded) : Math.sqrt(lean) < Math.hypot(FLAT.lean, 1.5 * angleNoise);
   if (!(isEven && stops && isFlat)) return null;

@@ -51,7 +51,12 @@ export function measure(
       : { value: own.value, sd };
   };
   return {
-    gravity: withErrors(({ gravity }) => gravity),
+    // A batch holds gravity at its own value, so the flight's is fitted once more.
+    gravity: setup.fromGravity
+      ? null
+      : motion.flight && calibration.gravity
+        ? inSiUnits(ownFall(motion.flight, calibration.conditions), 1, -2, setup)
+        : withErrors(({ gravity }) => gravity),
     speed: withErrors(({ speed }) => speed),
     elevation: withErrors(({ elevation }) => elevation),
     spin: withErrors(({ spin }) => spin),
@@ -118,11 +123,13 @@ function measureUnder(
   /** In m/s, by gravity's clock. */
   const realSpeed = ({ value }: Estimate): number =>
     value * Math.sqrt((GRAVITY * (metres ?? 0)) / fall.value);
+  // The drag was fitted at the size that the uncorrected ruler gives the flight.
+  const drag = flight.air && metres ? (conditions.dragCoefficient * flight.air.metresPerUnit) / metres : 0;
   // With no clock the row holds range and rotation, which the fit will read by the profile's flight model.
   const air: Constants =
     conditions.secondsPerFrame === null
       ? constants
-      : { ...constants, model: "air", dragCoefficient: Math.max(0, conditions.dragCoefficient) };
+      : { ...constants, model: "air", dragCoefficient: Math.max(0, drag) };
   const shares = inAirOverVacuum(
     air,
     wink,
@@ -146,9 +153,7 @@ function measureUnder(
     return { value, sd: Math.abs((2 * value * speed.sd) / speed.value) };
   };
   return {
-    gravity: setup.fromGravity
-      ? null
-      : inSiUnits(conditions.fall === null ? fall : ownFall(flight, conditions), 1, -2, setup),
+    gravity: inSiUnits(fall, 1, -2, setup),
     speed: inSiUnits(launched.speed, 1, -1, conditions),
     elevation: launched.elevation,
     spin: inSiUnits(spin, 0, -1, conditions),

@@ -121,6 +121,16 @@ export function fitAxis(
   );
 }
 
+/** Height as a polynomial in distance, which no fault in the times can spoil. */
+export function shapeOf(samples: readonly Sample[], degree: number, path: Path): Polynomial {
+  return fitAxis(
+    samples.map((sample) => ({ ...sample, time: sample.x })),
+    "y",
+    degree,
+    path,
+  );
+}
+
 /** Free flight: x is a line in time and y a parabola. Gravity is fitted, so that it can check the scale and the clock. */
 export interface Arc {
   readonly samples: readonly Sample[];

@@ -1,5 +1,5 @@
 /** Least-squares lines and parabolas, and the errors of whatever is worked out from them. */
-import { mean, range, sum } from "d3";
+import { sum } from "d3";
 import type { Estimate } from "./track.ts";
 
 /** c₀ + c₁·(t − origin) + c₂·(t − origin)², with its coefficients' covariance. */
@@ -14,58 +14,57 @@ export interface Polynomial {
 /** The track's noise counts as this many residuals, so that a fit through few points does not claim to be perfect. */
 const NOISE_WEIGHT = 2;
 
-/** `degree` is at most 2. */
+/** `degree` is at most 2. A constant, a line and a parabola that are orthogonal over the times are each fitted by themselves. */
 export function fitPolynomial(
   times: readonly number[],
   values: readonly number[],
   degree: number,
   noise: number,
 ): Polynomial {
+  const count = times.length;
   const origin = (times[0]! + times.at(-1)!) / 2;
-  const powers = range(degree + 1);
-  const terms = orthogonalTerms(times.map((time) => time - origin)).slice(0, degree + 1);
-  let residuals = values;
-  const amounts = terms.map((term) => {
-    const amount = sum(residuals, (residual, at) => residual * term.values[at]!) / term.norm;
-    residuals = residuals.map((residual, at) => residual - amount * term.values[at]!);
-    return amount;
-  });
-  const freedom = Math.max(0, times.length - powers.length);
-  const variance =
-    (sum(residuals, (residual) => residual ** 2) + NOISE_WEIGHT * noise ** 2) / (freedom + NOISE_WEIGHT);
-  return {
-    origin,
-    coefficients: powers.map((power) => sum(terms, (term, at) => amounts[at]! * term.coefficients[power]!)),
-    covariance: powers.map((row) =>
-      powers.map((column) =>
-        sum(
-          terms,
-          ({ coefficients, norm }) => (variance * coefficients[row]! * coefficients[column]!) / norm,
-        ),
-      ),
-    ),
-    scatter: Math.sqrt(variance),
-  };
-}
-
-interface Term {
-  readonly coefficients: readonly number[];
-  readonly values: readonly number[];
-  /** The sum of the squared values, or infinity for a term that the times cannot tell from the lower ones. */
-  readonly norm: number;
-}
-
-/** A constant, a line and a parabola that are orthogonal over these times, so that each is fitted by itself. */
-function orthogonalTerms(times: readonly number[]): Term[] {
-  const term = (c0: number, c1: number, c2: number, least: number): Term => {
-    const values = times.map((time) => c0 + (c1 + c2 * time) * time);
-    const norm = sum(values, (value) => value ** 2);
-    return { coefficients: [c0, c1, c2], values, norm: norm > least ? norm : Infinity };
-  };
-  const [meanTime, meanSquare] = [mean(times)!, mean(times, (time) => time ** 2)!];
-  const line = term(-meanTime, 1, 0, 1e-20 * meanSquare);
-  const skew = sum(times, (time, at) => time ** 2 * line.values[at]!) / line.norm;
-  return [term(1, 0, 0, 0), line, term(skew * meanTime - meanSquare, -skew, 1, 1e-20 * meanSquare ** 2)];
+  let [mean, meanSquare, meanCube] = [0, 0, 0];
+  for (let at = 0; at < count; at++) {
+    const time = times[at]! - origin;
+    mean += time / count;
+    meanSquare += (time * time) / count;
+    meanCube += (time * time * time) / count;
+  }
+  const skew = (meanCube - mean * meanSquare) / (meanSquare - mean ** 2) || 0;
+  const terms = [
+    [1, 0, 0],
+    [-mean, 1, 0],
+    [skew * mean - meanSquare, -skew, 1],
+  ] as const;
+  const residuals = values.slice();
+  const coefficients = [0, 0, 0].slice(0, degree + 1);
+  const unscaled = coefficients.map(() => coefficients.slice());
+  for (let power = 0; power <= degree; power++) {
+    const term = terms[power]!;
+    const [c0, c1, c2] = term;
+    let [norm, overlap] = [0, 0];
+    for (let at = 0; at < count; at++) {
+      const time = times[at]! - origin;
+      const value = c0 + (c1 + c2 * time) * time;
+      norm += value * value;
+      overlap += value * residuals[at]!;
+    }
+    // Times that are all alike cannot tell this term from the lower ones.
+    if (!(norm > 1e-20 * meanSquare ** power)) continue;
+    for (let at = 0; at < count; at++) {
+      const time = times[at]! - origin;
+      residuals[at]! -= (overlap / norm) * (c0 + (c1 + c2 * time) * time);
+    }
+    for (let row = 0; row <= power; row++) {
+      coefficients[row]! += (overlap / norm) * term[row]!;
+      for (let column = 0; column <= power; column++)
+        unscaled[row]![column]! += (term[row]! * term[column]!) / norm;
+    }
+  }
+  const squares = residuals.reduce((total, residual) => total + residual * residual, 0);
+  const variance = (squares + NOISE_WEIGHT * noise ** 2) / (Math.max(0, count - degree - 1) + NOISE_WEIGHT);
+  const covariance = unscaled.map((row) => row.map((entry) => variance * entry));
+  return { origin, coefficients, covariance, scatter: Math.sqrt(variance) };
 }
 
 /** The parabola that fits best once its acceleration is known from elsewhere. */

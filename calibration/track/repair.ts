@@ -176,7 +176,11 @@ function markStrays(path: Path): Path {
     NEIGHBOURS_BEFORE.some((before) => {
       const others = at < before ? [] : sound.slice(at - before, at - before + 7).toSpliced(before, 1);
       if (others.length < 6) return false;
-      return missFrom(fitCurve(others, quiet), sample, quiet.tolerance) > FAR_OFF;
+      // A neighbour alone on its side would bend the curve to itself, even from across an impact, so it only confirms it.
+      const lone = before === 1 ? others.shift() : before === 5 ? others.pop() : undefined;
+      const curve = fitCurve(others, quiet);
+      const missOf = (point: Sample): number => missFrom(curve, point, quiet.tolerance);
+      return missOf(sample) > FAR_OFF && (!lone || missOf(lone) < FAR_OFF / 2);
     });
   return withFlaws(path, new Map(sound.filter(isStray).map((sample) => [sample, "stray"])));
 }

@@ -2,7 +2,7 @@
  * Finds every flight in a path, and names what lies between: rest, bounces, slides and other movement.
  * Physics decides: a flight falls freely, and starts where the wink lay; a bounce starts on the mat.
  */
-import { greatest, maxIndex, range, sum } from "d3";
+import { extent, greatest, maxIndex, range, sum } from "d3";
 import {
   distance,
   durationOf,
@@ -12,6 +12,7 @@ import {
   fitAxis,
   missFrom,
   pathOf,
+  shapeOf,
   closestApproach,
   missAtClosest,
   sizeOf,
@@ -91,10 +92,10 @@ function fallIn(samples: readonly Sample[], path: Path): Estimate {
 /** The shape of a flight outlives any fault in its times. */
 export function isParabolaInSpace(samples: readonly Sample[], path: Path, withinSds = 4): boolean {
   if (samples.length <= MANY_POINTS) return false;
-  const byDistance = samples.map((sample) => ({ ...sample, time: sample.x })).sort((a, b) => a.time - b.time);
-  const shape = fitAxis(byDistance, "y", 2, path);
-  const bow = (-accelerationOf(shape) * extentOf(samples, "x") ** 2) / 8;
-  const hasApex = slopeAt(shape, byDistance[0]!.time) > 0 && slopeAt(shape, byDistance.at(-1)!.time) < 0;
+  const shape = shapeOf(samples, 2, path);
+  const [left = 0, right = 0] = extent(samples, ({ x }) => x);
+  const bow = (-accelerationOf(shape) * (right - left) ** 2) / 8;
+  const hasApex = slopeAt(shape, left) > 0 && slopeAt(shape, right) < 0;
   return hasApex && shape.scatter < Math.min(CLEAN * bow, withinSds * path.tolerance.y);
 }
 
@@ -174,6 +175,19 @@ function isBounce({ samples }: Stretch, flight: Stretch, path: Path): boolean {
   return fallsFreely && isOnMat(samples[0]!, samples, slack);
 }
 
+/** The steepest that the mat looks to a camera that is not level. */
+const STEEPEST_MAT = 1 / 6;
+
+function isAlongMat(samples: readonly Sample[], path: Path): boolean {
+  const [width, height] = [extentOf(samples, "x"), extentOf(samples, "y")];
+  if (height < width / 20) return true;
+  return (
+    height < STEEPEST_MAT * width &&
+    samples.length > FEWEST_FLIGHT_POINTS &&
+    shapeOf(samples, 1, path).scatter < path.near / 3
+  );
+}
+
 /** Whether the track leaves off in one place and takes up again in another, as when only the flights were marked. */
 function jumps(before: readonly Sample[], after: readonly Sample[], path: Path): boolean {
   const [end, start] = [before.at(-1)!, after[0]!];
@@ -199,8 +213,10 @@ function nameStretches(stretches: readonly Stretch[], path: Path, expected: Expe
 
   const startsFlight = (stretch: Stretch, before: Stretch | undefined): boolean => {
     if (!believed?.arcs.has(stretch)) return false;
+    const isAfterGap =
+      before && stretch.samples[0]!.time - before.samples.at(-1)!.time > durationOf(believed.highest.samples);
     if (heightOf(stretch) < LOW_ARC * height)
-      return hasStopped && before!.isStill && heightOf(stretch) > level;
+      return heightOf(stretch) > level && !!(isAfterGap || (hasStopped && before!.isStill));
     if (!flight || hasStopped || jumps(moved!.samples, stretch.samples, path)) return true;
     return before!.isStill && before!.samples.length > 1 && heightOf(stretch) > REGAINED * heightOf(flight);
   };
@@ -219,7 +235,7 @@ function nameStretches(stretches: readonly Stretch[], path: Path, expected: Expe
       return "flight";
     }
     if (flight && !hasStopped && isBounce(stretch, flight, path)) return "bounce";
-    return heightOf(stretch) < Math.max(level, extentOf(samples, "x") / 20) ? "slide" : "other";
+    return heightOf(stretch) < level || isAlongMat(samples, path) ? "slide" : "other";
   };
   return stretches.map((stretch, at) => {
     const kind = kindOf(stretch, at);
