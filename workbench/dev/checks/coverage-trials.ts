@@ -11,10 +11,12 @@ export interface Coverage {
   /** Shares of sheets, all of them clean. */
   readonly outlier: number;
   readonly misfit: number;
-  readonly eitherWarning: number;
+  readonly sanity: number;
+  readonly anyWarning: number;
   readonly notConverged: number;
 }
 
+const SANITY = ["wrong-unit", "faint-readings", "unexpected-value", "coarse-counts", "repeated-rows"];
 const SCATTER_SPAN = [0.03, 0.25] as const;
 const NAMES: readonly FittedName[] = FITTED_NAMES.filter((name) => name !== "dragCoefficient");
 
@@ -39,7 +41,10 @@ export function measureCoverage(sheets: number, shots: number, seed: number): Co
     held: Object.fromEntries(NAMES.map((name) => [name, share(({ held }) => held.includes(name))])),
     outlier: share(({ codes }) => codes.includes("outlier")),
     misfit: share(({ codes }) => codes.includes("model-misfit")),
-    eitherWarning: share(({ codes }) => codes.includes("outlier") || codes.includes("model-misfit")),
+    sanity: share(({ codes }) => codes.some((code) => SANITY.includes(code))),
+    anyWarning: share(({ codes }) =>
+      codes.some((code) => ["outlier", "model-misfit", ...SANITY].includes(code)),
+    ),
     notConverged: share(({ converged }) => !converged),
   };
 }

@@ -3,7 +3,7 @@ import { parseArgs } from "node:util";
 import { measureCoverage } from "./coverage-trials.ts";
 
 const COVERAGE = { least: 0.92, most: 0.98 };
-const MOST_FALSE_WARNINGS = 0.05;
+const MOST_FALSE_WARNINGS = 0.03;
 
 const { values } = parseArgs({
   options: { sheets: { type: "string", default: "1000" }, seed: { type: "string", default: "1" } },
@@ -16,7 +16,7 @@ function report(label: string, share: number, passes: boolean): void {
 
 for (const shots of [12, 60]) {
   console.log(`${values.sheets} sheets of ${shots} shots`);
-  const { held, outlier, misfit, eitherWarning, notConverged } = measureCoverage(
+  const { held, outlier, misfit, sanity, anyWarning, notConverged } = measureCoverage(
     Number(values.sheets),
     shots,
     Number(values.seed),
@@ -27,6 +27,7 @@ for (const shots of [12, 60]) {
   }
   report("outlier warning", outlier, true);
   report("misfit warning", misfit, true);
-  report("either warning", eitherWarning, eitherWarning <= MOST_FALSE_WARNINGS);
+  report("sanity warning", sanity, true);
+  report("any of those", anyWarning, anyWarning < MOST_FALSE_WARNINGS);
   report("not converged", notConverged, notConverged === 0);
 }
