@@ -74,3 +74,10 @@ export const BENCH = {
 
 /** As a phone records: High profile, 40 Mb/s, a key frame each second, and no B-frames, which would slow decoding. */
 export const PHONE_ENCODING = "-preset superfast -bf 0 -g 240 -maxrate 40M -bufsize 20M".split(" ");
+
+export function recipeFor(name: string): Recipe {
+  const cases: Record<string, Recipe> = { ...HARD_CASES, ...BAD_CASES };
+  const recipe = /^\d+$/.test(name) ? { seed: Number(name) } : cases[name];
+  if (recipe) return recipe;
+  throw new Error(`No clip is called "${name}". Give a seed, or one of: ${Object.keys(cases).join(", ")}.`);
+}

@@ -1,11 +1,9 @@
 /** npx tsx workbench/dev/render/main.ts FOLDER NAME…, where a name is a seed, one of cases.ts, or `synthetic-shots`. */
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { BAD_CASES, HARD_CASES, SAMPLE } from "./cases.ts";
+import { recipeFor, SAMPLE } from "./cases.ts";
 import { renderClip } from "./clip.ts";
-import type { Recipe } from "./scene.ts";
 
-const CASES: Record<string, Recipe> = { ...HARD_CASES, ...BAD_CASES };
 const LABEL = "drawtext=text='SYNTHETIC - drawn by winkbench':x=20:y=h-40:fontsize=22:fontcolor=black@0.75";
 
 const [folder = ".", ...names] = process.argv.slice(2);
@@ -14,12 +12,10 @@ for (const name of names) {
   const target = join(folder, `${name}.mp4`);
   if (name === "synthetic-shots") {
     await copyFile((await renderClip(SAMPLE, ["-vf", LABEL, "-preset", "fast", "-g", "240"])).path, target);
-  } else if (name in CASES || /^\d+$/.test(name)) {
-    const { path, truth } = await renderClip(CASES[name] ?? { seed: Number(name) });
+  } else {
+    const { path, truth } = await renderClip(recipeFor(name));
     await copyFile(path, target);
     await writeFile(join(folder, `${name}.json`), JSON.stringify(truth));
-  } else {
-    throw new Error(`No clip is called "${name}". Give a seed, or one of: ${Object.keys(CASES).join(", ")}.`);
   }
   console.log(target);
 }
