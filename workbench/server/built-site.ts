@@ -9,6 +9,7 @@ const CONTENT_TYPES: Readonly<Record<string, string>> = {
   ".csv": "text/csv; charset=utf-8",
   ".json": "application/json",
   ".svg": "image/svg+xml",
+  ".mp4": "video/mp4",
   ".png": "image/png",
   ".woff2": "font/woff2",
   ".woff": "font/woff",

@@ -41,7 +41,7 @@ export const NOTEBOOKS = [
     page: "measure",
     name: "Measure",
     question: "How do I get numbers from a video?",
-    summary: "Turn a clip, a strobe photograph or a Tracker export into rows for the fit.",
+    summary: "Drop in a phone clip, and every shot is found and measured. No ruler and no clicks.",
   },
   {
     page: "board",

@@ -1,1 +1,0 @@
-export { constants, profile } from "./study.ts";

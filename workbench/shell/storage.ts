@@ -1,1 +1,0 @@
-export { savedSignal } from "./study.ts";
