@@ -41,8 +41,9 @@ describe.skipIf(!hasChromium())("the Attitude notebook", () => {
       site.sandbox.profile,
       serialiseProfile({ ...rest, constants: { ...constants, potOffset } }),
     );
-    await page.getByText("Another mat").waitFor();
-    expect(await halfTurnRange()).toBeCloseTo((Math.PI * GYRATION * 0.5) / 1.5e-3, 6);
+    await expect
+      .poll(halfTurnRange, { timeout: 60_000, interval: 1000 })
+      .toBeCloseTo((Math.PI * GYRATION * 0.5) / 1.5e-3, 6);
   });
 
   test("redraws a figure in the frame after its slider moves", async () => {
