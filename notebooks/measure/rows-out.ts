@@ -41,9 +41,10 @@ function rowsInStudy(): Row[] {
 /** What measuring gave, leaving out what a user adds afterwards. */
 function measuredPart(rows: readonly Row[] = []): string {
   return JSON.stringify(
-    rows.map(({ kind, wink, tilt, batch, doubts = [], exclude, measured: { force: _, ...measured } }) => [
+    rows.map(({ kind, wink, tilt, batch, doubts = [], exclude, measured }) => [
       [kind, wink, tilt, batch, doubts, exclude !== undefined],
       Object.entries(measured)
+        .filter(([quantity]) => quantity !== "force")
         .map(([quantity, { value }]) => `${quantity} ${value.toPrecision(4)}`)
         .sort(),
     ]),

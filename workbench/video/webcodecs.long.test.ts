@@ -10,9 +10,8 @@ import { startDevSite } from "../dev/sites.ts";
 const WHOLE = { left: 0, top: 0, width: 320, height: 180 };
 
 /** Runs in the page. Each frame shows its number in binary, in bars 40 pixels wide, under a red corner. */
-async function readCounter([module, base64, request]) {
-  const { openVideo } = await new Function("path", "return import(path)")(module);
-  const video = await openVideo(
+async function readCounter([base64, request]) {
+  const video = await globalThis.decoder.openVideo(
     new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], "clip"),
   );
   const frames = [];
@@ -37,12 +36,14 @@ describe.skipIf(!hasChromium())("decoding in the browser", () => {
   beforeAll(async () => {
     [site, browser] = await Promise.all([startDevSite(), launchBrowser()]);
     tab = await openPage(browser, `${site.url}icon.svg`);
+    // As text, since the test runner would rewrite an import.
+    const module = JSON.stringify(`/@fs${new URL("webcodecs.ts", import.meta.url).pathname}`);
+    await tab.page.evaluate(`import(${module}).then((loaded) => void (globalThis.decoder = loaded))`);
   });
   afterAll(() => Promise.all([browser.close(), site.close()]));
 
   const read = (path, request) =>
     tab.page.evaluate(readCounter, [
-      `/@fs${new URL("webcodecs.ts", import.meta.url).pathname}`,
       readFileSync(path).toString("base64"),
       { spans: [{ first: 0, last: Infinity, box: WHOLE }], every: 1, shrink: 1, ...request },
     ]);

@@ -86,7 +86,7 @@ async function videoOf(input: Input, name: string): Promise<Video> {
   if (track === null) throw refusal(name, (await input.getTracks()).length > 0 ? "noPicture" : "cutShort");
   if (!(await track.canDecode())) throw undecodable(name, await track.getCodec());
   const times = await frameTimes(track, name);
-  if (times.length < 2) throw refusal(name, "noPicture");
+  if (times[0] === times.at(-1)) throw refusal(name, "noPicture");
   if ((await new EncodedPacketSink(track).getPacket(times.at(-1)!)) === null) throw refusal(name, "cutShort");
   const ticksPerSecond = await track.getTimeResolution();
   const stamps = times.map((time) => Math.round(time * ticksPerSecond));

@@ -59,10 +59,8 @@ interface Measured {
   readonly clip?: ClipAnalysis;
 }
 
-const FOR_TRACK_FILES = [
-  ...["unit", "scale", "fromGravity", "yDown", "yUp", "mend", "time", "frame", "x", "y"],
-  ...["rim", "unmarked", "attitude", "attitudeUnit", "flat"],
-];
+const FOR_TRACK_FILES =
+  "unit scale fromGravity yDown yUp mend time frame x y rim unmarked attitude attitudeUnit flat".split(" ");
 
 function checkFlags(files: readonly string[], flags: TrackFlags): void {
   if (flags.scale !== undefined && (flags.unit ?? "px") !== "px") {
@@ -147,9 +145,11 @@ function tiltsFor(opened: readonly Opened[], tilts: readonly number[] = []): () 
     (one) => ("clip" in one ? one.clip.shots.filter(isShot) : one.read.tracks).length,
   );
   if (opened.length > 0 && sum(counts) !== tilts.length) {
-    const found = listOf(opened.map(({ file }, at) => `${countOf(counts[at]!, "shot")} in ${file}`));
+    const found = listOf(
+      opened.map((one, at) => `${countOf(counts[at]!, "clip" in one ? "shot" : "track")} in ${one.file}`),
+    );
     throw new InputError(
-      `--tilt lists ${tilts.length} tilts, for ${found}. Give one for each shot, or one for all. Without --tilt, the shots are listed.`,
+      `--tilt lists ${tilts.length} tilts, for ${found}. Give one for each, or one for all. Without --tilt, they are listed.`,
     );
   }
   const left = [...tilts];

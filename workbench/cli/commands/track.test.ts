@@ -50,7 +50,7 @@ it("gives each track its own tilt from a list, and refuses a list of the wrong l
   expect(tracks.map(({ tilt }) => tilt)).toEqual([1, 0.25]);
   const { code, stderr } = await box.run("track", fast, "--rim", "--tilt", "pot,squop");
   expect(code).toBe(2);
-  expect(stderr).toMatch(/--tilt lists 2 tilts, for 1 shot in .*240fps/);
+  expect(stderr).toMatch(/--tilt lists 2 tilts, for 1 track in .*240fps/);
 });
 
 it("counts a file that is named twice once", async () => {
