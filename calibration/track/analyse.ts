@@ -2,19 +2,20 @@
  * The pipeline for tracks that have been read. `findFlights` repairs one track and finds what happens in it, and
  * `measureTogether` then measures any number of tracks, allowing for what they share.
  */
-import { greatest, range } from "d3";
+import { range } from "d3";
 import { FITTED_SPECS, GRAVITY, type Constants, type FlightModel } from "../../engine/constants.ts";
 import { offsetAt, rotationAt, spinRatio } from "../../engine/laws/launch.ts";
-import { DEGREE } from "../../engine/units.ts";
+
 import { winkOf, type WinkSize } from "../../engine/wink.ts";
 import { calibrate, type Calibration, type Member } from "./batch.ts";
-import { flightWarnings, noFlight, slowingWarnings } from "./checks.ts";
-import { flightOf, launchOf, ownFall, type Air, type Flight } from "./flight.ts";
+import { fallWarnings, flightWarnings, frictionWarnings, noFlight } from "./checks.ts";
+import { flightOf, launchOf, type Air } from "./flight.ts";
 import { flatLandings, impactsAfter, slideIn } from "./landings.ts";
-import { measure, type Measures, type Motion } from "./measure.ts";
+import { measure, type Motion } from "./measure.ts";
 import {
   closestApproach,
-  durationOf,
+  distance,
+  shapeOf,
   extentOf,
   fallOf,
   fitAxis,
@@ -24,23 +25,17 @@ import {
   type Arc,
   type Path,
 } from "./path.ts";
-import { scaled, slopeAt } from "./polynomial.ts";
+import { estimate, scaled, slopeAt } from "./polynomial.ts";
 import { repair, type Repaired } from "./repair.ts";
-import {
-  checkScale,
-  expectedFall,
-  gravityWarnings,
-  isInPixels,
-  RULER_RANGE,
-  setupOf,
-  type Setup,
-} from "./scale.ts";
+import { checkScale, expectedFall, isInPixels, RULER_RANGE, setupOf, type Setup } from "./scale.ts";
 import { FEWEST_FLIGHT_POINTS, findSegments } from "./segments.ts";
 import { fitTurning, spinOf, turningLag } from "./spin.ts";
 import {
   verdictOf,
   warning,
+  type Estimate,
   type FlightMeasures,
+  type Sample,
   type Guess,
   type Position,
   type Segment,
@@ -216,6 +211,7 @@ function flightlessEpisode(found: Segmented, fault?: TrackWarning): Episode {
     flight: null,
     setup,
     hasPlumbLine: false,
+    widening: null,
     isSound: false,
     spin: null,
     spinCandidates: [],
@@ -237,6 +233,19 @@ function airOf({ setup, path }: Segmented, own: Segment, constants: Constants): 
   const isBelieved = isScaleSure || (expected ? Math.abs(Math.log(fall / expected)) < RULER_RANGE : !rimSpan);
   const metres = (isBelieved ? metresPerUnit : null) ?? (rimSpan && (2 * wink.radius) / rimSpan.value);
   return metres === null ? null : { constants, wink, metresPerUnit: metres };
+}
+
+function wideningAlong(samples: readonly Sample[], { track, setup, path }: Segmented): Estimate | null {
+  const spans = samples.flatMap(({ x, point, attitude }) => {
+    const { otherEnd, ...end } = track.points[point]!;
+    return otherEnd && attitude !== undefined ? [{ x, y: distance(end, otherEnd), time: 0, point }] : [];
+  });
+  if (!setup.rimSpan || spans.length < FEWEST_FLIGHT_POINTS || extentOf(spans, "x") < setup.rimSpan.value)
+    return null;
+  return scaled(
+    estimate([shapeOf(spans, 1, path)], ([line]) => slopeAt(line, 0)),
+    1 / setup.rimSpan.value,
+  );
 }
 
 /** Room for a shot whose offset strays beyond the bound on the mean. */
@@ -293,6 +302,7 @@ function flightEpisode(found: Segmented, number: number, constants: Constants): 
     flight: { ...flight, releaseSlip: Math.min(lag, 1) * launched.speed.value },
     setup,
     hasPlumbLine: settings.vertical !== undefined,
+    widening: wideningAlong(flight.seen.samples, found),
     isSound: verdictOf([...repaired.warnings, ...checks]) === "ok",
     spin: spin.rate,
     spinCandidates: spin.candidates,
@@ -346,9 +356,9 @@ function analysisOf(
   const isMeasured = (flight || slides.length > 0) && !hasRamp(episode.warnings);
   const warnings = [
     ...found.repaired.warnings,
-    ...(isMeasured && flight ? fallWarnings(flight, episode, calibration) : []),
+    ...(isMeasured && flight ? fallWarnings(flight, setup, calibration) : []),
     ...episode.warnings,
-    ...(isMeasured ? [...scale.warnings, ...frictionWarnings(measures), ...calibration.warnings] : []),
+    ...(isMeasured ? [...scale.warnings, ...frictionWarnings(measures.slides), ...calibration.warnings] : []),
     ...reading.warnings,
   ];
   const start = flight && launchOf(flight, calibration.conditions).time;
@@ -395,45 +405,6 @@ function analysisOf(
     })),
     spinCandidates: episode.spinCandidates,
   };
-}
-
-/** The most that a camera which looks level is out. */
-const MOST_ROLL = 10 * DEGREE;
-
-/** Whether the flight falls at gravity, and keeps its forward speed once believable drag and roll are allowed for. */
-function fallWarnings(
-  flight: Flight,
-  { setup }: Episode,
-  { conditions, gravity }: Calibration,
-): TrackWarning[] {
-  const within = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
-  const { arc, flightTime } = launchOf(flight, {
-    ...conditions,
-    dragCoefficient: within(conditions.dragCoefficient, ...FITTED_SPECS.dragCoefficient.bounds),
-    roll: within(conditions.roll, -MOST_ROLL, MOST_ROLL),
-  });
-  const fall = ownFall(flight, conditions);
-  // Where no release was seen, the arc is taken to be part of a flight as long as its speed could give.
-  const across = flight.start === "first point" ? Math.SQRT1_2 : 0;
-  const fastest = greatest(
-    [arc.samples[0]!, arc.samples.at(-1)!].map(({ time }) =>
-      Math.hypot(across * slopeAt(arc.x, time), slopeAt(arc.y, time)),
-    ),
-  )!;
-  const whole = Math.max(flightTime?.value ?? 0, ((flight.start === "drop" ? 1 : 2) * fastest) / fall.value);
-  const shareOfFlight = durationOf(arc.samples) / whole;
-  return [
-    ...(gravity ? [] : gravityWarnings(fall, shareOfFlight, setup)),
-    ...slowingWarnings(arc, flight.path),
-  ];
-}
-
-function frictionWarnings({ slides }: Measures): TrackWarning[] {
-  const [low, high] = FITTED_SPECS.matFriction.bounds;
-  const odd = slides.find(({ friction }) => friction.value < low || friction.value > high);
-  if (!odd) return [];
-  const message = `The slide gives a friction of ${Number(odd.friction.value.toPrecision(2))}, and felt has ${low} to ${high}. Check the frame rate and the unit, and that the wink is not rolling or pushed.`;
-  return [warning("doubt", "friction", message, [{ label: "It was not flat", settings: { flat: false } }])];
 }
 
 /** A fit can use a spin only with a tilt, so where none is given the style is guessed from the profile's two offsets. */

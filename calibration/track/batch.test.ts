@@ -153,6 +153,34 @@ describe("a batch", () => {
     expect(analyses[0].warnings.at(-1).message).toContain("check the frame rate");
   });
 
+  it("widens its errors for a camera that is 8° from square, and gives no drag", () => {
+    const [sin, cos] = [Math.sin(8 * DEGREE), Math.cos(8 * DEGREE)];
+    const projected = ({ x, y }) => ({
+      x: ((x - 0.3) * cos) / (1 + (x - 0.3) * sin),
+      y: (y - 0.1) / (1 + (x - 0.3) * sin),
+    });
+    const analyses = together(
+      shots(5, () => ({})).map((track) => ({
+        ...track,
+        points: track.points.map((point) => ({
+          ...point,
+          ...projected(point),
+          otherEnd: projected(point.otherEnd),
+        })),
+      })),
+    );
+    analyses.forEach((analysis, seed) => {
+      expect(sdsFrom(analysis.speed, launchFor(seed).speed)).toBeLessThan(2);
+      expect(codes(analysis)).toContain("perspective");
+      expect(analysis.dragCoefficient).toBeUndefined();
+    });
+  });
+
+  it("is not made of two unrelated tracks whose gravities happen to be near", () => {
+    const analyses = together(shots(2, (seed) => ({ stretch: 1 + 0.02 * seed })));
+    expect(analyses.map(({ batch }) => batch)).toEqual(["unpooled", "unpooled"]);
+  });
+
   it("lends its scale to a slide, and its air to a drop", () => {
     const filming = { fps: 120, after: 0.55, noise: 1e-4, rim: 0.011, stretch: 1.04 };
     const others = [film(slideMotion(1, 0.4), filming), film(dropMotion(0.3, 0.45, AIR), filming)];

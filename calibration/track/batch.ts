@@ -3,11 +3,10 @@
  * away, so they are fitted to all the flights at once, and what remains of them is handed on by name.
  *
  * Each flight's points give a Gaussian estimate of three numbers: the drag coefficient, the camera's roll, and
- * gravity as its ruler and clock show it. These are pooled as in a meta-analysis with random effects: a flight's own
- * values scatter about the batch's by as much as the data show, so nothing is shared further than it really is.
+ * gravity as its ruler and clock show it. Those of flights that agree are then pooled.
  */
 import { groups, least, max, median, pairs, range, sum } from "d3";
-import { CholeskyDecomposition, determinant, inverse, Matrix } from "ml-matrix";
+import { inverse, Matrix } from "ml-matrix";
 import { FITTED_SPECS, GRAVITY, type Constants, type FlightModel } from "../../engine/constants.ts";
 import { DEGREE } from "../../engine/units.ts";
 import { countOf } from "../../engine/words.ts";
@@ -15,6 +14,14 @@ import { DEGREES, formatValue, PURE_NUMBER } from "../display.ts";
 import { sha256Of } from "../text/hash.ts";
 import { launchOf, ownFall, type Conditions, type Flight } from "./flight.ts";
 import { AXES, extentOf, fallOf, fitCurve, type Arc } from "./path.ts";
+import {
+  independentErrors,
+  likeliestPool,
+  ownValues,
+  pool,
+  squaredLength,
+  type Gaussian,
+} from "./pooling.ts";
 import { scaled, valueAt } from "./polynomial.ts";
 import {
   expectedFall,
@@ -32,6 +39,8 @@ export interface Member {
   readonly flight: Flight | null;
   readonly setup: Setup;
   readonly hasPlumbLine: boolean;
+  /** The share by which the rim looks wider for each unit of x, as it does to a camera that is not square to the flight. */
+  readonly widening: Estimate | null;
   /** Whether its points and times are free of doubt. */
   readonly isSound: boolean;
 }
@@ -56,11 +65,6 @@ const UNCHECKED_SD = { clock: 0.001, gravity: 0.0015 };
 /** The three unknowns are counted in prior sds from their priors' centres, in this order. */
 const UNKNOWNS = ["drag", "roll", "scale"] as const;
 type Unknowns = readonly number[];
-
-interface Gaussian {
-  readonly mean: Matrix;
-  readonly covariance: Matrix;
-}
 
 /** A member with a flight, and what its points say. */
 interface Subject extends Member {
@@ -163,76 +167,8 @@ function evidenceOf({ flight, conditionsAt }: Subject, around: Unknowns): Gaussi
 
 /** Drag's effect is not quite linear, so the step is taken again from where the first one ends. */
 function ownEvidence(subject: Subject): Gaussian {
-  const first = pool([evidenceOf(subject, subject.assumed)], NO_SPREAD);
+  const first = pool([evidenceOf(subject, subject.assumed)]);
   return evidenceOf(subject, first.mean.to1DArray());
-}
-
-/** In prior sds. */
-const SPREADS = [1e-5, ...range(12).map((step) => 0.01 * 1.7 ** step)];
-const NO_SPREAD = UNKNOWNS.map(() => SPREADS[0]!);
-
-interface Pool extends Gaussian {
-  /** The variances of the flights' own values about the batch's. */
-  readonly spread: Matrix;
-  readonly weights: readonly Matrix[];
-  /** −2 ln of the evidence's probability, but for a constant. */
-  readonly deviance: number;
-}
-
-function squaredLength(vector: Matrix, weight: Matrix): number {
-  return vector.dot(weight.mmul(vector));
-}
-
-function pool(evidence: readonly Gaussian[], sds: Unknowns): Pool {
-  const spread = Matrix.diag(sds.map((sd) => sd ** 2));
-  const weights = evidence.map(({ covariance }) => inverse(Matrix.add(covariance, spread)));
-  const precision = weights.reduce((total, weight) => total.add(weight), Matrix.eye(3));
-  const covariance = inverse(precision);
-  const mean = covariance.mmul(
-    evidence.reduce((total, own, at) => total.add(weights[at]!.mmul(own.mean)), Matrix.zeros(3, 1)),
-  );
-  const misfit = sum(
-    evidence,
-    (own, at) =>
-      squaredLength(Matrix.sub(own.mean, mean), weights[at]!) - Math.log(determinant(weights[at]!)),
-  );
-  return {
-    mean,
-    covariance,
-    spread,
-    weights,
-    deviance: misfit + mean.dot(mean) + Math.log(determinant(precision)),
-  };
-}
-
-/** With the spreads that make the evidence likeliest, found one unknown at a time. */
-function likeliestPool(evidence: readonly Gaussian[]): Pool {
-  let sds = NO_SPREAD;
-  for (const at of [1, 2, 0, 1, 2, 0])
-    sds = least(
-      SPREADS.map((sd) => sds.with(at, sd)),
-      (trial) => pool(evidence, trial).deviance,
-    )!;
-  return pool(evidence, sds);
-}
-
-/** One flight's values, given the batch's. `own` is how far they follow its own points, and not the batch. */
-function ownValues(pooled: Pool, index: number, evidence: Gaussian): Gaussian & { own: Matrix } {
-  const own = pooled.spread.mmul(pooled.weights[index]!);
-  return {
-    own,
-    mean: own.mmul(Matrix.sub(evidence.mean, pooled.mean)).add(pooled.mean),
-    covariance: own.mmul(evidence.covariance),
-  };
-}
-
-/** Independent errors, each of one sd, that together have this covariance. Each moves its own unknown and the later ones. */
-function independentErrors(covariance: Matrix): Matrix[] {
-  const symmetric = Matrix.add(covariance, covariance.transpose())
-    .div(2)
-    .add(Matrix.eye(3, 3, 1e-12));
-  const root = new CholeskyDecomposition(symmetric).lowerTriangularMatrix;
-  return UNKNOWNS.map((_, at) => root.getColumnVector(at));
 }
 
 function gravityOf({ mean, covariance }: Gaussian): Estimate {
@@ -255,12 +191,12 @@ function estimateOf(
 /** Flights whose gravities are further apart than this share, and this many sds, plainly have different rulers. */
 const APART = { share: 0.025, sds: 3 };
 
-/** The sets of two or more flights that have one frame rate and agree on gravity. */
+/** The sets of flights that have one frame rate and agree on gravity. Two alone must agree closely, since that is easily chance. */
 function batchesOf(evidence: ReadonlyMap<Subject, Gaussian>): Subject[][] {
   const candidates = [...evidence].flatMap(([subject, own]) => {
     const [seen, expected] = [fallOf(subject.flight.seen.y), expectedFall(subject.setup)];
     const isChecked = !subject.setup.fromGravity && subject.conditionsAt([0, 0, 0]).fall === expected;
-    const gravity = { value: gravityOf(pool([own], NO_SPREAD)).value, sd: seen.sd / seen.value };
+    const gravity = { value: gravityOf(pool([own])).value, sd: seen.sd / seen.value };
     return isChecked && gravity.sd < VAGUE_GRAVITY ? [{ subject, ...gravity }] : [];
   });
   const byRate = runsOf(
@@ -278,7 +214,13 @@ function batchesOf(evidence: ReadonlyMap<Subject, Gaussian>): Subject[][] {
           high.value - low.value > Math.max(APART.share, APART.sds * Math.hypot(low.sd, high.sd)),
       ),
     )
-    .filter((batch) => batch.length > 1)
+    .filter(
+      ([first, second, third]) =>
+        third ||
+        (second &&
+          second.value - first!.value <
+            Math.max(SHARP_GRAVITY, APART.sds * Math.hypot(first!.sd, second.sd))),
+    )
     .map((batch) => batch.map(({ subject }) => subject));
 }
 
@@ -339,6 +281,9 @@ function together(
     dragCoefficient,
     estimateOf(batch[0]!, pooled, "roll"),
   );
+  // A view from one side mimics drag, and only the rims can show it.
+  const widening = wideningOf(batch);
+  if (batch.every((subject) => !subject.widening) && drag.value + 3 * drag.sd < 0) return [];
   const sharedErrors = independentErrors(pooled.covariance);
   return batch.flatMap((subject, index): [Subject, Calibration][] => {
     const { secondsPerFrame: seconds, metresPerUnit: metres } = subject.setup;
@@ -363,6 +308,7 @@ function together(
       })),
       { name: "clock", conditions: stretched(conditions, (1 + clockSd) ** 2, 1 + clockSd) },
       { name: "gravity", conditions: stretched(conditions, 1 + UNCHECKED_SD.gravity, 1) },
+      ...perspectiveBound(subject, widening, conditions),
     ];
     return [
       [
@@ -372,8 +318,8 @@ function together(
           errors,
           batch: name,
           gravity,
-          ...(dragCoefficient.sd > 0 && { dragCoefficient }),
-          warnings: [note],
+          ...(dragCoefficient.sd > 0 && widening === 0 && { dragCoefficient }),
+          warnings: widening === 0 ? [note] : [note, NOT_SQUARE],
         },
       ],
     ];
@@ -401,6 +347,41 @@ function borrowed(setup: Setup, pooled: ReadonlyMap<Subject, Calibration>): Cali
   const own = { conditions: stretched(calibration.conditions, 1 + differenceFrom(nearest), 1) };
   return { ...calibration, errors: [...calibration.errors, own] };
 }
+
+/** The flights' mean widening, or 0 where noise could explain it. */
+function wideningOf(members: readonly Member[]): number {
+  const seen = members.flatMap(({ widening }) => widening ?? []);
+  const weight = sum(seen, ({ sd }) => sd ** -2);
+  const mean = sum(seen, ({ value, sd }) => value / sd ** 2) / weight;
+  return Math.abs(mean) * Math.sqrt(weight) > 2.5 ? mean : 0;
+}
+
+/** A flight that nears the camera or leaves it has no one scale. The change along it bounds its error. */
+function perspectiveBound(
+  { flight }: Subject,
+  widening: number,
+  conditions: Conditions,
+): Calibration["errors"] {
+  const change = widening * (flight.seen.samples.at(-1)!.x - flight.seen.samples[0]!.x);
+  const roll = conditions.roll + PERSPECTIVE.angle * widening * extentOf(flight.seen.samples, "x");
+  return change === 0
+    ? []
+    : [
+        {
+          name: "perspective",
+          conditions: stretched({ ...conditions, roll }, 1 + PERSPECTIVE.lengths * change, 1),
+        },
+      ];
+}
+
+/** What a launch is out by, as shares of the change of scale, in views simulated from 3° to 15° off square. */
+const PERSPECTIVE = { lengths: 0.7, angle: 0.3 };
+
+const NOT_SQUARE = warning(
+  "note",
+  "perspective",
+  "The wink's size changes across the picture, so the camera is not square to the flight. The errors are widened for it, and the drag cannot be told from it. Film from further away, and square on.",
+);
 
 function stretched(conditions: Conditions, lengths: number, times: number): Conditions {
   const { metresPerUnit: metres, secondsPerFrame: seconds } = conditions;
@@ -457,7 +438,7 @@ function alone(
   const assumed = { secondsPerFrame, metresPerUnit, dragCoefficient: assumedDrag, roll: 0, fall: null };
   const plain = { conditions: assumed, errors: [], batch: UNPOOLED, warnings: [] };
   if (!subject || !evidence) return plain;
-  const fitted = pool([evidence], NO_SPREAD);
+  const fitted = pool([evidence]);
   const at = (unknowns: Matrix): Conditions => ({
     ...subject.conditionsAt(unknowns.to1DArray()),
     fall: null,
@@ -471,9 +452,13 @@ function alone(
   const drag = estimateOf(subject, fitted, "dragCoefficient");
   const isDisc = drag.value > Math.max(DISC_DRAG.least, 4 * drag.sd) && drag.value < DISC_DRAG.most;
   if (departs && (member.setup.isScaleSure || isDisc)) {
-    const errors = independentErrors(fitted.covariance)
-      .slice(0, 2)
-      .map((error) => ({ conditions: at(error.add(fitted.mean)) }));
+    const widening = wideningOf([member]);
+    const errors = [
+      ...independentErrors(fitted.covariance)
+        .slice(0, 2)
+        .map((error) => ({ conditions: at(error.add(fitted.mean)) })),
+      ...perspectiveBound(subject, widening, at(fitted.mean)),
+    ];
     const note = warning(
       "note",
       "drag",
@@ -483,8 +468,8 @@ function alone(
       ...plain,
       conditions: at(fitted.mean),
       errors,
-      ...(drag.sd > 0 && { dragCoefficient: drag }),
-      warnings: [note],
+      ...(drag.sd > 0 && widening === 0 && { dragCoefficient: drag }),
+      warnings: widening === 0 ? [note] : [note, NOT_SQUARE],
     };
   }
   const rulesOutAir = assumedDrag > 0 || chiSquareAt([0, 0, 0]) - chiSquareAt(subject.assumed) > CLEAR;

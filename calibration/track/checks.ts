@@ -1,7 +1,10 @@
 /** Whether what was found is free flight on a steady clock, and if not, why not. */
 import { greatest, max, maxIndex, mean, range, sum } from "d3";
 import { countOf } from "../../engine/words.ts";
-import type { Flight } from "./flight.ts";
+import { FITTED_SPECS } from "../../engine/constants.ts";
+import { DEGREE } from "../../engine/units.ts";
+import type { Calibration } from "./batch.ts";
+import { launchOf, ownFall, type Flight } from "./flight.ts";
 import {
   AXES,
   distance,
@@ -18,9 +21,17 @@ import {
 } from "./path.ts";
 import { accelerationOf, estimate, slopeAt, valueAt } from "./polynomial.ts";
 import type { Repaired } from "./repair.ts";
-import { expectedFall, SPREAD_THE_MARKS, type Scales } from "./scale.ts";
+import { expectedFall, gravityWarnings, SPREAD_THE_MARKS, type Scales, type Setup } from "./scale.ts";
 import { FEWEST_FLIGHT_POINTS, isParabolaInSpace } from "./segments.ts";
-import { warning, type Estimate, type Sample, type Segment, type Track, type TrackWarning } from "./track.ts";
+import {
+  warning,
+  type Estimate,
+  type Sample,
+  type Segment,
+  type Slide,
+  type Track,
+  type TrackWarning,
+} from "./track.ts";
 
 export interface FlightInTrack {
   readonly track: Track;
@@ -152,7 +163,7 @@ function slowingOf({ samples, x, y }: Arc, path: Path): Estimate {
 }
 
 /** Of an arc with the air and the camera's roll already taken out. */
-export function slowingWarnings(arc: Arc, path: Path): TrackWarning[] {
+function slowingWarnings(arc: Arc, path: Path): TrackWarning[] {
   const slowing = slowingOf(arc, path);
   const change = Math.abs(slowing.value) - 2 * slowing.sd;
   if (!(change > SLOWING.remarked)) return [];
@@ -324,4 +335,43 @@ function isWholeArch(along: readonly Sample[], all: readonly Sample[], path: Pat
   const [shape, height] = [shapeOf(along, 2, path), extentOf(all, "y")];
   const top = max(along, ({ y }) => y)!;
   return shape.scatter < MISFIT * height && [along[0]!, along.at(-1)!].every(({ y }) => top - y > height / 3);
+}
+
+/** The most that a camera which looks level is out. */
+const MOST_ROLL = 10 * DEGREE;
+
+/** Whether the flight falls at gravity, and keeps its forward speed once believable drag and roll are allowed for. */
+export function fallWarnings(
+  flight: Flight,
+  setup: Setup,
+  { conditions, gravity }: Calibration,
+): TrackWarning[] {
+  const within = (value: number, low: number, high: number): number => Math.min(Math.max(value, low), high);
+  const { arc, flightTime } = launchOf(flight, {
+    ...conditions,
+    dragCoefficient: within(conditions.dragCoefficient, ...FITTED_SPECS.dragCoefficient.bounds),
+    roll: within(conditions.roll, -MOST_ROLL, MOST_ROLL),
+  });
+  const fall = ownFall(flight, conditions);
+  // Where no release was seen, the arc is taken to be part of a flight as long as its speed could give.
+  const across = flight.start === "first point" ? Math.SQRT1_2 : 0;
+  const fastest = greatest(
+    [arc.samples[0]!, arc.samples.at(-1)!].map(({ time }) =>
+      Math.hypot(across * slopeAt(arc.x, time), slopeAt(arc.y, time)),
+    ),
+  )!;
+  const whole = Math.max(flightTime?.value ?? 0, ((flight.start === "drop" ? 1 : 2) * fastest) / fall.value);
+  const shareOfFlight = durationOf(arc.samples) / whole;
+  return [
+    ...(gravity ? [] : gravityWarnings(fall, shareOfFlight, setup)),
+    ...slowingWarnings(arc, flight.path),
+  ];
+}
+
+export function frictionWarnings(slides: readonly Pick<Slide, "friction">[]): TrackWarning[] {
+  const [low, high] = FITTED_SPECS.matFriction.bounds;
+  const odd = slides.find(({ friction }) => friction.value < low || friction.value > high);
+  if (!odd) return [];
+  const message = `The slide gives a friction of ${Number(odd.friction.value.toPrecision(2))}, and felt has ${low} to ${high}. Check the frame rate and the unit, and that the wink is not rolling or pushed.`;
+  return [warning("doubt", "friction", message, [{ label: "It was not flat", settings: { flat: false } }])];
 }

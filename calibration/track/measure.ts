@@ -19,7 +19,7 @@ export interface Motion {
   readonly slides: readonly Sliding[];
 }
 
-export interface Measures extends FlightMeasures {
+interface Measures extends FlightMeasures {
   readonly bounces: readonly Pick<Bounce, "restitution" | "dropHeight" | "reboundHeight">[];
   readonly slides: readonly Omit<Slide, "time">[];
 }

@@ -123,8 +123,10 @@ export function badClickTrials(seed: number, clicks: number): BadClickTrial[] {
 export const SESSION_CONSTANTS = ["potOffset", "squopOffset", "matRestitution", "matFriction"] as const;
 
 export interface SessionTrial {
-  /** Whether each constant's 95% interval held the truth. */
-  readonly held: Readonly<Record<(typeof SESSION_CONSTANTS)[number] | "dragCoefficient", boolean>>;
+  /** Whether each constant's 95% interval held the truth. The drag may go unstated. */
+  readonly held: Readonly<
+    Record<(typeof SESSION_CONSTANTS)[number] | "dragCoefficient", boolean | undefined>
+  >;
   readonly suspect: number;
   readonly tracks: number;
 }
@@ -192,7 +194,7 @@ export function sessionTrial(seed: number): SessionTrial {
       squopOffset: holds("squopOffset"),
       matRestitution: holds("matRestitution"),
       matFriction: holds("matFriction"),
-      dragCoefficient: drag !== undefined && Math.abs(drag.value - truths.dragCoefficient) < Z_95 * drag.sd,
+      dragCoefficient: drag && Math.abs(drag.value - truths.dragCoefficient) < Z_95 * drag.sd,
     },
     suspect: analyses.filter(({ verdict }) => verdict !== "ok").length,
     tracks: analyses.length,
