@@ -9,7 +9,8 @@ import { PACKAGE_ROOT } from "../../store/locations.ts";
 import { hasChromium, launchBrowser, openPage } from "../browser.ts";
 import { createSandbox, outcomeOf, untilPrinted, type Sandbox } from "../cli.ts";
 import { fixturePath, TRUTHS } from "../known-answers.ts";
-import { writeFit } from "../notebook-driver.ts";
+import { buttonNamed, writeFit } from "../notebook-driver.ts";
+import { hasFfmpeg } from "../programs.ts";
 
 function run(folder: string, command: string, ...args: string[]): string {
   return execFileSync(command, args, { cwd: folder, encoding: "utf8", stdio: "pipe" }).trim();
@@ -49,6 +50,11 @@ function checkCommands(box: Sandbox): void {
   assert.ok(Math.abs(potOffsetIn(box) / TRUTHS.potOffset - 1) < 0.01);
   assert.match(winkbench("shot", "--angle", "60", "--force", "5"), /Range/);
   assert.match(winkbench("track", fixturePath("rim-track-240fps.csv"), "--rim", "--json"), /"verdict": "ok"/);
+  assert.match(winkbench("track", fixturePath("faults/three-t*.xlsx")), /Shot 3/);
+  if (hasFfmpeg()) {
+    const clip = join("node_modules", "winkbench", "data", "synthetic-shots.mp4");
+    assert.equal((JSON.parse(winkbench("track", clip, "--json")) as { tracks: unknown[] }).tracks.length, 6);
+  }
   winkbench("report", fixturePath("exact.csv"), "--out", "report.html");
   assert.match(box.read("report.html"), /<svg/);
   assert.match(
@@ -90,6 +96,12 @@ async function checkServe(box: Sandbox): Promise<void> {
     const { page, problems } = await openPage(browser, `${await address}calibrate.html`);
     await writeFit(page);
     assert.ok(potOffsetIn(box) > 0);
+    await page.goto(`${await address}measure.html`);
+    const [clip] = await Promise.all([
+      page.waitForResponse(/\.mp4$/),
+      buttonNamed(page, "Try the sample clip").click(),
+    ]);
+    assert.equal(clip.status(), 200);
     assert.deepEqual(problems, []);
   } finally {
     await browser.close();
