@@ -4,6 +4,7 @@ import { group } from "d3";
 import { readSheet } from "../../calibration/sheet/read-sheet.ts";
 import type { Row } from "../../calibration/sheet/row.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
+import { hasOwnSheets } from "../../calibration/study/study.ts";
 import { countOf } from "../../engine/words.ts";
 import { html, type Content } from "../../reports/html.ts";
 import { describeRows } from "../../reports/words.ts";
@@ -77,6 +78,9 @@ export function rowsOut(offer: Offer): Content {
     };
   });
 
+  /** A study never fits invented rows with the user's own. */
+  const isBarred = (): boolean => output.value.example && hasOwnSheets(study.value);
+
   async function add(): Promise<void> {
     const { file, rows, example } = output.value;
     const [before, after] = [rowsInStudy(), rows].map((all) => group(all, ({ source }) => source));
@@ -103,6 +107,13 @@ export function rowsOut(offer: Offer): Content {
 
   function summary(): Content {
     const { rows, example, omitsSynthetic } = output.value;
+    if (isBarred()) {
+      return html`<p class="small">
+        “${study.value.name}” has rows of your own, and synthetic ones are never fitted with them. To try a
+        fit,
+        <a href="studies.html">start another study</a>.
+      </p>`;
+    }
     const usable = rows.filter(({ exclude }) => !exclude);
     const [excluded, guessed] = [
       rows.length - usable.length,
@@ -124,7 +135,7 @@ export function rowsOut(offer: Offer): Content {
   return [
     live(summary),
     buttons(
-      button(offer.label, add, { look: "primary", disabled }),
+      button(offer.label, add, { look: "primary", disabled: () => disabled() || isBarred() }),
       button(
         "Download the rows",
         () => download(output.value.file, writeSheet(output.value.rows), "text/csv"),

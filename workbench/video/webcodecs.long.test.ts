@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../dev/browser.ts";
@@ -111,6 +111,15 @@ describe.skipIf(!hasChromium())("decoding in the browser", () => {
       const clip = await read(remade("trimmed.mp4", "-c copy", "-ss 0.05"));
       expect(clip.frameCount).toBe(88);
       expect(clip.frames[0]).toMatchObject({ frame: 0, time: 0, shown: 12 });
+    });
+
+    test.each([
+      ["first", "-c copy -movflags +faststart"],
+      ["last", "-c copy"],
+    ])("a copy that stopped part-way is refused, with its index %s", async (place, options) => {
+      const path = remade(`index-${place}.mp4`, options, "-stream_loop 5");
+      truncateSync(path, Math.floor(0.6 * statSync(path).size));
+      await expect(read(path)).rejects.toThrow("cut short");
     });
 
     test("ten bits a sample are read as such", async () => {

@@ -5,12 +5,13 @@ import {
   BlobSource,
   EncodedPacketSink,
   Input,
+  IsobmffInputFormat,
   VideoSampleSink,
   type InputVideoTrack,
   type VideoSample,
 } from "mediabunny";
 import { CLIP_LIMITS, type Box, type Picture, type Plane } from "../../calibration/film/clip.ts";
-import { InputError, isInputError } from "../../engine/input-error.ts";
+import { InputError, isInputError, messageOf } from "../../engine/input-error.ts";
 import { checkSquarePixels, evenFrames, refusal, usualInterval, type ClipFile } from "./clip-file.ts";
 
 export interface Frame {
@@ -37,6 +38,9 @@ const CONVERT =
 /** Containers that cameras write, and that mediabunny does not read. */
 const OTHER_CONTAINER = /\.(avi|wmv|flv|mpe?g)$/i;
 
+/** Seconds by which a stated length may outrun the frames. MP4 and MOV state the picture's, and others the sound's too. */
+const SLACK = { track: 0.25, file: 2 };
+
 function undecodable(name: string, codec: string | null): InputError {
   if (typeof VideoDecoder === "undefined") {
     return new InputError(
@@ -55,14 +59,19 @@ function undecodable(name: string, codec: string | null): InputError {
 /** From the container's own index, in the order of showing. */
 async function frameTimes(track: InputVideoTrack, name: string): Promise<number[]> {
   const times: number[] = [];
+  let end = 0;
   const packets = new EncodedPacketSink(track).packets(undefined, undefined, { metadataOnly: true });
-  for await (const { timestamp } of packets) {
+  for await (const { timestamp, duration } of packets) {
+    end = Math.max(end, timestamp + duration);
     // A trimmed clip keeps frames from before its start, which are never shown.
     if (timestamp >= 0 && times.push(timestamp) > CLIP_LIMITS.frames) {
       const limit = CLIP_LIMITS.frames.toLocaleString("en-GB");
       throw new InputError(`${name}: the clip has more than ${limit} frames. Trim it into shorter clips.`);
     }
   }
+  // mediabunny stops quietly where the data end, which would lose the later shots without a word.
+  const slack = (await track.input.getFormat()) instanceof IsobmffInputFormat ? SLACK.track : SLACK.file;
+  if (((await track.getDurationFromMetadata()) ?? 0) > end + slack) throw refusal(name, "cutShort");
   return times.sort((earlier, later) => earlier - later);
 }
 
@@ -73,6 +82,8 @@ export async function openVideo(file: File): Promise<Video> {
   } catch (error) {
     input.dispose();
     if (isInputError(error)) throw error;
+    // A phone writes its index, the moov box, last. So a copy that stopped early has none.
+    if (messageOf(error).includes("moov")) throw refusal(file.name, "cutShort");
     if (!OTHER_CONTAINER.test(file.name)) throw refusal(file.name, "damaged");
     throw new InputError(
       `${file.name}: this page reads MP4, MOV, WebM and MKV. Run winkbench track on the clip, or ${CONVERT}`,
@@ -82,12 +93,10 @@ export async function openVideo(file: File): Promise<Video> {
 
 async function videoOf(input: Input, name: string): Promise<Video> {
   const track = await input.getPrimaryVideoTrack();
-  // A phone writes the index last, so a copy that stopped early has no tracks at all.
-  if (track === null) throw refusal(name, (await input.getTracks()).length > 0 ? "noPicture" : "cutShort");
+  if (track === null) throw refusal(name, "noPicture");
   if (!(await track.canDecode())) throw undecodable(name, await track.getCodec());
   const times = await frameTimes(track, name);
   if (times[0] === times.at(-1)) throw refusal(name, "noPicture");
-  if ((await new EncodedPacketSink(track).getPacket(times.at(-1)!)) === null) throw refusal(name, "cutShort");
   const ticksPerSecond = await track.getTimeResolution();
   const stamps = times.map((time) => Math.round(time * ticksPerSecond));
   const { num, den } = await track.getPixelAspectRatio();
