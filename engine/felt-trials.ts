@@ -23,7 +23,7 @@ export function reboundHeight(constants: Constants, wink: Wink, dropHeight: numb
   let landed = false;
   for (let steps = 0; steps < MOST_STEPS && body.awake; steps++) {
     world.step();
-    landed ||= piece.patch.struck;
+    landed ||= piece.patch.bouncing;
     const height = body.z - body.halfThickness;
     if (landed && height > 0 && body.vz > 0) return height + body.vz ** 2 / (2 * GRAVITY);
   }

@@ -127,6 +127,22 @@ describe("the pot", () => {
     expect(surfaces).toContain("wink");
   });
 
+  test("stopping once the pot is decided gives the same verdicts, sooner", () => {
+    const { force } = solvePot(constants, { size: "large", tilt: 1, angle: stroke.angle }, 0.2);
+    const verdicts = new Set();
+    for (let seed = 0; seed < 60; seed++) {
+      const strayed = strayStroke(constants, { ...stroke, force }, DEFAULT_HAND, seededRandom(seed));
+      const [whole, short] = ["rest", "pot-decided"].map((until) =>
+        playShot(constants, mat(-0.2, 0, true), 0, strayed, { until }),
+      );
+      const potted = isPotted(constants, whole.scene.winks[0]);
+      expect(isPotted(constants, short.scene.winks[0])).toBe(potted);
+      expect(short.duration).toBeLessThan(whole.duration);
+      verdicts.add(potted);
+    }
+    expect(verdicts.size).toBe(2);
+  });
+
   test("lets some hard shots bounce out again, and its events agree with where each ends", () => {
     const random = seededRandom("scrunge");
     const outcomes = Array.from({ length: 40 }, () => potShot(mat(-0.6, 0, true), 0, 0.6, random));

@@ -7,10 +7,9 @@ import { loadGame, saveGame } from "../game/saved-game.ts";
 import { takeShot } from "../game/shots.ts";
 import { resultOf, scoreOf, tableIn } from "../game/view.ts";
 import { distance, isSquopped } from "../rules/table.ts";
-import { SKILLS } from "./levels.ts";
+import { SKILLS, bestOf } from "./levels.ts";
 import { challengerPoints, gameOfMatch } from "./match.ts";
 import { chooseMove } from "./opponent.ts";
-import { bestOf } from "./search.ts";
 import { playItself, summarise } from "./selfplay.ts";
 
 /** The champion's choice, and what comes of it when the hand does not stray. */

@@ -18,9 +18,8 @@ import { winkOf } from "../wink.ts";
 import type { Candidate, Plan, Situation } from "./candidates.ts";
 import { judgeParlour } from "./judge-parlour.ts";
 import { judgeTournament } from "./judge-tournament.ts";
-import { SKILLS, type Skill } from "./levels.ts";
+import { SKILLS, type Skill, bestOf } from "./levels.ts";
 import { repertoire } from "./repertoire.ts";
-import { bestOf } from "./search.ts";
 
 export type Decision =
   | { readonly kind: "shot"; readonly wink: number; readonly stroke: Stroke; readonly plan: Plan }

@@ -3,15 +3,15 @@ import type { Body } from "./body.ts";
 import type { Felt, FeltContact } from "./felt.ts";
 import type { Resolution } from "./resolution.ts";
 
-/** m/s. After a faster blow, what is left of the speed is a small difference of large ones, and needs finer steps. */
-export const HARD_BLOW = 0.5;
-/** A blow is over when what is left of it is below this share of the gentle speed. */
+/** m/s. After a faster bounce, what is left of the speed is a small difference of large ones, and needs finer steps. */
+export const HARD_BOUNCE = 0.5;
+/** A bounce is over when what is left of it is below this share of the gentle speed. */
 const SPENT = 0.25;
 /** No step is cut to less than this share, to end where a point turns round or stops slipping. */
 const SHORTEST_CUT = 1 / 16;
 const MOST_TURNING_STEPS = 6;
 /** A bounce on the edge takes about 3.5·(1 + 1/e)/ω. Felt that is pressed for longer bears a steady load, such as a roll. */
-const LONGEST_BLOW = 5;
+const LONGEST_BOUNCE = 5;
 
 /** Chooses the steps of a bounce on the felt: a fixed share of its period, cut short wherever a force jumps. */
 export class BounceSteps {
@@ -35,7 +35,7 @@ export class BounceSteps {
   }
 
   hasLastedTooLong(): boolean {
-    return this.elapsed >= (LONGEST_BLOW * (1 + 1 / this.felt.restitution)) / this.felt.frequency;
+    return this.elapsed >= (LONGEST_BOUNCE * (1 + 1 / this.felt.restitution)) / this.felt.frequency;
   }
 
   /** For a point that is about to enter the felt. */
@@ -44,7 +44,7 @@ export class BounceSteps {
   }
 
   /**
-   * For a point in the felt; Infinity if its part in the blow is over. Steps are cut only for a wink that
+   * For a point in the felt; Infinity if its part in the bounce is over. Steps are cut only for a wink that
    * is `alone`, because the pushes of others cannot be foreseen.
    */
   step(point: FeltContact, faceDown: boolean, alone: boolean): number {
@@ -56,7 +56,7 @@ export class BounceSteps {
     if (speed < SPENT * resolution.gentleSpeed) return Infinity;
 
     const frequency = felt.frequency * Math.sqrt(felt.stiffening(-point.gap));
-    const fine = ((this.coarse && speed < HARD_BLOW ? 2 : 1) * resolution.phase) / frequency;
+    const fine = ((this.coarse && speed < HARD_BOUNCE ? 2 : 1) * resolution.phase) / frequency;
     const usual = Math.min(
       loading ? fine : Math.min(fine / felt.restitution, speed / (2 * GRAVITY)),
       this.crushStep(point),

@@ -1,6 +1,6 @@
 import { GRAVITY } from "../constants.ts";
 import { DEGREE } from "../units.ts";
-import { BounceSteps, HARD_BLOW } from "./bounce.ts";
+import { BounceSteps, HARD_BOUNCE } from "./bounce.ts";
 import type { Body } from "./body.ts";
 import type { ContactList, Wrench } from "./contact.ts";
 import { FeltContact, type Felt } from "./felt.ts";
@@ -41,15 +41,17 @@ const FLAT_GAP = 2e-6;
 const FLAT_CLOSING = 0.006;
 /** The share of its radius and of its friction that a wink must have to spare, to be left asleep under a load. */
 const HOLDING_MARGIN = 0.1;
+/** The share of the felt's thickness at which a point is stopped. */
+const BACKING = 0.9;
 /** The shortest step of a wink that swings through level lets its far rim fall this many times the slack. */
 const FAR_RIM_SLACKS = 2;
 
-/** A wink's contact with the felt: a blow, resolved in fine steps, or a steady load, in long ones. */
+/** A wink's contact with the felt: a bounce, resolved in fine steps, or a steady load, in long ones. */
 export class ContactPatch {
   readonly underside: Underside;
-  /** Whether a blow is in progress. */
-  struck = false;
-  /** The closing speed of a blow that begins with this step, or 0. */
+  /** Whether a bounce is in progress. */
+  bouncing = false;
+  /** The closing speed of a bounce that begins with this step, or 0. */
   impactSpeed = 0;
   /** How many of the points bear gently on the felt. */
   bearing = 0;
@@ -64,10 +66,10 @@ export class ContactPatch {
   private rimPoints: FeltContact[] | null = null;
   private readonly friction: number = 0;
   private near = false;
-  /** Long steps can leave a wink a little too deep. A blow starts from there, so that it gives back no work that was never done. */
+  /** Long steps can leave a wink a little too deep. A bounce starts from there, so that it gives back no work that was never done. */
   private dent = 0;
   private hard = false;
-  private readonly pace: BounceSteps;
+  private readonly bounceSteps: BounceSteps;
   /** A bound on how fast any point of the free wink gains downward speed. */
   private acceleration = 0;
 
@@ -78,13 +80,13 @@ export class ContactPatch {
     this.resolution = resolution;
     this.underside = new Underside(body);
     this.slide = new FlatSlide(body, felt.restingDepth, friction, resolution);
-    this.pace = new BounceSteps(body, felt, resolution);
+    this.bounceSteps = new BounceSteps(body, felt, resolution);
     this.points = POINTS.map((place) => new FeltContact(body, felt, friction, place));
   }
 
   /** Call instead of `longestStep` while something else keeps the wink off the felt. */
   lift(): void {
-    this.struck = this.sliding = this.near = false;
+    this.bouncing = this.sliding = this.near = false;
     this.impactSpeed = this.bearing = 0;
   }
 
@@ -92,7 +94,7 @@ export class ContactPatch {
   longestStep(alone: boolean): number {
     const { body, resolution } = this;
     if (this.sliding && alone) return this.slide.longestStep();
-    const wasStruck = this.struck && !this.pace.hasLastedTooLong();
+    const wasBouncing = this.bouncing && !this.bounceSteps.hasLastedTooLong();
     this.lift();
     this.near = body.z - body.reach < NEAR;
     if (!this.near) return timeToCover(body.z - body.reach, -body.vz, GRAVITY);
@@ -109,8 +111,8 @@ export class ContactPatch {
       this.near = body.z - body.extent(body.az) < reachable + NEAR;
       if (!this.near) return resolution.step;
     }
-    const longest = this.pointsStep(wasStruck, alone);
-    if (this.struck) {
+    const longest = this.pointsStep(wasBouncing, alone);
+    if (this.bouncing) {
       const turning = this.hard ? resolution.swerve / this.acceleration : resolution.turn / tiltRate;
       return Math.min(longest, resolution.step, turning);
     }
@@ -126,15 +128,15 @@ export class ContactPatch {
 
   /** Adds the points that may push in this step. The body is at the middle of the step. */
   addContacts(contacts: ContactList, duration: number, alone: boolean): void {
-    const inPlay = this.near && !this.sliding && (this.struck || this.bearing > 0 || !alone);
+    const inPlay = this.near && !this.sliding && (this.bouncing || this.bearing > 0 || !alone);
     if (inPlay) this.locate();
-    this.pace.elapsed += duration;
+    this.bounceSteps.elapsed += duration;
     for (let index = 0; index < POINTS.length; index++) {
       const point = this.points[index]!;
       if (inPlay && this.begin(point, duration)) contacts.add(point);
       else point.unload();
     }
-    if (!alone && !this.struck && this.bearing === POINTS.length) this.addRimPoints(contacts, duration);
+    if (!alone && !this.bouncing && this.bearing === POINTS.length) this.addRimPoints(contacts, duration);
     else if (this.rimPoints !== null) for (const point of this.rimPoints) point.unload();
   }
 
@@ -155,26 +157,26 @@ export class ContactPatch {
     return forceX * forceX + forceY * forceY + twist * twist < grip * grip;
   }
 
-  /** The longest step that every point allows. Finds out whether a blow goes on, or begins. */
-  private pointsStep(wasStruck: boolean, alone: boolean): number {
-    if (!wasStruck) this.dent = 0;
-    this.pace.coarse = !this.hard || !alone;
+  /** The longest step that every point allows. Finds out whether a bounce goes on, or begins. */
+  private pointsStep(wasBouncing: boolean, alone: boolean): number {
+    if (!wasBouncing) this.dent = 0;
+    this.bounceSteps.coarse = !this.hard || !alone;
     this.locate();
     const faceDown = this.points[1]!.gap < 0;
     let longest = Infinity;
     for (let index = 0; index < POINTS.length; index++) {
       const point = this.points[index]!;
       if (alone) point.measureSlip();
-      const blow = wasStruck && point.gap < 0 ? this.pace.step(point, faceDown, alone) : Infinity;
-      this.struck ||= blow < Infinity;
+      const bounce = wasBouncing && point.gap < 0 ? this.bounceSteps.step(point, faceDown, alone) : Infinity;
+      this.bouncing ||= bounce < Infinity;
       point.gentle = false;
-      longest = Math.min(longest, blow < Infinity ? blow : this.approachStep(point));
+      longest = Math.min(longest, bounce < Infinity ? bounce : this.approachStep(point));
     }
-    if (wasStruck) this.impactSpeed = 0;
-    else if (this.struck) {
+    if (wasBouncing) this.impactSpeed = 0;
+    else if (this.bouncing) {
       const { gap, load, share } = this.points[0]!;
       this.dent = Math.max(0, -gap - this.felt.depthUnder(load / share));
-      this.hard = this.impactSpeed > HARD_BLOW;
+      this.hard = this.impactSpeed > HARD_BOUNCE;
     }
     return longest;
   }
@@ -191,14 +193,18 @@ export class ContactPatch {
   private begin(point: FeltContact, duration: number): boolean {
     if (point.gap > (Math.abs(point.closing) + OUT_OF_PLAY) * duration) return false;
     const bend = point.down === 1 ? this.underside.bend(duration) : 0;
-    if (this.struck) point.beginBlow(duration, bend);
+    if (this.bouncing) point.beginBounce(duration, bend);
     else if (point.gentle) point.beginBearing(duration, point.gap / duration, bend);
     else point.beginBearing(duration, (2 * (point.gap + this.resolution.slack)) / duration, 0);
-    point.reversing = !this.struck && point.gentle && 2 * bend > this.resolution.gentleSpeed;
+    // A steady load meets a spring that does not stiffen, and a bounce in a dent has less felt under it than it counts on.
+    const room = BACKING * this.felt.thickness + point.gap - this.dent;
+    point.fastestIn =
+      this.bouncing && this.dent < FLAT_GAP ? Infinity : Math.max(0, room / duration) - Math.max(0, bend);
+    point.reversing = !this.bouncing && point.gentle && 2 * bend > this.resolution.gentleSpeed;
     return true;
   }
 
-  /** A gentle point is caught within a long step. Any other ends the step as it arrives, and starts a blow. */
+  /** A gentle point is caught within a long step. Any other ends the step as it arrives, and starts a bounce. */
   private approachStep(point: FeltContact): number {
     const { resolution, acceleration } = this;
     const { closing } = point;
@@ -209,12 +215,12 @@ export class ContactPatch {
       const braking = closing > 0 ? (2 * (gap + resolution.slack)) / closing : Infinity;
       return Math.min(resolution.step, braking, (2 * resolution.gentleSpeed) / acceleration);
     }
-    const fine = this.pace.entryStep(point);
+    const fine = this.bounceSteps.entryStep(point);
     const arrival = timeToCover(gap, closing, acceleration);
     if (arrival < fine && closing > 0) {
-      this.struck = true;
+      this.bouncing = true;
       this.impactSpeed = Math.max(this.impactSpeed, closing);
-      this.pace.restart();
+      this.bounceSteps.restart();
     }
     return Math.max(arrival, fine);
   }

@@ -72,9 +72,11 @@ export class FeltContact extends Contact {
   readonly share: number = 0;
   /** Whether it would reach the felt too slowly to bounce. */
   gentle = false;
+  /** The closing speed beyond which it would reach the backing, where the felt's own force cannot see to that. */
+  fastestIn = Infinity;
 
   private readonly felt: Felt;
-  private inBlow = false;
+  private inBounce = false;
   private duration = 0;
   private startDepth = 0;
   private softness = 0;
@@ -115,8 +117,8 @@ export class FeltContact extends Contact {
   }
 
   /** Follows the felt's full law through this step. `bend` is the closing speed that the turning rim adds in half of it. */
-  beginBlow(duration: number, bend: number): void {
-    this.inBlow = true;
+  beginBounce(duration: number, bend: number): void {
+    this.inBounce = true;
     this.bend = Math.min(bend, Math.max(0, this.closing));
     this.duration = duration;
     this.startDepth = -this.gap - (this.closing * duration) / 2;
@@ -127,7 +129,7 @@ export class FeltContact extends Contact {
    * next step's middle (backward Euler), so it settles at its true depth without ringing.
    */
   beginBearing(duration: number, allowed: number, bend: number): void {
-    this.inBlow = false;
+    this.inBounce = false;
     this.allowed = allowed;
     this.bend = bend;
     this.softness = 1 / (this.share * this.felt.stiffness * duration * duration);
@@ -197,7 +199,7 @@ export class FeltContact extends Contact {
     const closing = body.wy * this.rx - body.wx * this.ry - body.vz;
     const { push, nn, normalMass } = this;
     let wanted;
-    if (this.inBlow) {
+    if (this.inBounce) {
       // Between the forces of going in and of coming out, the felt holds still. Usually only one need be found.
       const holding = push + (closing + this.bend) * normalMass;
       const returned = this.felt.restitution * this.felt.restitution;
@@ -214,6 +216,8 @@ export class FeltContact extends Contact {
       const fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
       wanted = Math.min(spring, push + (closing + fastestOut) * normalMass);
     }
+    const stopping = push + (closing - this.fastestIn) * normalMass;
+    if (stopping > wanted) wanted = stopping;
     this.push = wanted > 0 ? wanted : 0;
   }
 

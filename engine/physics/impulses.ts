@@ -16,7 +16,7 @@ export const USUAL_PILE = 4;
 const USUAL_MASS_RATIO = 2;
 /** Metres by which unconverged impulses may misplace a wink in one step. */
 const STEP_ERROR = 2e-6;
-/** Outside a blow, a force above this many times the weight of all the waking winks is a passing jolt. */
+/** Outside a bounce, a force above this many times the weight of all the waking winks is a passing jolt. */
 const STEADY_LOAD = 2;
 /** Against hard surfaces, the tolerance is for winks at this speed (m/s) and grows with theirs, from this share at rest. */
 const TOLERANCE_SPEED = 0.02;
@@ -134,7 +134,7 @@ export class ImpulseSolver {
     const { items, count } = this.contacts;
     let heaviest = 0;
     for (const { body, patch } of awake)
-      heaviest += patch.struck ? Infinity : STEADY_LOAD * body.mass * GRAVITY;
+      heaviest += patch.bouncing ? Infinity : STEADY_LOAD * body.mass * GRAVITY;
     const carried = Math.min(duration, 2 * this.lastDuration);
     for (let index = 0; index < count; index++) {
       const contact = items[index]!;

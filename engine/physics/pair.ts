@@ -17,8 +17,9 @@ const OUT_OF_PLAY = 0.05;
 const APPROACH = 0.9;
 /** The share of the slack by which a fast point has passed TOUCH when it strikes. */
 export const STRIKE_DEPTH = 0.05;
-/** How many times the slack a rolling rim may dip between its tracked points. */
-const ROLLING_SLACKS = 5;
+/** How many times the slack a rolling rim may dip beside its tracked point. Between winks, another can be missed for a step. */
+const DIP_ON_POT = 5;
+const DIP_ON_WINK = 3;
 
 export interface Material {
   readonly friction: number;
@@ -144,7 +145,7 @@ export abstract class Pair implements Finder {
     if (this.count === 0) return longest;
 
     // Tilting by δ across a wedge θ lowers the rim beside the tracked point by r·δ²/(2θ).
-    const overshoot = Math.max(0, this.gap) + ROLLING_SLACKS * resolution.slack;
+    const overshoot = Math.max(0, this.gap) + (other === null ? DIP_ON_POT : DIP_ON_WINK) * resolution.slack;
     longest = Math.min(
       longest,
       resolution.step,

@@ -68,7 +68,7 @@ export class Piece {
 
   /** Whether nothing bore it in the last step, and the felt will not in this one. */
   isAirborne(): boolean {
-    return this.body.support === 0 && !this.patch.struck && this.patch.bearing === 0;
+    return this.body.support === 0 && !this.patch.bouncing && this.patch.bearing === 0;
   }
 
   /** Whether its whole face is on the felt. */

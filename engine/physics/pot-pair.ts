@@ -154,7 +154,7 @@ export class PotPair extends Pair {
     return true;
   }
 
-  /** How much further the wink could go before it struck, if it flew free for one step of this length. */
+  /** How much further the wink could go before it bouncing, if it flew free for one step of this length. */
   private clearanceAt(time: number, wall: PotWall, drag: number): number {
     const { body, scout } = this;
     scout.copy(body);

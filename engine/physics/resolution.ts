@@ -11,11 +11,11 @@ export interface Resolution {
   readonly step: number;
   /** Seconds: the longest step against air. */
   readonly airStep: number;
-  /** Radians of the felt's own oscillation in one step of a blow. */
+  /** Radians of the felt's own oscillation in one step of a bounce. */
   readonly phase: number;
   /** Radians that a wink may tilt in one step while it touches the felt. */
   readonly turn: number;
-  /** m/s by which turning may change the rim's velocity in one step of a blow. */
+  /** m/s by which turning may change the rim's velocity in one step of a bounce. */
   readonly swerve: number;
   /** The share of its speed that a wink may lose in one step, as it slides and spins flat. */
   readonly slowing: number;

@@ -14,6 +14,11 @@ export interface PlayOptions {
   readonly record?: boolean;
   /** Take steps this many times finer, to check convergence. */
   readonly refinement?: number;
+  /**
+   * With "pot-decided", stop as soon as no moving wink has the energy to cross the pot's rim, either way. The winks are
+   * left in mid-motion, so the scene is good only for telling which are potted.
+   */
+  readonly until?: "rest" | "pot-decided";
 }
 
 /** A hundred times what a long shot takes. The invariant check never comes near it; it only rules out a hang. */
@@ -23,7 +28,7 @@ const MOST_STRIKES = 4;
 
 /**
  * The time-stepper. Each step is as long as every waking wink allows, from a whole flight down to
- * microseconds in a blow. It drifts half the step, applies gravity and contact impulses, and drifts the
+ * microseconds in a bounce. It drifts half the step, applies gravity and contact impulses, and drifts the
  * rest, which is exact for free flight in vacuum.
  */
 export class World {
@@ -34,12 +39,18 @@ export class World {
   /** Seconds in which no wink has moved visibly. */
   private lingered = 0;
   private readonly resolution: Resolution;
+  private readonly until: PlayOptions["until"];
   private readonly mostSteps: number;
   private readonly recording: Recording | null;
   private readonly solver: ImpulseSolver;
 
-  constructor(constants: Constants, scene: Scene, { record = false, refinement = 1 }: PlayOptions = {}) {
+  constructor(
+    constants: Constants,
+    scene: Scene,
+    { record = false, refinement = 1, until = "rest" }: PlayOptions = {},
+  ) {
     this.resolution = resolutionAt(refinement);
+    this.until = until;
     this.mostSteps = MOST_STEPS * refinement;
     this.mat = new Mat(constants, scene, this.resolution);
     this.solver = new ImpulseSolver(constants, this.resolution);
@@ -50,7 +61,10 @@ export class World {
   /** Steps until everything rests. */
   run(): ShotOutcome {
     const { mat } = this;
-    for (let steps = 0; mat.awake.length > 0 && steps < this.mostSteps; steps++) this.step();
+    for (let steps = 0; mat.awake.length > 0 && steps < this.mostSteps; steps++) {
+      this.step();
+      if (this.until === "pot-decided" && this.isPotDecided()) break;
+    }
     const winks: PlacedWink[] = [];
     for (const [index, placed] of mat.scene.winks.entries()) {
       const piece = mat.pieces[index];
@@ -79,6 +93,20 @@ export class World {
     for (const { body } of mat.awake) body.drift(duration / 2);
     this.time += duration;
     this.retire(duration);
+  }
+
+  /** Whether all the motion and all the height that the waking winks have could not lift the lightest to the rim. */
+  private isPotDecided(): boolean {
+    const { awake, pot } = this.mat;
+    let energy = 0;
+    let lightest = Infinity;
+    for (const { body, patch } of awake) {
+      // The felt holds energy of its own during a bounce.
+      if (patch.bouncing) return false;
+      energy += body.kineticEnergy() + body.mass * GRAVITY * body.z;
+      lightest = Math.min(lightest, body.mass);
+    }
+    return energy < lightest * GRAVITY * (pot.height - pot.wall);
   }
 
   private resolveImpacts(): void {
@@ -147,7 +175,7 @@ export class World {
       lingering &&= piece.body.speed() < TREMOR_SPEED;
       piece.stillness.watch(duration, this.lingered);
       if (piece.offMat) mat.sleep(piece);
-      else if (!piece.alone && piece.stillness.isHeld() && !piece.patch.struck && mat.isHeld(piece)) {
+      else if (!piece.alone && piece.stillness.isHeld() && !piece.patch.bouncing && mat.isHeld(piece)) {
         mat.sleep(piece);
         log.rest(piece, this.time);
       } else anyStill ||= piece.isStill();

@@ -21,6 +21,9 @@ if (!(mats > 0) || !Number.isInteger(firstMat) || settings.length === 0) {
   process.exit(2);
 }
 
+/** Seconds. At the bounds, a wink may rightly spin or roll for longer. */
+const LONGEST_SHOT = 5;
+
 function check(setting: Setting): number {
   const worst: Measures = { movingOverlap: 0, feltDepth: 0, restingOverlap: 0, energyGain: 0, unfinished: 0 };
   let failures = 0;
@@ -35,6 +38,8 @@ function check(setting: Setting): number {
       longest = Math.max(longest, outcome.duration);
       mostSteps = Math.max(mostSteps, outcome.trajectory?.stepTimes.length ?? 0);
       const broken = violations(measures);
+      if (setting === "priors" && outcome.duration > LONGEST_SHOT)
+        broken.push(`it took ${outcome.duration.toFixed(1)} s to rest, over ${LONGEST_SHOT}`);
       if (broken.length > 0) console.log(`${setting}, mat ${seed}, shot ${shot}: ${broken.join("; ")}`);
       failures += Math.min(1, broken.length);
       shot++;

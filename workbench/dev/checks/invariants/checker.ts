@@ -77,6 +77,8 @@ function deepestInMotion(
   let feltDepth = 0;
   for (const each of winks.filter(({ moved }) => moved)) {
     for (const time of lookTimes(constants, trajectory, each.id)) {
+      // A wink that has left the mat is still drawn at the edge, where others may pass through it.
+      if (time >= each.goneAt) break;
       const solid = each.solidAt(time);
       if (time > each.clearAt) feltDepth = Math.max(feltDepth, depthInFelt(solid) / constants.feltThickness);
       if (before.pot) movingOverlap = Math.max(movingOverlap, depthInPot(solid, pot, MOVING_SAMPLES));

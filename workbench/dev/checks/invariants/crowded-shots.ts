@@ -12,7 +12,13 @@ import { forceFor } from "../../../../engine/laws/felt.ts";
 import { dropWink } from "../../../../engine/place.ts";
 import { playShot } from "../../../../engine/play.ts";
 import { seededRandom, type Random } from "../../../../engine/random.ts";
-import type { PlacedWink, Scene, ShotOutcome, Stroke } from "../../../../engine/scene.ts";
+import {
+  MOST_LEAN,
+  type PlacedWink,
+  type Scene,
+  type ShotOutcome,
+  type Stroke,
+} from "../../../../engine/scene.ts";
 import { solveLanding } from "../../../../engine/solver.ts";
 import { isPotted } from "../../../../engine/squops.ts";
 import { winkOf } from "../../../../engine/wink.ts";
@@ -104,11 +110,15 @@ function strokeFor(constants: Constants, scene: Scene, played: PlacedWink, rando
     if (solution.solved) speed = Math.min(HARDEST, solution.launch.speed * random.normal(1, 0.05));
   }
   const dig = pick([0, 0, random.uniform(), 1], random);
+  const lean = pick([0, random.uniform(-MOST_LEAN, MOST_LEAN)], random);
+  const backspin = random.uniform() < 0.25;
   return {
     force: forceFor(constants, winkOf(constants, played.size), speed),
     tilt,
     angle,
     aim: random.normal(Math.atan2(y, x), 0.05),
     dig,
+    lean,
+    backspin,
   };
 }

@@ -65,6 +65,31 @@ test("the checker catches a wink that passes through another, gains energy, over
   expect(broken(twoWinks(-0.1), { events: outcome.events.slice(0, -1) })).toMatch(/unfinished/);
 });
 
+test("the checker does not count a wink that has left the mat as being in another's way", () => {
+  const edge = constants.matLength / 2;
+  const winks = [
+    flatWink(constants, 0, "large", edge - 0.01, 0),
+    flatWink(constants, 1, "large", edge - 0.04, 0),
+  ];
+  const scene = { winks, pot: false, edges: true };
+  const outcome = playLaunch(
+    constants,
+    scene,
+    1,
+    { speed: 2, elevation: 0, spin: 0, aim: 0 },
+    { record: true },
+  );
+  expect(outcome.events.filter(({ kind }) => kind === "off-mat")).toHaveLength(2);
+  // Rounding can show a wink as still moving after its last step.
+  const goneAt = (id) => outcome.events.find(({ kind, wink }) => kind === "off-mat" && wink === id).time;
+  const { trajectory } = outcome;
+  const late = {
+    ...trajectory,
+    motionAt: (id, time) => trajectory.motionAt(id, Math.min(time, goneAt(id) - 1e-9)),
+  };
+  expect(violations(measureShot(constants, scene, { ...outcome, trajectory: late }))).toEqual([]);
+});
+
 test("steps ten times finer change first bounces by under 3%, and the mean rest distance by under 2%", () => {
   const { firstBounce, meanRest } = benchEngineAccuracy(12);
   for (const { worst } of Object.values(firstBounce)) expect(worst).toBeLessThan(0.03);
