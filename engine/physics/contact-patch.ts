@@ -122,7 +122,7 @@ export class ContactPatch {
       this.slide.begin();
       return this.slide.longestStep();
     }
-    const steady = Math.min(longest, (WOBBLE_ALLOWANCE * resolution.turn) / this.underside.wobbleRate());
+    const steady = Math.min(longest, alone ? resolution.shortStep : Infinity, (WOBBLE_ALLOWANCE * resolution.turn) / this.underside.wobbleRate());
     return Math.min(steady, resolution.turn / Math.max(tiltRate, turnRate / SPIN_ALLOWANCE));
   }
 

@@ -98,7 +98,7 @@ export class ImpulseSolver {
       if (patch.sliding) patch.slide.applyFriction(duration);
       else {
         if (piece.drag > 0 && patch.bearing === 0) body.applyDrag(piece.drag, duration);
-        if (body.support > 0) dampTremor(body, duration, piece.alone);
+        if (body.support > 0) dampTremor(body, duration, piece.alone, lingered);
         body.vz -= GRAVITY * duration;
       }
       piece.rolling.start(duration, piece.alone);

@@ -9,6 +9,8 @@ export const RECOVERY_SPEED = 0.003;
 export interface Resolution {
   /** Seconds: the longest step in sustained contact. */
   readonly step: number;
+  /** Seconds: the same in a deep pile, or for a wink that wobbles on the felt. */
+  readonly shortStep: number;
   /** Seconds: the longest step against air. */
   readonly airStep: number;
   /** Radians of the felt's own oscillation in one step of a bounce. */
@@ -35,6 +37,7 @@ export interface Resolution {
 export function resolutionAt(refinement: number): Resolution {
   return {
     step: 3e-3 / refinement,
+    shortStep: 2e-3 / refinement,
     airStep: 5e-3 / refinement,
     phase: 0.35 / refinement,
     turn: 0.1 / refinement,

@@ -86,16 +86,18 @@ export class Rolling {
 /** m/s at the rim, below which a wink is trembling, and the share of a tremor that is lost each second. */
 export const TREMOR_SPEED = 0.04;
 const TREMOR_DAMPING = 40;
+/** Rounding can feed a wobble that little resists. After a second of lingering, that speed grows by this many times a second. */
+const TREMOR_GROWTH = 5;
 
 /**
  * Rigid winks that rock on each other without slipping would lose nothing, and never stop. This stands for
  * the air under their faces. It is viscous, so it holds nothing up, and it fades out at a visible speed.
  */
-export function dampTremor(body: Body, duration: number, alone: boolean): void {
+export function dampTremor(body: Body, duration: number, alone: boolean, lingered: number): void {
   const speed = body.speed();
   const rocking = body.tiltRate() * body.radius;
   // A lone wink's slides and bounces are the felt's business: only its last wobble is damped.
   if (alone && rocking <= 2 * speed) return;
-  const share = 1 - (speed + rocking) / TREMOR_SPEED;
+  const share = 1 - (speed + rocking) / (TREMOR_SPEED * (1 + TREMOR_GROWTH * Math.max(0, lingered - 1)));
   if (share > 0) body.scaleMotion(1 / (1 + share * TREMOR_DAMPING * duration));
 }

@@ -135,7 +135,7 @@ export class World {
   private longestStep(): number {
     const { mat, resolution } = this;
     // What the solver leaves undone in a deep pile grows with the square of the step.
-    let longest = mat.awake.length > USUAL_PILE ? (2 / 3) * resolution.step : Infinity;
+    let longest = mat.awake.length > USUAL_PILE ? resolution.shortStep : Infinity;
     let fastest = 0;
     let nearest = Infinity;
     for (const piece of mat.awake) {
