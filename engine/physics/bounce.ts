@@ -9,6 +9,8 @@ export const HARD_BOUNCE = 0.5;
 const SPENT = 0.25;
 /** No step is cut to less than this share, to end where a point turns round or stops slipping. */
 const SHORTEST_CUT = 1 / 16;
+/** How many times longer the steps of a slow bounce are. */
+const COARSE = 2.5;
 const MOST_TURNING_STEPS = 6;
 /** A bounce on the edge takes about 3.5·(1 + 1/e)/ω. Felt that is pressed for longer bears a steady load, such as a roll. */
 const LONGEST_BOUNCE = 5;
@@ -17,7 +19,7 @@ const LONGEST_BOUNCE = 5;
 export class BounceSteps {
   /** Seconds since a point last moved in fast. */
   elapsed = 0;
-  /** Whether slow points may take steps twice as long. Energy balances at any length, so only their timing suffers. */
+  /** Whether slow points may take longer steps. Energy balances at any length, so only their timing suffers. */
   coarse = false;
   private turningSteps = 0;
   private readonly body: Body;
@@ -40,7 +42,10 @@ export class BounceSteps {
 
   /** For a point that is about to enter the felt. */
   entryStep(point: FeltContact): number {
-    return Math.min(this.resolution.phase / this.felt.frequency, this.crushStep(point));
+    return Math.min(
+      ((point.closing < HARD_BOUNCE / 2 ? COARSE : 1) * this.resolution.phase) / this.felt.frequency,
+      this.crushStep(point),
+    );
   }
 
   /**
@@ -56,7 +61,7 @@ export class BounceSteps {
     if (speed < SPENT * resolution.gentleSpeed) return Infinity;
 
     const frequency = felt.frequency * Math.sqrt(felt.stiffening(-point.gap));
-    const fine = ((this.coarse && speed < HARD_BOUNCE ? 2 : 1) * resolution.phase) / frequency;
+    const fine = ((this.coarse && speed < HARD_BOUNCE ? COARSE : 1) * resolution.phase) / frequency;
     const usual = Math.min(
       loading ? fine : Math.min(fine / felt.restitution, speed / (2 * GRAVITY)),
       this.crushStep(point),

@@ -66,6 +66,7 @@ export class ContactPatch {
   private rimPoints: FeltContact[] | null = null;
   private readonly friction: number = 0;
   private near = false;
+  private wasInPlay = false;
   /** Long steps can leave a wink a little too deep. A bounce starts from there, so that it gives back no work that was never done. */
   private dent = 0;
   private hard = false;
@@ -122,13 +123,21 @@ export class ContactPatch {
       this.slide.begin();
       return this.slide.longestStep();
     }
-    const steady = Math.min(longest, alone ? resolution.shortStep : Infinity, (WOBBLE_ALLOWANCE * resolution.turn) / this.underside.wobbleRate());
+    const wobbleRate = this.underside.wobbleRate();
+    const wobbling = alone && wobbleRate * resolution.step > resolution.turn;
+    const steady = Math.min(
+      longest,
+      wobbling ? resolution.shortStep : Infinity,
+      (WOBBLE_ALLOWANCE * resolution.turn) / wobbleRate,
+    );
     return Math.min(steady, resolution.turn / Math.max(tiltRate, turnRate / SPIN_ALLOWANCE));
   }
 
   /** Adds the points that may push in this step. The body is at the middle of the step. */
   addContacts(contacts: ContactList, duration: number, alone: boolean): void {
     const inPlay = this.near && !this.sliding && (this.bouncing || this.bearing > 0 || !alone);
+    if (!inPlay && !this.wasInPlay) return;
+    this.wasInPlay = inPlay;
     if (inPlay) this.locate();
     this.bounceSteps.elapsed += duration;
     for (let index = 0; index < POINTS.length; index++) {

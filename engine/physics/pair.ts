@@ -18,7 +18,7 @@ const APPROACH = 0.9;
 /** The share of the slack by which a fast point has passed TOUCH when it strikes. */
 export const STRIKE_DEPTH = 0.05;
 /** How many times the slack a rolling rim may dip beside its tracked point. Between winks, another can be missed for a step. */
-const DIP_ON_POT = 5;
+const DIP_ON_POT = 8;
 const DIP_ON_WINK = 3;
 
 export interface Material {
@@ -45,6 +45,8 @@ export abstract class Pair implements Finder {
   protected ringOnBody = true;
   /** A lower bound on the distance when the points were found. */
   protected distance = 0;
+  /** How far off anything was then that the points do not stand for, where that is known. */
+  protected room = 0;
   /** The sine of the angle between the two faces. The flatter, the faster the nearest point runs round a rim. */
   protected wedge = 1;
 
@@ -140,7 +142,12 @@ export abstract class Pair implements Finder {
         ? body.speed()
         : Math.sqrt((body.vx - other.vx) ** 2 + (body.vy - other.vy) ** 2 + (body.vz - other.vz) ** 2);
     const tilting = body.tiltRate() * body.reach + (other === null ? 0 : other.tiltRate() * other.reach);
-    let longest = timeToCover(Math.max(this.gap, resolution.stride), passing + tilting, GRAVITY);
+    const travel = this.odometer() - this.foundAt;
+    let longest = timeToCover(
+      Math.max(this.gap, this.room - travel, resolution.stride),
+      passing + tilting,
+      GRAVITY,
+    );
     this.tilting = tilting;
     if (this.count === 0) return longest;
 
@@ -148,7 +155,7 @@ export abstract class Pair implements Finder {
     const overshoot = Math.max(0, this.gap) + (other === null ? DIP_ON_POT : DIP_ON_WINK) * resolution.slack;
     longest = Math.min(
       longest,
-      resolution.step,
+      other === null ? resolution.potStep : resolution.step,
       Math.sqrt(2 * this.wedge * overshoot * body.reach) / tilting,
     );
     for (let index = 0; index < this.count; index++) {

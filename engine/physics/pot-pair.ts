@@ -126,6 +126,7 @@ export class PotPair extends Pair {
     const wall = within ? this.inside : this.outside;
     wall.measure(body, this);
     if (within) this.addFloor(body.z - extent - pot.wall, lean);
+    this.room = this.count > 0 && within ? wall.gap : 0;
     // The rim lies behind the wall, if that is taken to go on upward.
     if (wall.gap >= SEARCH_RANGE || body.z + extent < rimHeight - NEAR - pot.wall) {
       this.distance = Math.min(this.distance, wall.gap);

@@ -11,6 +11,8 @@ export interface Resolution {
   readonly step: number;
   /** Seconds: the same in a deep pile, or for a wink that wobbles on the felt. */
   readonly shortStep: number;
+  /** Seconds: the same against the pot alone, where there is no other wink to pass a load on to. */
+  readonly potStep: number;
   /** Seconds: the longest step against air. */
   readonly airStep: number;
   /** Radians of the felt's own oscillation in one step of a bounce. */
@@ -38,6 +40,7 @@ export function resolutionAt(refinement: number): Resolution {
   return {
     step: 3e-3 / refinement,
     shortStep: 2e-3 / refinement,
+    potStep: 4e-3 / refinement,
     airStep: 5e-3 / refinement,
     phase: 0.35 / refinement,
     turn: 0.1 / refinement,

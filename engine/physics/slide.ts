@@ -4,6 +4,7 @@ import type { Resolution } from "./resolution.ts";
 
 /** Below this ratio of one speed to the other, the friction hardly changes as the wink slows. */
 const NEARLY_PURE = 0.03;
+const PURE = 1e-4;
 /** Seconds. No step is shorter, even to stop. */
 const SHORTEST_STEP = 1e-4;
 /** m/s. Only rounding leaves less. */
@@ -51,6 +52,7 @@ export class FlatSlide {
     const left = this.timeToStop(speed, rimSpeed);
     if (left < resolution.step) return Math.max(left, SHORTEST_STEP);
     const mixture = Math.min(speed, rimSpeed) / Math.max(speed, rimSpeed);
+    if (mixture < PURE) return left;
     return Math.max(resolution.step, left * (mixture < NEARLY_PURE ? 1 - 10 * mixture : resolution.slowing));
   }
 

@@ -16,6 +16,8 @@ const CREEP_SPEED = 0.005;
 /** And so is one that is held all but motionless (m/s) for this long: it is not gaining speed, so would pass the first test. */
 const HELD_SPEED = 8e-5;
 const HELD_TIME = 0.004;
+/** m/s. No tremor is this fast. */
+const PLAINLY_MOVING = 0.1;
 
 /** Judges rest over a stretch of time, so that the top of a hop cannot fool it. */
 export class Stillness {
@@ -41,6 +43,10 @@ export class Stillness {
   watch(duration: number, lingered: number): void {
     const { vx, vy, vz, wx, wy, wz, radius } = this.body;
     const travelling = vx * vx + vy * vy + vz * vz;
+    if (travelling > PLAINLY_MOVING * PLAINLY_MOVING) {
+      this.heldFor = this.still.heldFor = this.trembling.heldFor = -1;
+      return;
+    }
     const squared = travelling + radius * radius * (wx * wx + wy * wy + wz * wz);
     if (squared > HELD_SPEED * HELD_SPEED) this.heldFor = -1;
     else this.heldFor = this.heldFor < 0 ? 0 : this.heldFor + duration;
@@ -65,6 +71,7 @@ export class Stillness {
 
 /** Times how long a body has stayed within some distance of one pose. */
 export class Anchor {
+  /** Negative when the pose is out of date. */
   heldFor = 0;
   distance = 0;
   private readonly body: Body;
@@ -95,7 +102,7 @@ export class Anchor {
   }
 
   watch(duration: number): void {
-    if (this.hasStrayed()) this.reset();
+    if (this.heldFor < 0 || this.hasStrayed()) this.reset();
     else this.heldFor += duration;
   }
 

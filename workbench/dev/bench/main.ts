@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { benchEngineAccuracy, describeEngineAccuracy } from "./engine-accuracy.ts";
 import { benchEngineSpeed, describeEngineSpeed } from "./engine-speed.ts";
+import { benchFilm, describeFilmBench } from "./film.ts";
 import { benchFit, describeFitBench } from "./fit.ts";
 import { benchWorkers, describeWorkersBench } from "./workers.ts";
 
@@ -22,6 +23,7 @@ const SECTIONS = {
   accuracy: section((quick) => benchEngineAccuracy(quick ? 60 : 300), describeEngineAccuracy),
   fit: section(benchFit, describeFitBench),
   workers: section(benchWorkers, describeWorkersBench),
+  film: section(benchFilm, describeFilmBench),
 };
 
 const { values } = parseArgs({
