@@ -8,20 +8,12 @@ import { button, buttons } from "../workbench/shell/inputs.ts";
 import { attempt } from "../workbench/shell/notify.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import { clipList, watchingNow } from "./measure/clips/clip-list.ts";
-import {
-  addClip,
-  clipRows,
-  clips,
-  clipSources,
-  isFitting,
-  shotsOf,
-  watching,
-} from "./measure/clips/clips.ts";
+import { addClip, clipRows, clips, isFitting, isOfClip, shotsOf, watching } from "./measure/clips/clips.ts";
 import { setUp } from "./measure/clips/set-up.ts";
 import "./measure/measure.css";
 import { isPicture, isVideo, openMedia, openPractice, openSample } from "./measure/media.ts";
 import { rowsOut } from "./measure/rows-out.ts";
-import { items, rowsOfTracks } from "./measure/tracks/analyses.ts";
+import { isOfTrack, items, rowsOfTracks } from "./measure/tracks/analyses.ts";
 import { digitiser } from "./measure/tracks/digitiser.ts";
 import { digitise, hasClicks } from "./measure/tracks/marking.ts";
 import { addTrackFiles, trackList } from "./measure/tracks/track-list.ts";
@@ -84,7 +76,7 @@ notebook(
           file: "from-clips.csv",
           label: "Fit these shots",
           rows: clipRows,
-          sources: clipSources,
+          isOnPage: isOfClip,
           isBusy: () => isFitting.value,
           next: "calibrate.html#the-constants",
         }),
@@ -120,7 +112,12 @@ notebook(
         is offered, and never applied until you ask.
       </p>`,
       trackList(),
-      rowsOut({ file: "from-tracks.csv", label: "Add the rows to the fit", rows: rowsOfTracks }),
+      rowsOut({
+        file: "from-tracks.csv",
+        label: "Add the rows to the fit",
+        rows: rowsOfTracks,
+        isOnPage: isOfTrack,
+      }),
       codeView(
         import.meta.glob<string>("../calibration/track/{analyse,rows}.ts", {
           query: "?raw",

@@ -19,8 +19,8 @@ interface Offer {
   readonly file: string;
   readonly label: string;
   rows(synthetic: boolean): Row[];
-  /** The sources that are on the page, whether or not they still give a row. */
-  sources?(synthetic: boolean): string[];
+  /** Whether a row of the study came from something on the page, which may no longer give it. */
+  isOnPage(source: string): boolean;
   readonly isBusy?: () => boolean;
   /** Where to go once the rows are in. */
   readonly next?: string;
@@ -84,8 +84,10 @@ export function rowsOut(offer: Offer): Content {
   async function add(): Promise<void> {
     const { file, rows, example } = output.value;
     const [before, after] = [rowsInStudy(), rows].map((all) => group(all, ({ source }) => source));
-    const withdraw = (offer.sources?.(example) ?? []).filter(
-      (source) => !after!.has(source) && before!.get(source)?.some(({ exclude }) => !exclude),
+    const withdraw = [...before!].flatMap(([source, old]) =>
+      source && !after!.has(source) && old.some(({ exclude }) => !exclude) && offer.isOnPage(source)
+        ? [source]
+        : [],
     );
     const changed = [...after!].filter(
       ([source, now]) => before!.has(source) && measuredPart(before!.get(source)) !== measuredPart(now),

@@ -160,16 +160,13 @@ function sourceOf({ file, media }: SavedClip, { id }: ClipShot): string {
   return `${media.synthetic ? "Synthetic: filmed" : "Filmed"} in ${file}, near frame ${id + 1}`;
 }
 
-function clipsThatAre(synthetic: boolean): SavedClip[] {
-  return clips.value.filter(({ media }) => (media.synthetic ?? false) === synthetic);
-}
-
-export function clipSources(synthetic: boolean): string[] {
-  return clipsThatAre(synthetic).flatMap((clip) => shotsOf(clip.file).map((shot) => sourceOf(clip, shot)));
+export function isOfClip(source: string): boolean {
+  return clips.value.some((clip) => shotsOf(clip.file).some((shot) => sourceOf(clip, shot) === source));
 }
 
 export function clipRows(synthetic: boolean): Row[] {
-  const rows = clipsThatAre(synthetic).flatMap((clip) =>
+  const alike = clips.value.filter(({ media }) => (media.synthetic ?? false) === synthetic);
+  const rows = alike.flatMap((clip) =>
     shotsOf(clip.file).flatMap((shot) =>
       trackRows([shot], { synthetic }).map((row) => ({
         ...row,

@@ -145,6 +145,10 @@ export function cureChosen({ vertical, ...cure }: TrackSettings): void {
   }));
 }
 
+export function isOfTrack(source: string): boolean {
+  return entries.value.some(({ file }) => source.endsWith(` in ${file}`));
+}
+
 export function rowsOfTracks(synthetic: boolean): Row[] {
   const alike = items.value.filter(({ entry }) => isSynthetic(entry) === synthetic);
   return trackRows(

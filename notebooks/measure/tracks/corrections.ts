@@ -81,8 +81,10 @@ function applyToAll(): void {
   const source = chosen.value?.entry;
   if (source === undefined) return;
   const { wink, tilt, unmarked, flat } = chosenSettings.value;
+  // What is left automatic here must not erase what the user said of another track.
+  const said = Object.entries({ wink, tilt, unmarked, flat }).filter(([, value]) => value !== undefined);
   for (const { entry, track } of items.value) {
-    const change = { ...readingLike(source, entry), wink, tilt, unmarked, flat };
+    const change = { ...readingLike(source, entry), ...Object.fromEntries(said) };
     changeEntry(entry.file, (old) => withSettings({ ...old, settings: {} }, track, change));
   }
   const hasClicks = items.value.some(({ entry }) => entry.clicks);

@@ -37,14 +37,14 @@ function nameOf({ entry, analysis }: Item): string {
 }
 
 async function remove({ entry }: Item): Promise<void> {
-  const warning = html`<p>Its clicks cannot be brought back.</p>`;
+  const warning = html`<p>Its clicks go with it. The Studies page can undo this.</p>`;
   if (entry.clicks?.marks.length && !(await confirmed(`Remove ${entry.file}?`, warning, "Remove"))) return;
   entries.value = entries.value.filter(({ file }) => file !== entry.file);
 }
 
 async function removeAll(): Promise<void> {
   const warning = html`<p>
-    Clicks and corrections cannot be brought back. Rows already added to the fit stay there.
+    Clicks and corrections go too, and the Studies page can undo this. Rows already in the fit stay there.
   </p>`;
   if (await confirmed("Remove every track?", warning, "Remove")) entries.value = [];
 }
