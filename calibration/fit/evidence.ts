@@ -18,7 +18,7 @@ export interface Evidence {
 export const DOUBT_WORDS: Readonly<Record<RowDoubt, { readonly what: string; readonly cure: string }>> = {
   "guessed-tilt": {
     what: "a tilt that was guessed from the spin",
-    cure: "Say which were pots and which were squops: with --tilt, or on the Measure page.",
+    cure: "Say which were pots and which were squops: with --tilt, on the Measure page, or in the sheet, and then clear its doubts cells.",
   },
   "assumed-unit": {
     what: "a unit of length that was assumed",

@@ -5,6 +5,20 @@ import { followingMasses, massesOf } from "./masses.ts";
 
 export type EquipmentName = keyof typeof EQUIPMENT_SPECS;
 
+const DIAMETERS = ["largeDiameter", "smallDiameter"] as const;
+/** Each goes as the square of the diameter that its fit took, or as the inverse. */
+const FITTED_WITH_SIZE = [
+  "squopOffset",
+  "potOffset",
+  "squopScatter",
+  "potScatter",
+  "feltStiffness",
+  "energyReturn",
+  "dragCoefficient",
+] as const;
+/** A smaller change of diameter moves them by under 2%, which is within most error bars. */
+const RESIZED = 0.01;
+
 /** A typed-in value is `measured` only if the user says so. */
 export function withEquipment(
   profile: Profile,
@@ -22,6 +36,18 @@ export function withEquipment(
         ? "Measured by the user, with no stated error."
         : "Typed in by the user, and not measured.",
     };
+  }
+  const isResized = DIAMETERS.some(
+    (name) => Math.abs(constants[name].value / profile.constants[name].value - 1) > RESIZED,
+  );
+  for (const name of isResized ? FITTED_WITH_SIZE : []) {
+    const { provenance, source } = constants[name];
+    if (provenance === "calibrated")
+      constants[name] = {
+        ...constants[name],
+        provenance: "qualified",
+        source: `${source} The winks' size has changed since: fit the sheets again.`,
+      };
   }
   // A profile from version 1 has no record, but was fitted with the masses that it holds.
   const fittedMasses = profile.fittedMasses ?? massesOf(profile);

@@ -100,3 +100,13 @@ test("two sheets of one name are both remembered while a value rests on each", (
   const replaced = write(both, madeRows({ seed: 2, drops: 5, presses: 5 }), "third");
   expect(replaced.fittedFrom.map(({ sha256 }) => sha256)).toEqual(["third"]);
 });
+
+test("a wink's size that is entered after a fit leaves nothing calibrated that rested on the old size", () => {
+  const before = written(madeRows({ shots: 12, drops: 5 }));
+  const labels = (largeDiameter) => {
+    const { potOffset, matRestitution } = withEquipment(before, { largeDiameter }, true).constants;
+    return [potOffset.provenance, matRestitution.provenance];
+  };
+  expect(labels(25.4e-3)).toEqual(["qualified", "calibrated"]);
+  expect(labels(22.1e-3)).toEqual(["calibrated", "calibrated"]);
+});
