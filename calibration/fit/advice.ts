@@ -8,7 +8,15 @@ import { carryHeld } from "../inference/uncertainty.ts";
 import { lowerMedian } from "../inference/vectors.ts";
 import type { Practical } from "../kinds/kind.ts";
 import { defaultSdOf } from "../sheet/quantities.ts";
-import { kindOf, ROW_KINDS, type Quantity, type Row, type RowKind } from "../sheet/row.ts";
+import {
+  KIND_QUANTITIES,
+  kindOf,
+  mapKinds,
+  ROW_KINDS,
+  type Quantity,
+  type Row,
+  type RowKind,
+} from "../sheet/row.ts";
 import { rowOf } from "../synth/synth.ts";
 import type { Analysis } from "./analyse.ts";
 import { freeAfterHolding, heldCovariance } from "./holding.ts";
@@ -28,9 +36,10 @@ export function adviceOf(
   { names, constants, engine }: Pick<FitResult, "names" | "constants" | "engine">,
 ): Advice[] {
   const { parameters, options } = analysis;
+  const usualSds = mapKinds((kind) => statedSds(analysis, kind));
   const adviceOn = (kind: RowKind, practical: Practical): Advice => {
     const { code, action, constant } = practical;
-    const rows = plannedRows(analysis, kind, practical, engine);
+    const rows = plannedRows(usualSds[kind], kind, practical, engine);
     const { value, sd: sdNow } = constants[constant];
     const spec = parameters.spec(constant);
     const sdAfter = priorSd(spec, value) * Math.sqrt(varianceWith(analysis, normal, rows, engine, constant));
@@ -61,19 +70,31 @@ function promise(spec: FittedSpec, sdNow: number, sdAfter: number): string {
   return `${spec.title.toLowerCase()} ±${shown(sdNow / unit.size)} becomes ±${shown(sdAfter / unit.size)}`;
 }
 
+/** The median for each quantity, and zero where no row states one. */
+function statedSds({ entries }: Analysis, kind: RowKind): Map<Quantity, number> {
+  const ofKind = entries.filter(({ row }) => row.kind === kind);
+  return new Map(
+    KIND_QUANTITIES[kind].map((quantity) => {
+      const stated = ofKind
+        .map(({ row }) => row.measured[quantity])
+        .filter((reading) => reading && !reading.defaultSd);
+      return [quantity, lowerMedian(stated.map((reading) => reading!.sd))];
+    }),
+  );
+}
+
 /** They are taken to be measured as well as the user's own rows are, or where there are none, with the default sds. */
-function plannedRows({ entries }: Analysis, kind: RowKind, practical: Practical, engine: Constants): Row[] {
+function plannedRows(
+  usualSds: ReadonlyMap<Quantity, number>,
+  kind: RowKind,
+  practical: Practical,
+  engine: Constants,
+): Row[] {
   const { code } = practical;
-  const usualSd = (quantity: Quantity): number =>
-    lowerMedian(
-      entries.flatMap(({ row }) =>
-        row.kind === kind && !row.measured[quantity]?.defaultSd ? (row.measured[quantity]?.sd ?? []) : [],
-      ),
-    );
   const row = rowOf(
     practical.expect(engine),
     { kind, id: code, file: "advice", line: 0, source: "expected, not measured" },
-    (quantity, value) => ({ value, sd: usualSd(quantity) || defaultSdOf(quantity, value) }),
+    (quantity, value) => ({ value, sd: usualSds.get(quantity) || defaultSdOf(quantity, value) }),
   );
   return Array.from({ length: REPEATS }, (_, index) => ({
     ...row,

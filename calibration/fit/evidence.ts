@@ -52,13 +52,13 @@ export function entriesBehind({ solution, entries, parameters }: Analysis, name:
 }
 
 export function evidenceOf(analysis: Analysis, posterior: Posterior, name: FittedName): Evidence {
-  const { solution, entries, parameters, model } = analysis;
+  const { solution, entries, weakRows, parameters, model } = analysis;
   const rows = entriesBehind(analysis, name).map(({ row }) => row);
   const slot = parameters.slotOf(parameters.informedAs(name));
   const influence = posterior.covariance[slot]!;
   const restsOn = (test: (row: Row) => boolean): boolean => {
+    if (!weakRows.some(test)) return false;
     if (rows.some(test)) return true;
-    if (!entries.some(({ row }) => test(row))) return false;
     const weights = entries.map(({ row }, index) => (test(row) ? solution.weights[index]! : 0));
     return (
       sandwich(influence, normalOf({ ...solution, weights }).information) > INDIRECT_SHARE * influence[slot]!

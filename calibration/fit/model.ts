@@ -2,9 +2,8 @@
 import type { Constants, FittedName } from "../../engine/constants.ts";
 import { feltLawOf } from "../../engine/laws/felt.ts";
 import { launchLawOf, offsetAt, offsetScatterAt } from "../../engine/laws/launch.ts";
-import { winkOf } from "../../engine/wink.ts";
 import type { DataRow, Problem, RandomEffects, Scatter, SharedError, Unknown } from "../inference/problem.ts";
-import type { Engine, Kind } from "../kinds/kind.ts";
+import { engineOf, type Engine, type Kind } from "../kinds/kind.ts";
 import { TrialTable, type Trials } from "../kinds/trial-table.ts";
 import {
   KIND_QUANTITIES,
@@ -73,8 +72,6 @@ const LEAST_SCATTER = 1e-9;
 const LEAST_OFFSET = 0.05e-3;
 /** Values at which no law's dependence on a constant should vanish by coincidence. */
 const GENERIC = { coordinate: 0.0137, tilt: 0.37 };
-/** A trial depends on its own constant alone, so finding what a row depends on needs no simulation. */
-const NO_SIMULATION: Trials = { resultOf: ({ constant }, constants) => constants[constant] };
 
 export class FitModel {
   /** The equipment, the laws, and the values of whatever is held. */
@@ -91,7 +88,7 @@ export class FitModel {
     this.parameters = parameters;
     const point = parameters.names.map(() => GENERIC.coordinate);
     const moved = point.map((coordinate, slot) => point.with(slot, 2 * coordinate));
-    this.generic = [point, ...moved].map((each) => this.engineAt(each, NO_SIMULATION));
+    this.generic = [point, ...moved].map((each) => this.engineAt(each));
     const overTilts = (valueAt: typeof offsetAt, constants: Constants): number[] =>
       Array.from(this.conditions.keys(), (tilt) => valueAt(constants, tilt));
     // One object serves every call, since the scatter's likelihood asks hundreds of times.
@@ -123,13 +120,8 @@ export class FitModel {
     return { bounds: parameters.bounds, rows, effects, estimated, robust: false, stateAt };
   }
 
-  engineAt(point: readonly number[], trials: Trials = NO_SIMULATION): Engine {
-    const constants = this.parameters.constantsAt(this.base, point);
-    return {
-      constants,
-      trials,
-      winks: { large: winkOf(constants, "large"), small: winkOf(constants, "small") },
-    };
+  engineAt(point: readonly number[], trials?: Trials): Engine {
+    return engineOf(this.parameters.constantsAt(this.base, point), trials);
   }
 
   /**

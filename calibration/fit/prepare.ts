@@ -13,6 +13,7 @@ import { FitParameters } from "./parameters.ts";
 import { copiesIn, copyWarnings, withoutRepeatedSheets } from "./repeats.ts";
 import type { FitOptions } from "./result.ts";
 import { allotSlots } from "./shared-errors.ts";
+import { isTrusted } from "../profile/labels.ts";
 
 export interface FitRequest {
   readonly sheets: readonly Sheet[];
@@ -30,6 +31,8 @@ export interface Prepared {
   readonly parameters: FitParameters;
   readonly model: FitModel;
   readonly entries: readonly Entry[];
+  /** One row for each weak label and each set of doubts, to show quickly which there are. */
+  readonly weakRows: readonly Row[];
   /** How many coordinates there are: the parameters, and then the errors that rows share. */
   readonly size: number;
   /** Each row that is left out as a copy, and the row that it repeats. */
@@ -71,8 +74,22 @@ export function prepare({ sheets: given, profile: stored, options = {} }: FitReq
   const copies = copiesIn(usable.map((entries) => entries.map(({ row }) => row)));
   const entries = usable.flat().filter(({ row }) => !copies.has(row));
   if (!entries.some(({ informs }) => informs.length > 0)) throw nothingToFit(sheets, included);
+  const weak = entries.flatMap(({ row }) => (row.doubts || !isTrusted(row.provenance) ? row : []));
+  const weakRows = [...new Map(weak.map((row) => [`${row.provenance} ${row.doubts?.join()}`, row])).values()];
   const repeatWarnings = [...distinct.warnings, ...copyWarnings(copies)];
-  return { sheets, profile, options, base, parameters, model, entries, size, copies, repeatWarnings };
+  return {
+    sheets,
+    profile,
+    options,
+    base,
+    parameters,
+    model,
+    entries,
+    weakRows,
+    size,
+    copies,
+    repeatWarnings,
+  };
 }
 
 export function isFixed({ fix = {} }: FitOptions, name: FittedName): boolean {

@@ -33,6 +33,7 @@ interface Column {
   readonly file: string;
   readonly quantity: Quantity;
   readonly entries: readonly Entry[];
+  readonly readings: readonly Measurement[];
 }
 
 /** A column is faint if its middle reading is under this many of its sds. */
@@ -62,14 +63,18 @@ export function sanityOf(analysis: Analysis, estimates: Estimates): Concern[] {
         quantity,
         entries: all.filter(({ quantities }) => quantities.includes(quantity)),
       }))
-      .filter(({ entries }) => entries.length > 0),
+      .filter(({ entries }) => entries.length > 0)
+      .map((column) => ({
+        ...column,
+        readings: column.entries.map(({ row }) => row.measured[column.quantity]!),
+      })),
   );
   const unexpected = analysis.parameters.names.filter((name) =>
     isUnexpected(analysis, name, estimates[name]),
   );
   const coarse = coarseCounts(analysis, estimates);
   const faint = columns.filter(
-    (column) => isFaint(readingsOf(column)) && !(column.quantity === "rotation" && coarse.length > 0),
+    (column) => isFaint(column.readings) && !(column.quantity === "rotation" && coarse.length > 0),
   );
   const slip = likeliestSlip(
     analysis,
@@ -84,10 +89,6 @@ export function sanityOf(analysis: Analysis, estimates: Estimates): Concern[] {
       .filter((name) => !isExplained(name))
       .map((name) => unexpectedConcern(analysis, name, estimates[name])),
   ];
-}
-
-function readingsOf({ quantity, entries }: Column): Measurement[] {
-  return entries.map(({ row }) => row.measured[quantity]!);
 }
 
 function middleOf(readings: readonly Measurement[]): number {
@@ -125,8 +126,8 @@ function isSuspect(
   return (
     !solution.converged ||
     solution.noise.widening[entries[0]!.group]! > MUCH_WIDENED ||
-    !isWithin(middleOf(readingsOf(column)), QUANTITY_SPECS[quantity].usual) ||
-    entries.some(({ informs }) => informs.some(isOdd))
+    !isWithin(middleOf(column.readings), QUANTITY_SPECS[quantity].usual) ||
+    [...new Set(entries.map(({ informs }) => informs))].flat().some(isOdd)
   );
 }
 
@@ -137,7 +138,7 @@ function likeliestSlip(
 ): (Concern & { readonly column: Column }) | null {
   const trials = suspects.slice(0, SAMPLE.columns).flatMap((column) => {
     const spec = QUANTITY_SPECS[column.quantity];
-    const middle = middleOf(readingsOf(column));
+    const middle = middleOf(column.readings);
     return unitSlipsOf(spec).flatMap((slip, rank) =>
       isWithin(middle * slip.factor, spec.usual) ? { column, slip, rank } : [],
     );
@@ -156,7 +157,7 @@ function likeliestSlip(
     });
     const fit = refit(analysis, mended);
     if (!isPlausible(analysis, fit)) return [];
-    const readings = readingsOf(column);
+    const readings = column.readings;
     const oddness = oddnessOf(column.quantity, readings.map(mend)) - oddnessOf(column.quantity, readings);
     const gain = asGiven - scoreOf(analysis, fit) - oddness - Math.min(rank * PENALTY.rarity, PENALTY.rarest);
     return gain > CONVINCING.gain ? { column, slip, gain } : [];
@@ -179,7 +180,7 @@ function sampleOf(entries: readonly Entry[], suspects: readonly Column[]): Entry
 
 /** A stated sd is in its column's unit, unless it dwarfs the readings. */
 function mender(column: Column, { factor }: UnitSlip): (reading: Measurement) => Measurement {
-  const sdFactor = isFaint(readingsOf(column)) ? 1 : factor;
+  const sdFactor = isFaint(column.readings) ? 1 : factor;
   return ({ value, sd, defaultSd }) => ({
     value: value * factor,
     sd: defaultSd ? defaultSdOf(column.quantity, value * factor) : sd * sdFactor,
@@ -235,7 +236,7 @@ function nameOf({ file, quantity }: Column): string {
 
 function slipConcern(analysis: Analysis, column: Column, { factor, words }: UnitSlip): Concern {
   const { quantity, entries } = column;
-  const readings = readingsOf(column);
+  const readings = column.readings;
   const shown = (value: number): string =>
     formatValue(Number(value.toPrecision(12)), null, QUANTITY_SPECS[quantity].unit);
   const middle = middleOf(readings);

@@ -8,7 +8,7 @@
  */
 import type { Block, DataRow, Equation, Linearised, Noise, Unknown } from "./problem.ts";
 import { rowSolverFor, type RowProblem, type RowSolver } from "./row-solver.ts";
-import { addScaled, dot, zeros } from "./vectors.ts";
+import { addScaled, rowDot, zeros } from "./vectors.ts";
 
 /** The model at a point, and a small step from it along each parameter. */
 export interface Neighbourhood {
@@ -72,18 +72,18 @@ export function linearise<Row extends DataRow>(
   const { group, effect } = row;
   const equations: Equation[] = [];
   for (const mix of spare) {
-    const residual = dot(mix, residuals);
+    const residual = rowDot(mix, residuals);
     equations.push({ residual, slopes: combined(columns, mix, around), sd: 1, group, condition: null, mix });
   }
   const pivot = effect === null ? undefined : pivots[effect.unknown];
   if (effect !== null && pivot !== undefined) {
     const { unknown, condition } = effect;
-    const sd = 1 / dot(pivot, slopes[unknown]!);
+    const sd = 1 / rowDot(pivot, slopes[unknown]!);
     const mix = zeros(count);
     addScaled(mix, pivot, sd);
     const along = combined(columns, mix, around);
     for (const { slot, slopes: ofMeans } of around.meanSlopes) along[slot]! += ofMeans[condition]!;
-    const residual = dot(mix, residuals) + unknowns[unknown]! - around.means[condition]!;
+    const residual = rowDot(mix, residuals) + unknowns[unknown]! - around.means[condition]!;
     const equation = { residual, slopes: along, sd: Math.abs(sd), group, condition, mix };
     equations.push(
       row.shared.length === 0 ? equation : asMeasured(equation, row, unknowns[unknown]!, around),
@@ -190,7 +190,7 @@ function coordinateSlopes(
 
 function combined(columns: readonly Column[], mix: readonly number[], { point }: Neighbourhood): number[] {
   const sums = zeros(point.length);
-  for (const { slot, slopes } of columns) sums[slot] = dot(mix, slopes);
+  for (const { slot, slopes } of columns) sums[slot] = rowDot(mix, slopes);
   return sums;
 }
 
@@ -218,15 +218,15 @@ export function triangulate(
 }
 
 function takePivot(spare: number[][], column: readonly number[]): number[] | undefined {
-  let seen = 0;
-  for (const mix of spare) seen += dot(mix, column) ** 2;
-  if (!(seen > DEPENDENT ** 2 * dot(column, column))) return undefined;
+  const shares = zeros(spare.length);
+  for (let index = 0; index < spare.length; index++) shares[index] = rowDot(spare[index]!, column);
+  if (!(rowDot(shares, shares) > DEPENDENT ** 2 * rowDot(column, column))) return undefined;
   const pivot = spare.pop()!;
-  let gathered = dot(pivot, column);
-  for (const mix of spare) {
-    const share = dot(mix, column);
-    const length = Math.sqrt(gathered ** 2 + share ** 2);
-    if (length > 0) rotate(pivot, mix, gathered / length, share / length);
+  let gathered = shares[spare.length]!;
+  for (let index = 0; index < spare.length; index++) {
+    const share = shares[index]!;
+    const length = Math.sqrt(gathered * gathered + share * share);
+    if (length > 0) rotate(pivot, spare[index]!, gathered / length, share / length);
     gathered = length;
   }
   return pivot;

@@ -1,7 +1,7 @@
 /** Near the best fit the rows are linear in the parameters, and all the statistics come from these sums. */
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { DETERMINED_BELOW, type Block, type Equation, type Linearised, type Noise } from "./problem.ts";
-import { addScaled, dot, zeros } from "./vectors.ts";
+import { addScaled, dot, rowDot, zeros } from "./vectors.ts";
 
 /** After a step δ, χ² is `chiSquare` − 2·`gradient`·δ + δ·`information`·δ. */
 export interface NormalEquations {
@@ -20,7 +20,7 @@ export const ROWS_ALONE = 1e-4;
 const ROUNDING = 1e-13;
 
 export function residualAfter(equation: Equation, shift: readonly number[]): number {
-  return equation.residual - dot(equation.slopes, shift);
+  return equation.residual - rowDot(equation.slopes, shift);
 }
 
 function emptyNormal(size: number): NormalEquations {
@@ -81,23 +81,27 @@ function sumsOf({ blocks, weights, point, noise }: Linearised): Sums {
   blocks.forEach(({ equations }, index) => {
     const weight = weights[index]!;
     for (const equation of equations) {
-      const { group, condition, sd, residual } = equation;
+      const { group, condition, sd, residual, slopes } = equation;
       if (condition === null) {
         addEquation(groups[group]!.normal, equation, weight);
         groups[group]!.count += weight;
         continue;
       }
-      for (const value of [weight, group, condition, sd, residual]) full[end++] = value;
-      equation.slopes.forEach((slope, slot) => {
-        full[end++] = slope;
-        if (slope !== 0) used[slot] = true;
-      });
+      full.set([weight, group, condition, sd, residual], end);
+      end += HEAD;
+      for (let slot = 0; slot < slopes.length; slot++) {
+        full[end++] = slopes[slot]!;
+        if (slopes[slot] !== 0) used[slot] = true;
+      }
     }
   });
   // Most parameters enter no random effect, and are left out.
   let kept = 0;
-  for (let at = 0; at < end; at++) if (at % size < HEAD || used[(at % size) - HEAD]) full[kept++] = full[at]!;
   const slots = [...point.keys()].filter((slot) => used[slot]);
+  for (let at = 0; at < end; at += size) {
+    for (let part = 0; part < HEAD; part++) full[kept++] = full[at + part]!;
+    for (const slot of slots) full[kept++] = full[at + HEAD + slot]!;
+  }
   const sums = { weights, groups, effects: full.subarray(0, kept), slots };
   lastSums.set(blocks, sums);
   return sums;

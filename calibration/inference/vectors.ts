@@ -4,6 +4,13 @@ export function dot(first: ArrayLike<number>, second: ArrayLike<number>): number
   return sum;
 }
 
+/** `dot`, for the loops over rows. It meets only arrays from `zeros`, and runs twice as fast for that. */
+export function rowDot(first: readonly number[], second: readonly number[]): number {
+  let sum = 0;
+  for (let index = 0; index < first.length; index++) sum += first[index]! * second[index]!;
+  return sum;
+}
+
 /** target += factor · source */
 export function addScaled(target: number[], source: ArrayLike<number>, factor: number): void {
   for (let index = 0; index < target.length; index++) target[index]! += factor * source[index]!;
@@ -28,7 +35,10 @@ export function sandwich(
 ): number {
   let sum = 0;
   for (let index = 0; index < first.length; index++) {
-    if (first[index] !== 0) sum += first[index]! * dot(matrix[index]!, second);
+    const factor = first[index]!;
+    if (factor === 0) continue;
+    const line = matrix[index]!;
+    for (let column = 0; column < line.length; column++) sum += factor * line[column]! * second[column]!;
   }
   return sum;
 }

@@ -4,7 +4,7 @@
  */
 import type { Constants, FittedName } from "../../engine/constants.ts";
 import type { Random } from "../../engine/random.ts";
-import type { Wink, WinkSize } from "../../engine/wink.ts";
+import { winkOf, type Wink, type WinkSize } from "../../engine/wink.ts";
 import type { Unknown } from "../inference/problem.ts";
 import type { Measurement, QuantitySpec } from "./quantity.ts";
 import type { Trials } from "./trial-table.ts";
@@ -34,6 +34,17 @@ export interface Engine {
   readonly constants: Constants;
   readonly winks: Readonly<Record<WinkSize, Wink>>;
   readonly trials: Trials;
+}
+
+/** A trial depends on its own constant alone, so finding what a row depends on needs no simulation. */
+const NO_SIMULATION: Trials = { resultOf: ({ constant }, constants) => constants[constant] };
+
+export function engineOf(constants: Constants, trials = NO_SIMULATION): Engine {
+  return {
+    constants,
+    trials,
+    winks: { large: winkOf(constants, "large"), small: winkOf(constants, "small") },
+  };
 }
 
 /** Something that a club player can measure five times in a few minutes. */

@@ -26,7 +26,15 @@ import { chiSquareTail } from "../inference/distributions.ts";
 import { triangulate } from "../inference/linearise.ts";
 import { rowSolverFor } from "../inference/row-solver.ts";
 import { dot } from "../inference/vectors.ts";
-import { omit, type Experiment, type Kind, type Observation, type Practical } from "./kind.ts";
+import {
+  engineOf,
+  omit,
+  type Engine,
+  type Experiment,
+  type Kind,
+  type Observation,
+  type Practical,
+} from "./kind.ts";
 import { NOISE_ALLOWANCE, quantity, SPEED, unitSlipsOf, wordsFor, type Measurement } from "./quantity.ts";
 
 const QUANTITIES = {
@@ -94,8 +102,7 @@ export const SHOT: Kind<Quantity, "shots"> = {
     { lower: -Infinity, upper: Infinity, size: 1e-3 },
   ],
   start: ({ constants }, row) => startOf(constants, row),
-  predict: ({ constants, winks }, row, quantities, unknowns, into) =>
-    predict(constants, winks[row.wink], row, quantities, unknowns, into),
+  predict,
 
   usage(row, constants, dependsOn) {
     const { tilt } = row;
@@ -152,13 +159,13 @@ function startOf(constants: Constants, { measured, tilt = 0.5, landingHeight }: 
 }
 
 function predict(
-  constants: Constants,
-  wink: Wink,
+  { constants, winks }: Engine,
   row: Shot,
   quantities: readonly Quantity[],
-  unknowns: ArrayLike<number>,
+  unknowns: Float64Array,
   into: Float64Array,
 ): boolean {
+  const wink = winks[row.wink];
   const launch = launchAt(constants, wink, row, unknowns);
   const flight = fly(constants, wink, launch, row.landingHeight);
   if (flight === null) return false;
@@ -250,12 +257,12 @@ function solveAlone(
   start: readonly number[],
 ): (ReturnType<typeof triangulate> & { chiSquare: number }) | null {
   const quantities = quantitiesOf(row);
-  const wink = winkOf(constants, row.wink);
+  const engine = engineOf(constants);
   const problem = {
     unknowns: SHOT.unknowns,
     count: quantities.length,
     residuals(values: Float64Array, into: Float64Array): boolean {
-      if (!predict(constants, wink, row, quantities, values, into)) return false;
+      if (!predict(engine, row, quantities, values, into)) return false;
       quantities.forEach(
         (name, at) => (into[at] = (row.measured[name]!.value - into[at]!) / row.measured[name]!.sd),
       );
@@ -296,14 +303,7 @@ function patternOf(given: readonly Quantity[]): Pattern {
       quantities.map((name, at) => [name, { value: values[at], sd: values[at]! / 100 }]),
     ),
   });
-  predict(
-    PRIOR_CONSTANTS,
-    winkOf(PRIOR_CONSTANTS, "large"),
-    shotWith(),
-    quantities,
-    ORDINARY_UNKNOWNS,
-    values,
-  );
+  predict(engineOf(PRIOR_CONSTANTS), shotWith(), quantities, Float64Array.from(ORDINARY_UNKNOWNS), values);
   const { spare, pivots } = solveAlone(PRIOR_CONSTANTS, shotWith(), ORDINARY_UNKNOWNS)!;
   const pattern = {
     checks: spare.length > 0,
