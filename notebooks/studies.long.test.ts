@@ -133,7 +133,7 @@ describe.skipIf(!hasChromium()).each([
     await type(page, "Fix Felt stiffness at (kPa/mm)", "50");
     await go(page, "uncertainty");
     await offer(page, "other.csv", presses(92, [5, 7, 9]));
-    await page.getByText("The two sheets agree within their noise").waitFor();
+    await page.getByText("The two sheets agree within their noise").first().waitFor();
   });
 
   test("Undo edit in one tab leaves another tab's sheet, and has a redo", async () => {
@@ -208,6 +208,7 @@ describe.skipIf(!hasChromium()).each([
     async function addTrack(file) {
       await page.getByLabel(/^Choose tracks/).setInputFiles(fixturePath(file));
       await buttonNamed(page, `Remove ${file}`).waitFor();
+      await buttonNamed(page, "Read them as a rim").click();
       await settled(page);
       await buttonNamed(page, "Add the rows to the fit").click();
       const question = buttonNamed(page.getByRole("dialog"), "Add");
@@ -329,7 +330,7 @@ describe.skipIf(!hasChromium()).each([
         .split("\n")
         .slice(1)
         .map((line) => line.split(","));
-      expect(rows.map((row) => [row[0], Math.round(row[3]), row.at(-1)])).toEqual([
+      expect(rows.map((row) => [row[0], Math.round(row[3]), row[7]])).toEqual([
         ["2026-10-06", 92, "yes"],
         ["2026-10-13", 92, "yes"],
         ["2026-10-20", 56, "no"],

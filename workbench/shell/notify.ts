@@ -82,6 +82,9 @@ export function confirmed(title: string, content: Content, action: string): Prom
       </div>
     </form>
   </dialog>`;
+  // The second half of a double click that opened the dialog must not answer it.
+  const ignoreRepeat = (event: MouseEvent): void => void (event.detail > 1 && event.preventDefault());
+  dialog.addEventListener("click", ignoreRepeat, { once: true });
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

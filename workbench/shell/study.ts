@@ -1,5 +1,5 @@
 /** The study that this page shows. A page keeps to one for its whole life, so no late result can land in another. */
-import { computed, effect, signal, untracked, type ReadonlySignal, type Signal } from "@preact/signals-core";
+import { computed, effect, signal, type ReadonlySignal, type Signal } from "@preact/signals-core";
 import { constantsOf, priorProfile, type Profile } from "../../calibration/profile/profile.ts";
 import type { Row } from "../../calibration/sheet/row.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
@@ -183,12 +183,6 @@ export function editAdding(action: Action): void {
   if (!hasOwnSheets(before)) void navigator.storage?.persist?.();
 }
 
-/** The `source` of every row in the study. */
-export function sourcesInStudy(): Set<string> {
-  return new Set(sources.value.keys());
-}
-const sources = computed(() => rowsBySource({ sheets: storedSheets.value }));
-
 interface RowOptions {
   readonly example?: boolean;
   readonly replace?: boolean;
@@ -216,7 +210,7 @@ export function addRows(
   rows: readonly Row[],
   options: RowOptions = {},
 ): { file: string; added: number; replaced: number; skipped: number } {
-  const known = untracked(sourcesInStudy);
+  const known = rowsBySource(study.peek());
   const again = rows.filter(({ source }) => source !== undefined && known.has(source)).length;
   const [replaced, skipped] = options.replace ? [again, 0] : [0, again];
   return { file: addCsvRows(file, writeSheet(rows), options), added: rows.length - again, replaced, skipped };

@@ -16,7 +16,6 @@ import {
 } from "../../calibration/study/store.ts";
 import {
   checkStudy,
-  checkStudySize,
   ID_SCHEMA,
   isSame,
   MOST_STUDY_BYTES,
@@ -25,7 +24,7 @@ import {
   type Study,
 } from "../../calibration/study/study.ts";
 import { decodeText } from "../../calibration/text/decode.ts";
-import { LIMITS } from "../../calibration/text/limits.ts";
+import { LIMITS, megabytes } from "../../calibration/text/limits.ts";
 import { InputError, isInputError } from "../../engine/input-error.ts";
 import { isStored } from "../../engine/stored-format.ts";
 import { explainFault, makeFolders, readUpTo, shownPath, writeAtomically } from "./files.ts";
@@ -190,9 +189,12 @@ function readIndex(paths: Paths, withSheets: boolean): Study {
     const id = ID_SCHEMA.safeParse(sheet.id).data;
     if (id === undefined || !withSheets) return { ...sheet, text: "" };
     const file = join(paths.sheets, `${id}.csv`);
-    const text = decodeText(readFile(file, LIMITS.bytes), shownPath(file));
-    // A sheet that was edited by hand is no longer the file that was uploaded.
-    return { ...sheet, text, sha256: textHash === shortHash(text) ? sheet.sha256 : undefined };
+    // One that was deleted by hand shows as empty, and can then be removed in the page.
+    const bytes = Buffer.from(fs.existsSync(file) ? readFile(file, LIMITS.bytes) : []);
+    const text = bytes.toString();
+    if (shortHash(text) === textHash) return { ...sheet, text };
+    // Another program saved it, perhaps in another encoding, and it is no longer the file that was uploaded.
+    return { ...sheet, text: decodeText(bytes, shownPath(file)), sha256: undefined };
   });
   return checkStudy({ ...index, sheets }, source);
 }
@@ -200,11 +202,13 @@ function readIndex(paths: Paths, withSheets: boolean): Study {
 function indexText(study: Study): string {
   const sheets = study.sheets.map(({ text, ...sheet }) => ({
     ...sheet,
-    textHash: sheet.sha256 && shortHash(text),
+    textHash: shortHash(text),
   }));
   const text = `${JSON.stringify({ ...study, sheets }, null, 1)}\n`;
-  checkStudySize(Buffer.byteLength(text), `The study “${study.name}”`);
-  return text;
+  if (Buffer.byteLength(text) <= MOST_STUDY_BYTES) return text;
+  throw new Conflict(
+    `“${study.name}” would be over ${megabytes(MOST_STUDY_BYTES)}, so the change was not made. Start another study.`,
+  );
 }
 
 /** study.json goes last, so it never lists a sheet that is not there. */

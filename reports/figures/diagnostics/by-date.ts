@@ -50,6 +50,7 @@ export function byDateFigure(
     const span = utcDay.count(first, last);
     const ticks = utcDay.range(points[0]!.time, last, Math.ceil((span * TICK_SPACING) / width));
     return {
+      marginLeft: 54,
       height: heightFor(width, 0.5, 300),
       x: xAxis("Date", {
         type: "utc",

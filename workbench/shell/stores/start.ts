@@ -12,7 +12,7 @@ import {
   type StudyList,
   type StudyStore,
 } from "../../../calibration/study/store.ts";
-import { newStudy, slugOf } from "../../../calibration/study/study.ts";
+import { newStudy, slugOf, type Study } from "../../../calibration/study/study.ts";
 import { sha256Of } from "../../../calibration/text/hash.ts";
 import { messageOf } from "../../../engine/input-error.ts";
 import { typingIn } from "../inputs.ts";
@@ -80,6 +80,16 @@ export function choose(id: string): void {
   noted(() => localStorage.setItem("winkbench-study", id));
 }
 
+async function adoptedByDefault(study: Study, id: string): Promise<boolean> {
+  try {
+    await store.edit(DEFAULT_STUDY, { ...stamped({ type: "adopt", study }), id });
+    return true;
+  } catch (error) {
+    if (error instanceof Conflict) return false;
+    throw error;
+  }
+}
+
 /** The old keys are left as they are. Their hash marks them as brought in, and makes doing so twice harmless. */
 async function bringInEarlierWork(): Promise<void> {
   const old = localNotes(OLD_KEY_PREFIX);
@@ -88,17 +98,18 @@ async function bringInEarlierWork(): Promise<void> {
   const { study, others, problems } = earlierWork(Object.fromEntries(old));
   for (const [index, other] of others.entries())
     await store.create(`${slugOf(other.name)}-${mark}${index}`, other);
-  try {
-    await store.edit(DEFAULT_STUDY, { ...stamped({ type: "adopt", study }), id: mark });
-    choose(DEFAULT_STUDY);
-  } catch (error) {
-    if (!(error instanceof Conflict)) throw error;
-    const { profile } = study.history.length > 0 ? study : (await store.load(DEFAULT_STUDY)).study;
-    await store.create(`earlier-work-${mark}`, { ...study, profile });
-    choose(`earlier-work-${mark}`);
-  }
+  // A profile that the browser held must not replace the one in the server's file.
+  const holdsProfile = study.history.length > 0;
+  const isAdopted = !(isServed && holdsProfile) && (await adoptedByDefault(study, mark));
+  const id = isAdopted ? DEFAULT_STUDY : `earlier-work-${mark}`;
+  const home = (await store.load(DEFAULT_STUDY)).study;
+  if (!isAdopted) await store.create(id, holdsProfile ? study : { ...study, profile: home.profile });
+  if (study.sheets.length > 0) choose(id);
+  const profiles = others.length > 0 ? ", and each saved profile has a study of its own" : "";
+  notify(
+    `The work that this browser held is now in the study “${isAdopted ? home.name : study.name}”${profiles}.`,
+  );
   if (problems.length > 0) complain(problems.join("\n"));
-  else notify("The work that this browser held is now in a study, and each saved profile in one of its own.");
   noted(() => localStorage.setItem("winkbench-brought-in", mark));
 }
 
