@@ -120,20 +120,30 @@ export function drawUpright(context: OffscreenCanvasRenderingContext2D, { sample
   sample.draw(context, 0, 0);
 }
 
+/** Gives a function that runs its pieces of work one after another, whether or not they fail. */
+export function takingTurns(): <Result>(work: () => Promise<Result>) => Promise<Result> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const turn = last.then(work);
+    last = turn.catch(() => {});
+    return turn;
+  };
+}
+
 /** The picture of the wanted frame, or null while it is decoded. Frames that a drag passes meanwhile are skipped. */
 export function pictureOf(
   media: () => Media | undefined,
   frame: () => number,
 ): ReadonlySignal<CanvasImageSource | null> {
   const picture = signal<CanvasImageSource | null>(null);
-  let turn = Promise.resolve();
+  const inTurn = takingTurns();
   effect(() => {
     const source = media();
     const wanted = source?.video ? frame() : 0;
     let isWanted = source !== undefined;
     picture.value = null;
-    turn = turn.then(() =>
-      attempt(async () => {
+    void attempt(() =>
+      inTurn(async () => {
         const decoded = isWanted ? await source?.picture(wanted) : undefined;
         if (decoded && isWanted) picture.value = decoded;
       }),

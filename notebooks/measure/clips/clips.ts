@@ -13,7 +13,7 @@ import type * as FilmTasks from "../../../workbench/pool/tasks/film.ts";
 import { liveJob, type Job } from "../../../workbench/shell/job.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
 import { constants, savedSignal } from "../../../workbench/shell/study.ts";
-import { aboutMedia, isSame, type Media } from "../media.ts";
+import { aboutMedia, isSame, takingTurns, type Media } from "../media.ts";
 
 const shotSettings = z
   .object({
@@ -50,7 +50,7 @@ const pool = browserPool<typeof FilmTasks>("film", 2);
 
 export const watching = signal<(ClipProgress & { readonly name: string }) | null>(null);
 let cancelled = new AbortController();
-let lastWatch = Promise.resolve();
+const watchInTurn = takingTurns();
 
 /** Stops the clip being watched, and those that wait for it. */
 export function cancelWatching(): void {
@@ -81,7 +81,7 @@ export function addClip(media: Media): Promise<void> {
     );
     clips.value = [...clips.value, { file, media: media.about, footage, settings: {} }];
   }
-  return (lastWatch = lastWatch.then(() => attempt(watch)));
+  return attempt(() => watchInTurn(watch));
 }
 
 export function removeClip(file: string): void {
@@ -111,7 +111,7 @@ export function changeShots(
 }
 
 const jobs = new Map<string, Job<ClipAnalysis>>();
-let lastFit: Promise<unknown> = Promise.resolve();
+const fitInTurn = takingTurns();
 
 /** Fitted again, with no decoding, whenever the clip's settings or the profile change. */
 export function analysisOf(file: string): Job<ClipAnalysis> {
@@ -131,9 +131,7 @@ function fitJob(file: string): Job<ClipAnalysis> {
       if (saved === undefined) return null;
       const input = { footage: saved.footage, settings: saved.settings, constants: playedBy };
       // Cancelling a fit would cost its worker. So a run of taps waits, and only the last is fitted.
-      const turn = lastFit.then(() => (abort.aborted ? null : pool.run("fit", input)));
-      lastFit = turn.catch(() => {});
-      const analysis = await turn;
+      const analysis = await fitInTurn(async () => (abort.aborted ? null : pool.run("fit", input)));
       return analysis && { ...analysis, file, shots: analysis.shots.map((shot) => ({ ...shot, file })) };
     },
   );
@@ -175,5 +173,5 @@ export function clipRows(synthetic: boolean): Row[] {
       })),
     ),
   );
-  return withUniqueIds(rows.map((row, index) => ({ ...row, line: index + 2 })));
+  return withUniqueIds(rows);
 }

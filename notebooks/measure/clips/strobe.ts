@@ -2,7 +2,7 @@
 import { mean, pairs } from "d3";
 import type { Box, ClipShot, Outline } from "../../../calibration/film/clip.ts";
 import type { Video } from "../../../workbench/video/webcodecs.ts";
-import { blankCanvas, drawUpright, type About } from "../media.ts";
+import { blankCanvas, drawUpright, takingTurns, type About } from "../media.ts";
 import { GROUND, strokeWithEdge } from "../stage.ts";
 
 const PICTURE = { width: 960, height: 600 };
@@ -59,14 +59,8 @@ function canvasFor(crop: Box, widest: number): OffscreenCanvasRenderingContext2D
   return context;
 }
 
-let lastDecoding: Promise<unknown> = Promise.resolve();
-
 /** A phone has few decoders, so shots take turns. */
-function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  const turn = lastDecoding.then(work);
-  lastDecoding = turn.catch(() => {});
-  return turn;
-}
+const inTurn = takingTurns();
 
 /**
  * The first flash's frame, with the wink of each later one added. Near each wink, a pixel comes from whichever frame

@@ -234,7 +234,7 @@ function printSheet(measured: readonly Measured[], { object }: TrackFlags): void
   const rows = measured.flatMap(({ analyses, synthetic }) => trackRows(analyses, { synthetic }));
   if (rows.length === 0)
     return notice("There are no rows: a row needs a scale, and a shot, a flat bounce or a slide.");
-  print(writeSheet(withUniqueIds(rows.map((row, index) => ({ ...row, line: index + 2 })))).trimEnd());
+  print(writeSheet(withUniqueIds(rows)).trimEnd());
   const excluded = rows.filter((row) => row.exclude).length;
   if (excluded > 0) {
     notice(
