@@ -17,12 +17,6 @@ export interface Arc {
   readonly shaken: number;
 }
 
-/** An arc that starts something, and the first bounce after it. */
-export interface Candidate {
-  readonly arc: Arc;
-  readonly bounce: Arc | null;
-}
-
 /** In frames scanned. No arc is longer, so no more than three times this many are held. */
 const LONGEST_ARC = 400;
 /** Frames scanned for which a wink may be lost, as it passes something of its own colour. */
@@ -40,6 +34,7 @@ export class ArcFinder {
   private readonly frame: { readonly width: number; readonly height: number };
   private readonly arcs: Arc[] = [];
   private readonly used = new WeakSet<Blob>();
+  private readonly slid = new WeakSet<Blob>();
   private readonly tried = new WeakSet<Blob>();
   private motions: Motion[] = [];
   private searched = 0;
@@ -51,10 +46,10 @@ export class ArcFinder {
   }
 
   get count(): number {
-    return candidatesAmong(this.arcs).filter(({ arc }) => arc.kind === "fall").length;
+    return candidatesAmong(this.arcs).filter(({ kind }) => kind === "fall").length;
   }
 
-  /** Says whether it searched, and so whether `count` may have changed. */
+  /** Says whether it searched, and so whether `count` may have changed. It lags by a few seconds of the clip. */
   add(motion: Motion): boolean {
     if (this.motions.push(motion) < 3 * LONGEST_ARC) return false;
     this.search(2 * LONGEST_ARC);
@@ -63,7 +58,7 @@ export class ArcFinder {
     return true;
   }
 
-  finish(): Candidate[] {
+  finish(): Arc[] {
     this.search(this.motions.length - 1);
     return candidatesAmong(this.arcs);
   }
@@ -82,11 +77,15 @@ export class ArcFinder {
       if (!chain) continue;
       this.extend(chain, index + 1, 1);
       this.extend(chain.reverse(), index - 1, -1);
-      const arc = this.arcOf(chain.reverse());
-      if (arc) this.arcs.push(arc);
+      const alike = chain.reverse().filter(({ length }) => Math.abs(Math.log(length / blob.length)) < 0.3);
+      const arcs = this.arcsOf(chain, alike);
+      this.arcs.push(...arcs);
       this.leftPicture ||= this.runsOff(chain);
-      for (const member of arc?.kind === "fall" ? arc.blobs : []) this.used.add(member);
-      if (chain.length > FEWEST_BLOBS) for (const member of chain) this.tried.add(member);
+      for (const arc of arcs)
+        for (const member of arc.kind === "fall" ? arc.blobs : []) this.used.add(member);
+      // A blob like this one would only grow the same chain again.
+
+      if (chain.length > FEWEST_BLOBS) for (const member of alike) this.tried.add(member);
     }
   }
 
@@ -95,6 +94,7 @@ export class ArcFinder {
     if (chain.length < 4 || distance(first, last) < Math.max(first.length, last.length, 8 * this.cell))
       return false;
     const { width, height } = this.frame;
+    if (chain.filter(({ isCrowded }) => isCrowded).length > chain.length / 4) return false;
     const { arc, miss } = describe(chain);
     const margin = arc.length + distance(first, last) / chain.length;
     return (
@@ -149,23 +149,84 @@ export class ArcFinder {
     }
   }
 
-  private arcOf(chain: readonly Blob[]): Arc | null {
-    if (chain.length < FEWEST_BLOBS) return null;
-    const { arc, miss } = describe(chain);
-    const { curve, first, last, length, blobs } = arc;
-    const { x: across, y: down } = curve.acceleration;
-    const sag = (lengthOf(curve.acceleration) * (last - first) ** 2) / 8;
-    const travel = Math.max(...blobs.map((blob) => distance(blob, blobs[0]!)));
-    if (blobs.length < FEWEST_BLOBS || miss > 0.15 * length + 0.3 * this.cell) return null;
-    if (sag < Math.max(0.12 * length, 3 * miss)) return null;
-    if (!isBold(arc) && blobs.filter(({ isCrowded }) => isCrowded).length > 0.6 * blobs.length) return null;
-    const during = this.motions.filter(({ frame }) => frame >= first && frame <= last);
-    const shaken = during.filter(({ isShaken }) => isShaken).length / during.length;
-    if (Math.abs(across) < MOST_LEAN * down && travel > 0.6 * length) return { ...arc, shaken };
-    const [start, end] = [curve.velocityAt(first).x, curve.velocityAt(last).x];
-    const isSlowing = Math.abs(down) < MOST_LEAN * Math.abs(across) && Math.abs(end) < 0.6 * Math.abs(start);
-    return isSlowing && travel > length ? { ...arc, kind: "slide", shaken } : null;
+  /** Its falls or, if it has none, the slide that the whole of it may be. */
+  private arcsOf(chain: readonly Blob[], alike: readonly Blob[]): Arc[] {
+    if (chain.length < FEWEST_BLOBS) return [];
+    const whole = describe(chain);
+    if (travelOf(whole.arc) < 0.8 * whole.arc.length) return [];
+    // A chain may start on the hand and run on through bounces, so it is read in several ways, and the clearest win.
+    const readings = [alike, ...unbroken(chain)]
+      .flatMap((part) => this.fallIn(fromTakeOff(part)) ?? [])
+      .sort((one, other) => other.clearness - one.clearness)
+      .map(({ arc }) => arc);
+    const falls = readings.filter(
+      (arc, at) => !readings.slice(0, at).some(({ first, last }) => first < arc.last && arc.first < last),
+    );
+    const { curve, first, last } = whole.arc;
+    const isSlowing =
+      Math.abs(curve.acceleration.y) < MOST_LEAN * Math.abs(curve.acceleration.x) &&
+      Math.abs(curve.velocityAt(last).x) < 0.6 * Math.abs(curve.velocityAt(first).x);
+    const isSlide =
+      falls.length === 0 &&
+      isSlowing &&
+      whole.arc.blobs.every((blob) => !this.slid.has(blob)) &&
+      this.isConvincing(whole);
+    if (isSlide) for (const blob of whole.arc.blobs) this.slid.add(blob);
+    return (isSlide ? [{ ...whole.arc, kind: "slide" as const }] : falls).map((arc) => {
+      const during = this.motions.filter(({ frame }) => frame >= arc.first && frame <= arc.last);
+      return { ...arc, shaken: during.filter(({ isShaken }) => isShaken).length / during.length };
+    });
   }
+
+  /** A low flight runs on into its landing with no clear break, so the chain is tried with less and less of its end. */
+  private fallIn(chain: readonly Blob[]): { arc: Arc; clearness: number } | null {
+    let best: { arc: Arc; clearness: number } | null = null;
+    for (
+      let count = chain.length;
+      count >= Math.max(FEWEST_BLOBS, chain.length / 3);
+      count -= Math.ceil(count / 12)
+    ) {
+      const described = describe(chain.slice(0, count));
+      const { arc, miss } = described;
+      const { x: across, y: down } = arc.curve.acceleration;
+      if (Math.abs(across) >= MOST_LEAN * down || !this.isConvincing(described)) continue;
+      const clearness = (down * (arc.last - arc.first) ** 2) / (miss + 0.2 * this.cell);
+      if (!best || clearness > best.clearness) best = { arc, clearness };
+      else if (isBold(best.arc)) break;
+    }
+    return best;
+  }
+
+  private isConvincing({ arc, miss }: ReturnType<typeof describe>): boolean {
+    const { curve, first, last, length, contrast, blobs } = arc;
+    const [sag, travel] = [(lengthOf(curve.acceleration) * (last - first) ** 2) / 8, travelOf(arc)];
+    if (blobs.length < FEWEST_BLOBS || miss > 0.15 * length + 0.3 * this.cell) return false;
+    if (sag < Math.max(0.1 * length, 3 * miss) || travel < 1.2 * length) return false;
+    const shareThat = (test: (blob: Blob) => boolean): number => blobs.filter(test).length / blobs.length;
+    // A handful of unrelated blobs can lie on a parabola by chance, but they are not also alike.
+    const alike = shareThat((blob) => blob.length > 0.6 * length && blob.contrast > 0.5 * contrast);
+    if (alike * blobs.length < FEWEST_BLOBS - 1) return false;
+    if (shareThat(({ isCrowded }) => isCrowded) < 0.6 || (isBold(arc) && blobs.length > 2 * FEWEST_BLOBS))
+      return true;
+    // Beside the hand, only something that keeps its length and its path can be told from a knuckle.
+    const isRigid = shareThat((blob) => Math.abs(blob.length / length - 1) < 0.15) > 0.7;
+    return isRigid && miss < 0.03 * length + 0.2 * this.cell && travel > 1.5 * length;
+  }
+}
+
+/** Without the blobs from before it rises, such as those of a wink that stirs under the squidger. */
+function fromTakeOff(chain: readonly Blob[]): readonly Blob[] {
+  const heights = chain.map(({ y }) => y);
+  const rising = heights.slice(0, heights.indexOf(Math.min(...heights)) + 1);
+  const level =
+    Math.max(...rising) -
+    0.15 * Math.min(Math.max(...rising) - rising.at(-1)!, chain[rising.length - 1]!.length);
+  const start = rising.findLastIndex((y) => y >= level);
+  return start > 1 && chain.length - start > FEWEST_BLOBS ? chain.slice(start) : chain;
+}
+
+function travelOf({ blobs }: Arc): number {
+  return Math.max(...blobs.map((blob) => distance(blob, blobs[0]!)));
 }
 
 /** Whether it rises or falls by several times its own length, which no fingertip does along a parabola. */
@@ -179,6 +240,30 @@ export function isDrop({ kind, curve, first, last }: Arc): boolean {
   return (
     kind === "fall" && start.y > -0.1 * end.y && start.y < 0.8 * end.y && Math.abs(start.x) < 0.15 * end.y
   );
+}
+
+/** Cuts a chain wherever its velocity jumps: a low bounce is too gentle to break it as it grows. */
+function unbroken(chain: readonly Blob[]): (readonly Blob[])[] {
+  const fit = (part: readonly Blob[]): { curve: Curve; misses: number } => {
+    const curve = new Curve(
+      part,
+      part.map(({ frame }) => frame),
+    );
+    return { curve, misses: part.reduce((sum, blob) => sum + distance(blob, curve.at(blob.frame)), 0) };
+  };
+  if (chain.length < 2 * FEWEST_BLOBS - 1) return [chain];
+  let best = { at: 0, misses: 0.7 * fit(chain).misses, isJump: false };
+  for (let at = 4; at <= chain.length - 4; at += Math.ceil(chain.length / 40)) {
+    const [before, after] = [fit(chain.slice(0, at)), fit(chain.slice(at))];
+    if (before.misses + after.misses >= best.misses) continue;
+    const [one, other] = [
+      before.curve.velocityAt(chain[at]!.frame),
+      after.curve.velocityAt(chain[at]!.frame),
+    ];
+    const isJump = distance(one, other) > 0.3 * Math.max(lengthOf(one), lengthOf(other));
+    best = { at, misses: before.misses + after.misses, isJump };
+  }
+  return best.isJump ? [...unbroken(chain.slice(0, best.at)), ...unbroken(chain.slice(best.at))] : [chain];
 }
 
 function describe(chain: readonly Blob[]): { arc: Arc; miss: number } {
@@ -225,7 +310,8 @@ function follows(arc: Arc, next: Arc): boolean {
   return isNear && lengthOf(next.curve.velocityAt(next.first)) < 1.2 * speed;
 }
 
-function candidatesAmong(found: readonly Arc[]): Candidate[] {
+/** Those that start something, with the parts of one flight joined. */
+function candidatesAmong(found: readonly Arc[]): Arc[] {
   const arcs: Arc[] = [];
   for (const arc of found.toSorted((one, other) => one.first - other.first)) {
     const wholes = arcs.slice(-4).map((earlier) => joined(earlier, arc));
@@ -233,11 +319,7 @@ function candidatesAmong(found: readonly Arc[]): Candidate[] {
     if (at < 0) arcs.push(arc);
     else arcs[arcs.length - wholes.length + at] = wholes[at]!;
   }
-  return arcs.flatMap((arc, index) => {
-    if (arcs.slice(Math.max(0, index - 8), index).some((earlier) => follows(earlier, arc))) return [];
-    const bounce = arcs
-      .slice(index + 1, index + 9)
-      .find((next) => next.kind === "fall" && follows(arc, next));
-    return [{ arc, bounce: bounce ?? null }];
-  });
+  return arcs.filter(
+    (arc, index) => !arcs.slice(Math.max(0, index - 8), index).some((earlier) => follows(earlier, arc)),
+  );
 }

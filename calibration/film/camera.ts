@@ -6,8 +6,8 @@ import { ellipseOf, type Ellipse } from "./motion.ts";
 
 export type Vector = readonly [x: number, y: number, z: number];
 
-/** The upright picture. */
-export type Frame = Pick<Clip, "width" | "height" | "rotation">;
+/** The upright picture, and the rate at which it was filmed. */
+export type Frame = Pick<Clip, "width" | "height" | "rotation"> & { readonly fps: number };
 
 /**
  * What a clip's shots share, each as a prior's mean and sd. A fit's shared unknowns are these in sds, in this order,
@@ -21,9 +21,12 @@ const PRIORS = {
   roll: [0, 6 * DEGREE],
   /** Radial, as a share at 45° from the axis. Phones correct most of it. */
   distortion: [0, 0.02],
-  /** Seconds to read the sensor's rows, and the same along them, in case an export has turned the picture. */
-  readout: [0.003, 0.002],
-  sideReadout: [0, 0.0012],
+  /**
+   * The time to read the sensor's rows, as a share of the interval between frames, which a fast mode nearly fills.
+   * And the same along the rows, in case an export has turned the picture.
+   */
+  readout: [0.7, 0.3],
+  sideReadout: [0, 0.25],
   /** Added to the drag coefficient, in that prior's sds. */
   drag: [0, 1],
   /** The log of the winks' true diameter over the profile's. */
@@ -34,7 +37,9 @@ const PRIORS = {
 
 type SharedName = keyof typeof PRIORS;
 const NAMES = Object.keys(PRIORS) as SharedName[];
-const NUDGE = 4 * DEGREE;
+/** Seconds. A sensor is read no more slowly for a lower frame rate than this interval's. */
+const LONGEST_READOUT = 1 / 60;
+const NUDGE = 3 * DEGREE;
 
 export function sharedCount(viewpoints: number): number {
   return NAMES.length + (viewpoints > 1 ? 2 * viewpoints : 0);
@@ -86,7 +91,8 @@ export class Camera {
     const [x, y] = { 0: [along, rows], 90: [-rows, along], 180: [along, -rows], 270: [rows, along] }[
       frame.rotation
     ];
-    this.delay = { x: x! / frame.width, y: y! / frame.height };
+    const interval = Math.min(1 / frame.fps, LONGEST_READOUT);
+    this.delay = { x: (interval * x!) / frame.width, y: (interval * y!) / frame.height };
   }
 
   /** Seconds after the middle of the frame at which a pixel is exposed. */

@@ -58,21 +58,21 @@ export class Curve {
   constructor(points: readonly Position[], times: readonly number[], isStraight = false) {
     this.middle = (times[0]! + times.at(-1)!) / 2;
     const size = isStraight || points.length < 3 ? 2 : 3;
-    const matrix = new Float64Array(size * size);
-    const [xs, ys] = [
-      [0, 0, 0],
-      [0, 0, 0],
-    ];
-    points.forEach(({ x, y }, index) => {
+    // Sums of the powers of time, alone and times each coordinate.
+    const sums = new Float64Array(11);
+    for (let index = 0; index < points.length; index++) {
+      const { x, y } = points[index]!;
       const time = times[index]! - this.middle;
-      for (let row = 0, power = 1; row < size; row++, power *= time) {
-        xs[row]! += power * x;
-        ys[row]! += power * y;
-        for (let column = 0, product = power; column <= row; column++, product *= time) {
-          matrix[row * size + column]! += product;
-        }
+      for (let order = 0, power = 1; order < 5; order++, power *= time) {
+        sums[order]! += power;
+        if (order > 2) continue;
+        sums[5 + order]! += power * x;
+        sums[8 + order]! += power * y;
       }
-    });
+    }
+    const matrix = new Float64Array(size * size);
+    for (let at = 0; at < matrix.length; at++) matrix[at] = sums[(at % size) + Math.floor(at / size)]!;
+    const [xs, ys] = [sums.subarray(5), sums.subarray(8)];
     const solve = solverOf(matrix, size);
     [this.xs, this.ys] = [solve(xs), solve(ys)];
     this.acceleration = { x: 2 * (this.xs[2] ?? 0), y: 2 * (this.ys[2] ?? 0) };

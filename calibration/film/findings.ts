@@ -10,7 +10,7 @@ import type { Footage } from "./watch.ts";
 /** Pixels across a wink. Below the first its outline cannot be measured, and below the second it is doubtful. */
 const [SMALLEST_WINK, SMALL_WINK] = [10, 14];
 /** Diameters moved in one exposure. */
-const MOST_SMEAR = 1;
+const MOST_SMEAR = 0.75;
 /** Of 255. Black is 16. */
 const DARK = 50;
 /** Frames a second, under which a squop is over in a handful of frames. */
@@ -24,6 +24,7 @@ const WHOLE_FLIGHT =
   "Move the phone back or turn it, so that the picture holds the wink at rest and its whole flight.";
 
 const rate = (fps: number): string => `${Number(fps.toPrecision(4))} frames a second`;
+const clipTime = (frame: number, fileRate: number): string => `${(frame / fileRate).toFixed(1)} s`;
 const millimetres = (metres: number): string => `${(1000 * metres).toFixed(1)} mm`;
 
 function tooSmall(severity: TrackWarning["severity"], pixels: number): TrackWarning {
@@ -39,6 +40,7 @@ export function nothingFound({
   fileRate,
   object,
   leftPicture,
+  movingLength,
 }: Footage): TrackWarning {
   const fault = (code: string, message: string): TrackWarning => warning("fault", code, message);
   if (shaken > 0.3)
@@ -62,7 +64,13 @@ export function nothingFound({
   if (seen) {
     return fault(
       "too-blurred",
-      `Something flies at frame ${seen.frame}, but it is too blurred or faint to measure as a wink. Tap the screen to focus on the wink. ${MORE_LIGHT} If it is no wink, measure it as an object.`,
+      `Something flies at ${clipTime(seen.frame, fileRate)}, but it is too blurred or faint to measure as a wink. Tap the screen to focus on the wink. ${MORE_LIGHT} If it is no wink, measure it as an object.`,
+    );
+  }
+  if (movingLength !== null && movingLength < SMALL_WINK) {
+    return fault(
+      "too-small",
+      `No shot was found. What moves is only about ${Math.round(movingLength)} pixels across, and a wink needs ${SMALL_WINK}. ${COME_CLOSER}`,
     );
   }
   if (leftPicture)
@@ -73,13 +81,13 @@ export function nothingFound({
   const hint = fileRate < SLOW_RATE ? ` The clip plays at ${rate(fileRate)}. ${SLOW_MOTION}` : "";
   return fault(
     "no-flight",
-    `No shot was found. Film from the side, with the whole flight in the picture, and a wink that stands out from what is behind it.${hint}`,
+    `No shot was found. Film from the side, with the whole flight in the picture, and a wink that is at least ${SMALL_WINK} pixels across and stands out from what is behind it.${hint}`,
   );
 }
 
-export function someUnmeasured({ unmeasured }: Footage): TrackWarning {
-  const frames = listSome(unmeasured.map(({ frame }) => frame));
-  const message = `${countOf(unmeasured.length, "other flight")} could not be measured as a wink's, from frame ${frames}. A plainer background and more light would help.`;
+export function someUnmeasured({ unmeasured, fileRate }: Footage): TrackWarning {
+  const times = listSome(unmeasured.map(({ frame }) => clipTime(frame, fileRate)));
+  const message = `${countOf(unmeasured.length, "other flight")} could not be measured as a wink's, at ${times}. A plainer background and more light would help.`;
   return warning("note", "unmeasured", message);
 }
 
@@ -108,7 +116,7 @@ export function tooFewFrames(count: number, fps: number): TrackWarning {
 
 export function notFree(severity: TrackWarning["severity"]): TrackWarning {
   const message =
-    "The path is not that of a free flight. The wink may have touched something, or the clip may change speed here. Correct or leave out the frames that stray, or drop the shot.";
+    "The path is not that of a free flight. The wink may have touched something, or the clip may change speed here. Correct the frames that stray, or leave the shot out.";
   return warning(severity, "not-a-flight", message);
 }
 
@@ -121,6 +129,14 @@ export function releaseUnseen(isAtEdge: boolean): TrackWarning {
         "release-unseen",
         `The wink was not seen at rest, ${what} Film from the side away from your hand, with a wink that stands out from the mat.`,
       );
+}
+
+export function leavesPicture(severity: TrackWarning["severity"]): TrackWarning {
+  return warning(
+    severity,
+    "out-of-frame",
+    `The wink leaves the picture early in its flight, which widens its errors. ${WHOLE_FLIGHT}`,
+  );
 }
 
 export function tooUncertain(share: number, fps: number): TrackWarning {
@@ -198,7 +214,7 @@ export const UNSTEADY_SPIN = warning(
   "The wink does not tumble steadily end over end, so no spin is given. Film square to the shot, and from near the mat.",
 );
 
-export const DROPPED = warning("fault", "dropped", "You dropped this shot.");
+export const DROPPED = warning("fault", "dropped", "You left this one out.");
 
 export const NOT_FLAT = warning(
   "note",

@@ -89,7 +89,8 @@ function weeded(subject: Subject, trajectory: Trajectory): Subject {
   });
   const exposure = passage.exposure / fps / 2;
   const isInAir = (time: number): boolean => {
-    if (passage.kind === "drop") return Math.abs(time) > exposure;
+    if (passage.kind === "drop")
+      return Math.abs(time) > exposure && trajectory.poseAt(time + exposure).centre[1] > trajectory.origin[1];
     if (passage.kind === "slide" || !passage.rest) return true;
     const [now, soon] = [trajectory.poseAt(time), trajectory.poseAt(time + exposure + 1e-4)];
     const rim = wink.radius * Math.hypot(soon.normal[0], soon.normal[2]);

@@ -1,7 +1,7 @@
 /** Follows one candidate through its full-sized crops: the wink in each frame, where it lay before, and how it ended. */
 import { clamp, lowerMedian } from "../inference/vectors.ts";
 import type { Position } from "../track/track.ts";
-import { isDrop, type Arc, type Candidate } from "./arcs.ts";
+import { isDrop, type Arc } from "./arcs.ts";
 import type { Box } from "./clip.ts";
 import {
   Curve,
@@ -38,6 +38,8 @@ export interface Passage {
   readonly frames: readonly (readonly [frame: number, tick: number, x: number, y: number])[];
   /** As a share of the interval between frames. */
   readonly exposure: number;
+  /** The clockwise turns in a frame that fit both its outlines and its blur, the best first. */
+  readonly turns: readonly number[];
   /** The width in pixels of what it vanished into for good, if it did. */
   readonly hiddenBy: number | null;
   readonly contrast: number;
@@ -62,31 +64,35 @@ const LEAST_EXPLAINED = 0.6;
 /** Frames in a row without the wink, past the ends of its arc, before the search stops. */
 const MOST_MISSED = 4;
 
-export function windowOf({ arc, bounce }: Candidate, frame: { width: number; height: number }): Window {
+export function windowOf(arc: Arc, frame: { width: number; height: number }): Window {
   const { curve, length } = arc;
   const duration = arc.last - arc.first;
-  // The start of a flight is often hidden among the fingers, and is about as low as its end.
+  // The scan often loses a flight's ends, among the fingers and by the pot. Both lie a little lower than any it saw.
   const apex = arc.first - curve.velocityAt(arc.first).y / curve.acceleration.y;
-  const mirrored =
-    arc.kind === "fall" ? clamp(2 * apex - arc.last, arc.first - duration, arc.first) : arc.first;
-  const first = Math.max(0, Math.floor(mirrored - 0.15 * duration) - 7);
-  const rebound = bounce && isDrop(arc) ? bounce : null;
-  const last = Math.ceil((rebound ?? arc).last + 0.25 * duration) + 4;
-  const ends = [curve.at(mirrored - 0.08 * duration - 1), curve.at(arc.last + 0.08 * duration + 1)];
-  const box = boxAround([...arc.blobs, ...(rebound?.blobs ?? []), ...ends], 1.6 * length + 12, frame, 8);
+  const seen = Math.max(apex - arc.first, arc.last - apex);
+  const half = Math.sqrt(seen ** 2 + (2.5 * length) / curve.acceleration.y);
+  const isFlight = arc.kind === "fall" && !isDrop(arc);
+  const start = isFlight ? Math.max(apex - half, arc.first - 3 * duration) : arc.first - 0.1 * duration;
+  const end = isFlight ? Math.min(apex + half, arc.last + 2 * duration) : arc.last + 0.1 * duration;
+  const first = Math.max(0, Math.floor(start - 0.05 * duration) - 6);
+  // A drop's rebound lasts less than one and a half times as long as its fall.
+  const last = Math.ceil(isDrop(arc) ? arc.last + 1.5 * seen : end + 0.15 * duration) + 4;
+  const ends = [curve.at(start - 1), curve.at(Math.max(end, arc.last + 4))];
+  const box = boxAround([...arc.blobs, ...ends], 1.3 * length + 12, frame, 8);
   const bytes = 1.5 * box.width * box.height * (last - first);
   const shrink = [1, 2].find((by) => length / by <= FINEST_WINK && bytes / by ** 2 <= LARGEST_REEL) ?? 4;
   return { first, last, box, shrink };
 }
 
-export function reelOf({ arc }: Candidate, crops: readonly Crop[], box: Box): Reel {
+export function reelOf(arc: Arc, crops: readonly Crop[], box: Box): Reel {
   const indexOf = (frame: number): number => clamp(Math.round(frame) - crops[0]!.frame, 0, crops.length - 1);
   const shares = [0, 1, 2, 3, 4, 5, 6].map((key) => key / 6);
   // A slide lingers near its end, so its keys are spaced by distance. A wink lies at a flight's start until it leaves.
+  const end = isDrop(arc) ? arc.last - 1 : crops.at(-1)!.frame;
   const frames =
     arc.kind === "slide"
       ? shares.map((share) => arc.last - (arc.last - arc.first) * Math.sqrt(1 - share))
-      : shares.map((share) => arc.first + share * (crops.at(-1)!.frame - arc.first));
+      : shares.map((share) => arc.first + share * (end - arc.first));
   return new Reel(crops, box, frames.map(indexOf));
 }
 
@@ -96,26 +102,31 @@ type Seen<Shape> = Shape & { readonly index: number; readonly tick: number };
 const tickOf = ({ tick }: { tick: number }): number => tick;
 
 /** Null where what moved is no wink. */
-export function followWink({ arc, bounce }: Candidate, reel: Reel): Passage | null {
+export function followWink(arc: Arc, reel: Reel): Passage | null {
   const kind = arc.kind === "slide" ? "slide" : isDrop(arc) ? "drop" : "flight";
   const follower = Follower.of(arc, reel);
   const discs = follower?.discs() ?? [];
   if (!follower || discs.length < Math.max(4, (arc.last - arc.first) / 6)) return null;
   if (kind === "slide" && !follower.isAlone(discs)) return null;
-  const rebound = kind === "drop" && bounce ? (Follower.of(bounce, reel, follower.look)?.discs() ?? []) : [];
+  const rebound = kind === "drop" ? follower.reboundAfter(discs) : [];
   const rest = kind === "flight" ? follower.restBefore(discs) : null;
+  const heights = discs.map(({ y }) => y);
+  // Low down, a bounce or a fingertip can pass for a flight in every way but this: it did not start from a wink at rest.
+  if (kind !== "slide" && !rest && Math.max(...heights) - Math.min(...heights) < 4 * follower.look.halfLength)
+    return null;
   return {
     ...passageOf(arc, reel, discs),
     kind,
     rebound: rebound.map((disc) => sightingOf(reel, disc)),
     rest: rest && sightingOf(reel, rest),
-    exposure: follower.look.exposure,
+    exposure: tidy(follower.look.exposure),
+    turns: follower.turns.map(tidy),
     hiddenBy: kind === "flight" ? follower.hiddenBy(discs) : null,
   };
 }
 
 /** For something of no known shape, whose centre is that of the samples that stand out. */
-export function followObject({ arc }: Candidate, reel: Reel): Passage | null {
+export function followObject(arc: Arc, reel: Reel): Passage | null {
   const reach = (0.75 * arc.length) / reel.shrink + 1.5;
   const look = (index: number, near: Position): Seen<Ellipse & { sd: number; contrast: number }>[] => {
     const patch = reel.patch(index, near, 2 * reach + 4);
@@ -130,15 +141,15 @@ export function followObject({ arc }: Candidate, reel: Reel): Passage | null {
     lowerMedian(rough.map((seen) => seen.halfLength)),
     lowerMedian(rough.map((seen) => seen.contrast)),
   ];
-  const isOnPath = (seen: (typeof rough)[number]): boolean =>
-    distance(seen, curve.at(seen.tick)) < 4 * miss + 0.5 &&
-    seen.halfLength < 1.5 * length &&
-    seen.contrast > 0.4 * contrast;
-  const found = outwards(
-    reel,
-    rough,
-    (index) => look(index, curve.at(reel.crops[index]!.tick)).find(isOnPath) ?? null,
-  );
+  const found = outwards<(typeof rough)[number]>(reel, rough, (index, before) => {
+    const { tick } = reel.crops[index]!;
+    const centre = (localCurve(before, tick) ?? curve).at(tick);
+    const [seen] = look(index, centre);
+    const isAlike = seen && seen.halfLength < 1.6 * length && seen.contrast > 0.4 * contrast;
+    return isAlike && distance(seen, centre) < 4 * miss + 0.5 + 0.08 * lengthOf(curve.velocityAt(tick))
+      ? seen
+      : null;
+  });
   return found.length < 5 ? null : passageOf(arc, reel, found);
 }
 
@@ -157,6 +168,7 @@ function passageOf(arc: Arc, reel: Reel, found: readonly Seen<Ellipse & { sd: nu
       tidy(shifts[at]!.y * shrink),
     ]),
     exposure: 0,
+    turns: [],
     hiddenBy: null,
     contrast: arc.contrast,
     isShaken: arc.shaken > 0.5 && !reel.isSteadied,
@@ -211,6 +223,16 @@ function outwards<Found>(
   return found;
 }
 
+/** Through the sightings nearest in time, where they are enough. Perspective bends a whole flight off a parabola. */
+function localCurve(found: readonly Seen<Position>[], tick: number): Curve | null {
+  const near = found
+    .toSorted((one, other) => Math.abs(one.tick - tick) - Math.abs(other.tick - tick))
+    .slice(0, 16);
+  return near.length >= 10 && Math.abs(near[0]!.tick - tick) <= MOST_MISSED
+    ? robustCurve(near, tickOf).curve
+    : null;
+}
+
 function spread<Item>(items: readonly Item[], count: number): Item[] {
   if (items.length <= count) return [...items];
   return Array.from({ length: count }, (_, at) => items[Math.floor(((at + 0.5) * items.length) / count)]!);
@@ -223,6 +245,7 @@ function medianColour(colours: readonly Colour[]): Colour {
 
 class Follower {
   look: Look;
+  turns: number[] = [];
   private readonly reel: Reel;
   /** By moments, which is enough to start each frame's fit. */
   private readonly rough: readonly Seen<Ellipse>[];
@@ -231,7 +254,7 @@ class Follower {
   private turn: number;
 
   /** Null where nothing along the arc looks like a wink. */
-  static of(arc: Arc, reel: Reel, known?: Look): Follower | null {
+  static of(arc: Arc, reel: Reel): Follower | null {
     const guide = guideOf(arc, reel);
     const reach = (0.75 * arc.length) / reel.shrink + 2;
     const colours = spread(guide, LOOK_FRAMES).flatMap((point) => {
@@ -240,7 +263,7 @@ class Follower {
       return boldest ? [boldest.colour] : [];
     });
     if (colours.length < 3) return null;
-    const colour = known?.colour ?? medianColour(colours);
+    const colour = medianColour(colours);
     const outlines = guide.flatMap((point) => {
       const patch = reel.patch(point.index, point, 1.3 * reach + 2);
       const first = patch && momentsOfColour(patch, point, reach, colour);
@@ -249,12 +272,8 @@ class Follower {
     });
     if (outlines.length < 4) return null;
     const halfLength = lowerMedian(outlines.map((outline) => outline.halfLength));
-    const follower = new Follower(
-      reel,
-      outlines,
-      known ?? { colour, halfLength, exposure: 0.4, softness: 1.2 },
-    );
-    return known || follower.learnLook() ? follower : null;
+    const follower = new Follower(reel, outlines, { colour, halfLength, exposure: 0.4, softness: 1.2 });
+    return follower.learnLook() ? follower : null;
   }
 
   private constructor(reel: Reel, outlines: readonly Seen<Ellipse>[], look: Look) {
@@ -270,19 +289,33 @@ class Follower {
 
   /** Fits a few frames with everything free, and keeps the medians. The blur tells a fast turn from its alias. */
   private learnLook(): boolean {
-    const { turn } = this;
-    const travel = lengthOf(this.curve.acceleration) / this.look.halfLength;
-    const turns = travel > 0.1 ? [turn, turn - Math.PI * Math.sign(turn)] : [turn];
-    const trials = turns.map((tried) => {
+    const { turn, rough, curve } = this;
+    // No squidger turns a wink by more than two radians while it moves by its own radius.
+    const speed = Math.max(...[rough[0]!, rough.at(-1)!].map(({ tick }) => lengthOf(curve.velocityAt(tick))));
+    const fastest = (2 * speed) / this.look.halfLength;
+    const aliases = [-1, 1, -2, 2]
+      .map((halves) => turn + halves * Math.PI)
+      .filter((alias) => Math.abs(alias) < fastest);
+    const outlines = spread(rough, LOOK_FRAMES);
+    const trialOf = (tried: number): { tried: number; discs: (Disc | null)[]; explained: number } => {
       this.turn = tried;
-      const discs = spread(this.rough, LOOK_FRAMES).flatMap(
-        (outline) => this.fit(outline.index, outline, "look") ?? [],
-      );
-      return { tried, discs, explained: lowerMedian(discs.map((disc) => disc.explained)) };
-    });
-    const { tried, discs } = trials.reduce((best, trial) =>
-      trial.explained > best.explained ? trial : best,
+      const discs = outlines.map((outline) => this.fit(outline.index, outline, "look"));
+      return { tried, discs, explained: lowerMedian(discs.map((disc) => disc?.explained ?? 0)) };
+    };
+    const plain = trialOf(turn);
+    const trials = [plain, ...(plain.explained > 0.3 ? aliases.map(trialOf) : [])].sort(
+      (one, other) => other.explained - one.explained,
     );
+    const { tried } = trials[0]!;
+    const misfitsOf = ({ discs }: typeof plain): number[] => discs.map((disc) => 1 - (disc?.explained ?? 0));
+    const least = misfitsOf(trials[0]!);
+    const isRuledOut = (trial: typeof plain): boolean =>
+      quantile(
+        misfitsOf(trial).map((misfit, at) => misfit / least[at]!),
+        0.25,
+      ) > 1.1;
+    this.turns = trials.filter((trial) => !isRuledOut(trial)).map((trial) => trial.tried);
+    const discs = trials[0]!.discs.filter((disc) => disc !== null);
     const good = discs.filter(isClear);
     if (good.length < Math.max(3, discs.length / 3)) return false;
     const median = (key: "halfLength" | "exposure" | "softness"): number =>
@@ -323,14 +356,11 @@ class Follower {
     const { width, height } = this.reel.scene;
     const found = outwards<Seen<Disc>>(this.reel, this.rough, (index, before) => {
       const { tick } = this.reel.crops[index]!;
-      const near = before
-        .toSorted((one, other) => Math.abs(one.tick - tick) - Math.abs(other.tick - tick))
-        .slice(0, 16);
-      const isLocal = near.length >= 10 && Math.abs(near[0]!.tick - tick) <= MOST_MISSED;
-      const centre = (isLocal ? robustCurve(near, tickOf).curve : this.curve).at(tick);
+      const local = localCurve(before, tick);
+      const centre = (local ?? this.curve).at(tick);
       const outline = this.rough.find((seen) => seen.index === index);
-      const angle = isLocal ? near[0]!.angle + this.turn * (tick - near[0]!.tick) : this.angleAt(tick);
-      const reach = (isLocal ? 0.12 : 0.25) * halfLength + 1 + 0.05 * lengthOf(this.curve.velocityAt(tick));
+      const angle = this.angleAt(tick);
+      const reach = (local ? 0.12 : 0.25) * halfLength + 1 + 0.05 * lengthOf(this.curve.velocityAt(tick));
       const margin = 0.8 * halfLength;
       if (centre.x < margin || centre.y < margin || centre.x > width - margin || centre.y > height - margin)
         return null;
@@ -395,6 +425,27 @@ class Follower {
     return null;
   }
 
+  /** From frame to frame, until it is down again: a low bounce is too slight for the scan to find. */
+  reboundAfter(fall: readonly Seen<Disc>[]): Seen<Disc>[] {
+    const { reel, look } = this;
+    const landing = fall.at(-1)!;
+    const outlines: Seen<Ellipse>[] = [];
+    let reach = look.halfLength + lengthOf(this.curve.velocityAt(landing.tick));
+    for (let index = landing.index + 1, near: Position = landing; reel.crops[index]; index++) {
+      const patch = reel.patch(index, near, reach + 4);
+      const moments = patch && momentsOfColour(patch, near, reach, look.colour);
+      if (!moments || moments.weight < 2) break;
+      const outline = { ...moments.ellipse(), index, tick: reel.crops[index]!.tick };
+      const lowest = Math.max(...outlines.slice(0, 2).map(({ y }) => y));
+      if (outlines.length > 3 && outline.y > lowest) break;
+      outlines.push(outline);
+      [near, reach] = [outline, 1.4 * look.halfLength + distance(near, outline)];
+    }
+    return outlines.length < 5
+      ? []
+      : new Follower(reel, outlines, look).discs().filter(({ index }) => index > landing.index);
+  }
+
   /** Whether nothing else moves beside it, as a finger that pushed it would. */
   isAlone(discs: readonly Seen<Disc>[]): boolean {
     const crowding = spread(discs, LOOK_FRAMES).map((disc) => {
@@ -426,7 +477,8 @@ class Follower {
       const patch = reel.patch(index, below, 5 * look.halfLength);
       return patch ? momentsOfColour(patch, below, 5 * look.halfLength, look.colour).weight : Infinity;
     });
-    if (quantile(areas, 0.7) > 0.12 * look.halfLength ** 2) return null;
+    // Even edge on, a wink has twice this area.
+    if (quantile(areas, 0.5) > 0.2 * look.halfLength ** 2) return null;
     const { width, height, channels } = reel.scene;
     const row = Math.round(end.y + 2 * look.halfLength) >> 1;
     const start = Math.round(below.x) >> 1;

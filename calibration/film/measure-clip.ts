@@ -38,7 +38,7 @@ const SIZE_TOLERANCE = 0.08;
 
 /** A tumbling disc's drag coefficient lies between a face's and an edge's. An object's is in the same units, and small. */
 const DRAG = {
-  flight: [0.7, 0.3, 0.2],
+  flight: [0.7, 0.2, 0.12],
   drop: [1.1, 0, 0.25],
   slide: [0, 0, 0],
   object: [0.03, 0.1, 0],
@@ -223,7 +223,7 @@ function subjectOf({ passage, sightings, size }: Entry, { footage, settings, con
     sightings,
     fps,
     drag,
-    frame: footage,
+    frame: { width: footage.width, height: footage.height, rotation: footage.rotation, fps },
     viewpoint: passage.viewpoint,
     wink: winkOf(constants, size),
     isObject: footage.object,
@@ -233,17 +233,27 @@ function subjectOf({ passage, sightings, size }: Entry, { footage, settings, con
 }
 
 /** A fingertip or a wink that is pushed can pass for a passage until physics is asked. Those are not shown. */
-function isWorthShowing({ passage, fitted, warnings }: Entry, { footage }: Job): boolean {
+function isWorthShowing({ passage, fitted, warnings }: Entry, { footage, settings }: Job): boolean {
   if (footage.object) return true;
   if (passage.kind === "slide") {
     const [least, most] = FITTED_SPECS.matFriction.bounds;
-    const friction = fitted?.own[SLIDE.friction] ?? 0;
-    return verdictOf(warnings) === "ok" && friction > least && friction < most;
+    if (!fitted || verdictOf(warnings) !== "ok") return false;
+    const { own, scatter, subject } = fitted;
+    const friction = own[SLIDE.friction]!;
+    const duration = (subject.sightings.at(-1)!.tick - passage.sightings[0]!.tick) / subject.fps;
+    const isSeenToStop = friction * GRAVITY * duration > 0.7 * own[OWN.speed]!;
+    const isSteady = subject.sightings.length > 0.7 * passage.sightings.length;
+    return (
+      isSeenToStop &&
+      isSteady &&
+      friction > least &&
+      friction < most &&
+      scatter < 2 * usualNoise(halfLengthOf(passage))[0]
+    );
   }
-  const { sightings, rest } = passage;
-  const heights = sightings.map(({ y }) => y);
-  const isHigh = Math.max(...heights) - Math.min(...heights) > 3 * halfLengthOf(passage);
-  return isHigh || (rest !== null && !warnings.some(({ code }) => code === "frame-rate"));
+  const heights = passage.sightings.map(({ y }) => y);
+  const isHigh = Math.max(...heights) - Math.min(...heights) > 4 * halfLengthOf(passage);
+  return isHigh || settings.fps !== undefined || !warnings.some(({ code }) => code === "frame-rate");
 }
 
 function diameterOf({ subject, shared, own }: Fitted): number {

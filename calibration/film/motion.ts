@@ -92,25 +92,19 @@ export class MotionFinder {
 
   private compare({ image, changed }: Slot, earlier: Image): { cells: Int32Array; brightness: number } {
     const { width, height, cells } = this;
-    const [luma, blue, red] = image.channels;
-    const [oldLuma, oldBlue, oldRed] = earlier.channels;
     const { gains, noise, brightness } = lightingOf(image, earlier);
-    const threshold = Math.round(Math.max(FAINTEST_CHANGE, 7 * noise));
+    const threshold = Math.max(FAINTEST_CHANGE, 7 * noise) | 0;
     changed.fill(0);
     let count = 0;
     for (let row = 1; row < height - 1; row++) {
       const gain = gains[row]!;
-      const wholeGain = Math.round(256 * gain);
-      for (let at = row * width + 1, end = at + width - 2; at < end; at++) {
-        const change =
-          Math.abs(luma[at]! - ((oldLuma[at]! * wholeGain + 128) >> 8)) +
-          Math.abs(blue[at]! - oldBlue[at]!) +
-          Math.abs(red[at]! - oldRed[at]!);
-        if (change <= threshold) continue;
+      const end = differingCells(image, earlier, row, (256 * gain + 0.5) | 0, threshold, cells, count);
+      for (let index = count; index < end; index++) {
+        const at = cells[index]!;
         const beyondTremble =
-          excess(luma[at]! / gain, oldLuma, at, width) +
-          excess(NEUTRAL + (blue[at]! - NEUTRAL) / gain, oldBlue, at, width) +
-          excess(NEUTRAL + (red[at]! - NEUTRAL) / gain, oldRed, at, width);
+          excess(image.channels[0][at]! / gain, earlier.channels[0], at, width) +
+          excess(NEUTRAL + (image.channels[1][at]! - NEUTRAL) / gain, earlier.channels[1], at, width) +
+          excess(NEUTRAL + (image.channels[2][at]! - NEUTRAL) / gain, earlier.channels[2], at, width);
         if (beyondTremble <= threshold) continue;
         changed[at] = 1;
         cells[count++] = at;
@@ -148,7 +142,8 @@ export class MotionFinder {
           queue[size++] = at;
         }
       }
-      if (size > 1) pieces.push(this.pieceOf(queue.subarray(0, size), slot, later.image));
+      const piece = this.pieceOf(queue.subarray(0, size), slot, later.image);
+      if (size > 1 || piece.contrast > 2 * FAINTEST_CHANGE) pieces.push(piece);
     }
     return pieces
       .filter(({ length }) => length < LONGEST_BLOB * Math.max(this.clip.width, this.clip.height))
@@ -189,6 +184,32 @@ export class MotionFinder {
     const length = Math.max(2, 2 * halfLength) * shrink;
     return { x: centre.x, y: centre.y, frame, length, contrast: strongest, area: cells.length };
   }
+}
+
+/**
+ * Appends the cells of one row that differ to `cells`, from index `from`, and gives their end. It runs for every cell of
+ * the clip, so it keeps to integers, with the gain in 256ths, and takes sizes without a branch that noise would mislead.
+ */
+function differingCells(
+  image: Image,
+  earlier: Image,
+  row: number,
+  gain: number,
+  threshold: number,
+  cells: Int32Array,
+  from: number,
+): number {
+  const [luma, blue, red] = image.channels;
+  const [oldLuma, oldBlue, oldRed] = earlier.channels;
+  let count = from;
+  for (let at = row * image.width + 1, end = at + image.width - 2; at < end; at++) {
+    const y = luma[at]! - ((Math.imul(oldLuma[at]!, gain) + 128) >> 8);
+    const u = blue[at]! - oldBlue[at]!;
+    const v = red[at]! - oldRed[at]!;
+    const change = (y ^ (y >> 31)) - (y >> 31) + (u ^ (u >> 31)) - (u >> 31) + (v ^ (v >> 31)) - (v >> 31);
+    if (change > threshold) cells[count++] = at;
+  }
+  return count;
 }
 
 /** How far a value lies outside those that a slight shift of the older image could give. */

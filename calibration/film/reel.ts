@@ -24,15 +24,15 @@ export interface Patch extends Box {
 }
 
 /** A sample of the scene where the luma has a steep slope. */
-interface Edge extends Position {
+export interface Edge extends Position {
   /** Its luma, as a share of those to either side. */
   readonly share: number;
   readonly slope: Position;
 }
 
-const EDGE_TILE = 20;
+const EDGE_TILE = 14;
 /** Levels for each sample. */
-const FAINTEST_EDGE = 5;
+const FAINTEST_EDGE = 4;
 const FEWEST_EDGES = 6;
 const EDGE_SIDE = 5;
 
@@ -108,28 +108,34 @@ export class Reel {
     return { left: left - shift.x, top: top - shift.y, width, height, seen, behind, noise };
   }
 
-  /** Gives a test of whether a later reel was filmed from the same place. It holds none of this reel's crops. */
-  viewpoint(): (later: Reel) => boolean {
-    return viewpointTest(
-      this.edges.map((edge) => ({ ...edge, ...this.toPixels({ x: edge.x + 0.5, y: edge.y + 0.5 }) })),
+  /** The scene's fixed edges, placed in upright pixels. */
+  get landmarks(): Edge[] {
+    return this.edges.map((edge) => ({ ...edge, ...this.toPixels({ x: edge.x + 0.5, y: edge.y + 0.5 }) }));
+  }
+
+  /** Whether it was filmed from the same place as those landmarks were, but for tremble. */
+  shows(landmarks: readonly Edge[]): boolean {
+    const { scene } = this;
+    const inside = landmarks
+      .map((edge) => {
+        const { x, y } = this.toSamples(edge);
+        return { ...edge, x: x - 0.5, y: y - 0.5 };
+      })
+      .filter(({ x, y }) => x > 1 && y > 1 && x < scene.width - 2 && y < scene.height - 2);
+    return (
+      inside.length >= 3 &&
+      missesAfterShift(inside, scene).filter((miss) => miss < 1).length > inside.length / 2
     );
   }
 }
 
-function viewpointTest(edges: readonly Edge[]): (later: Reel) => boolean {
-  return (later) => {
-    const { width, height } = later.scene;
-    const inside = edges
-      .map((edge) => {
-        const { x, y } = later.toSamples(edge);
-        return { ...edge, x: x - 0.5, y: y - 0.5 };
-      })
-      .filter(({ x, y }) => x > 1 && y > 1 && x < width - 2 && y < height - 2);
-    // An edge that has moved far leaves a flat place, which has no miss either.
-    const misses = missesOf(inside, later.scene, { x: 0, y: 0 });
-    const kept = inside.filter((edge, index) => Math.abs(misses[index]!) < 0.8 && isSteep(later.scene, edge));
-    return inside.length >= FEWEST_EDGES && kept.length > 0.6 * inside.length;
-  };
+/** An edge that has moved far leaves a flat place, which shows no miss, and so is given a large one. */
+function missesAfterShift(edges: readonly Edge[], image: Image): number[] {
+  const shift = shiftOf(edges, image, { x: 0, y: 0 });
+  return missesOf(edges, image, shift).map((miss, index) => {
+    const edge = edges[index]!;
+    return isSteep(image, { ...edge, x: edge.x + shift.x, y: edge.y + shift.y }) ? Math.abs(miss) : 2;
+  });
 }
 
 function isSteep({ channels, width }: Image, { x, y, slope }: Edge): boolean {
@@ -194,14 +200,8 @@ function edgesOf(image: Image): Edge[] {
 
 /** Leaves out the edges that do not move with the rest: the hand's and the wink's. */
 function fixedAmong(edges: readonly Edge[], others: readonly Image[]): Edge[] {
-  const misses = others.map((other) => {
-    const shift = shiftOf(edges, other, { x: 0, y: 0 });
-    return missesOf(edges, other, shift).map((miss, index) => {
-      const edge = edges[index]!;
-      return isSteep(other, { ...edge, x: edge.x + shift.x, y: edge.y + shift.y }) ? miss : 2;
-    });
-  });
-  const worst = edges.map((_, index) => Math.max(...misses.map((miss) => Math.abs(miss[index]!))));
+  const misses = others.map((other) => missesAfterShift(edges, other));
+  const worst = edges.map((_, index) => Math.max(...misses.map((miss) => miss[index]!)));
   const limit = clamp(1.5 * quantile(worst, 0.3), 0.5, 1);
   return edges.filter((_, index) => worst[index]! <= limit);
 }

@@ -8,11 +8,18 @@ import type { Estimate, Position, SpinCandidate, TrackWarning } from "../track/t
 import type { Frame } from "./camera.ts";
 import type { ClipShot, Outline } from "./clip.ts";
 import { withinQuarterTurn } from "./curve.ts";
-import { aliasedSpin, NOT_FLAT, releaseUnseen, tooUncertain, UNSTEADY_SPIN } from "./findings.ts";
+import {
+  aliasedSpin,
+  leavesPicture,
+  NOT_FLAT,
+  releaseUnseen,
+  tooUncertain,
+  UNSTEADY_SPIN,
+} from "./findings.ts";
 import type { Solved } from "./fit-scene.ts";
 import type { Passage, Sighting } from "./follow.ts";
 import { boxAround } from "./image.ts";
-import { DROP, FLIGHT, halfLengthOf, OWN, SLIDE, type Trajectory } from "./trajectory.ts";
+import { DROP, FLIGHT, halfLengthOf, OWN, senseOf, SLIDE, type Trajectory } from "./trajectory.ts";
 
 export const NOTHING_MEASURED = {
   gravity: null,
@@ -38,16 +45,19 @@ export type Measures = Partial<Pick<ClipShot, keyof typeof NOTHING_MEASURED | "p
 
 /** For what the model leaves out, such as lift and drag that changes with the attitude. As shares, and in radians. */
 const FLOORS = { speed: 0.003, elevation: 0.15 * DEGREE, spin: 0.002, height: 0.01 } as const;
+/** The same, as a share of the speed, where a clip's shots are all alike. */
+const SHARED_FLOOR = 0.004;
 /** A speed less sure than this share of itself is not worth a row. */
 const ROUGHEST_SPEED = 0.06;
-/** Metres behind the centre. A squidger can give backspin, but little. */
-const MOST_BACKSPIN_OFFSET = 1e-3;
+
+/** Radians of lean at the release that count as none. */
+const LEVEL = 10 * DEGREE;
 
 /** Where the pictures put the wink, and where the fit does if there is one. */
 export function drawingOf(
   passage: Passage,
   sightings: readonly Sighting[],
-  frame: Frame,
+  frame: Pick<Frame, "width" | "height">,
   trajectory?: Trajectory,
 ): Pick<ClipShot, "path" | "outlines" | "box"> {
   const shifts = new Map(passage.frames.map(([number, , x, y]) => [number, { x, y }]));
@@ -142,7 +152,9 @@ function flightOf(solved: Solved, constants: Constants, halfTurns: number | unde
     elevation: at[FLIGHT.elevation]!,
     spin: 0,
   });
-  const speed = solved.estimate((at) => at[OWN.speed]!, FLOORS.speed * own[OWN.speed]!);
+  const fitted = solved.estimate((at) => at[OWN.speed]!, FLOORS.speed * own[OWN.speed]!);
+  const air = SHARED_FLOOR * fitted.value;
+  const speed = { value: fitted.value, sd: Math.hypot(fitted.sd, air), shared: { ...fitted.shared, air } };
   const elevation = solved.estimate((at) => at[FLIGHT.elevation]!, FLOORS.elevation);
   const whole = fly(trajectory.constants, wink, launchOf(own));
   const ofWhole = (key: keyof Flight): Estimate | null =>
@@ -161,10 +173,12 @@ function flightOf(solved: Solved, constants: Constants, halfTurns: number | unde
   };
   const warnings = speed.sd > ROUGHEST_SPEED * speed.value ? [tooUncertain(speed.sd / speed.value, fps)] : [];
   if (isObject) return { ...measures, warnings };
-  if (!passage.rest) {
-    const { x, y, halfLength } = passage.sightings[0]!;
-    warnings.push(releaseUnseen(Math.min(x, y, frame.width - x, frame.height - y) < 4 * halfLength));
-  }
+  const isAtEdge = ({ x, y }: Position): boolean =>
+    Math.min(x, y, frame.width - x, frame.height - y) < 3 * halfLengthOf(passage);
+  const end = subject.sightings.at(-1)!;
+  const shareSeen = trajectory.timeOf(end) / (whole?.flightTime ?? Infinity);
+  if (!passage.rest) warnings.push(releaseUnseen(isAtEdge(subject.sightings[0]!)));
+  else if (isAtEdge(end) && shareSeen < 0.8) warnings.push(leavesPicture(shareSeen < 0.5 ? "doubt" : "note"));
   const potted = pottedOf(solved, constants);
   const spins = spinOf(solved, measures.flightTime, halfTurns);
   return {
@@ -175,10 +189,10 @@ function flightOf(solved: Solved, constants: Constants, halfTurns: number | unde
   };
 }
 
-/** An unmarked wink looks the same after half a turn, so spins that differ by that much in a frame look alike. */
+/** An unmarked wink looks the same after half a turn, so spins that differ by that much in a frame look alike, but for their blur. */
 function spinOf(solved: Solved, flightTime: Estimate | null, halfTurns: number | undefined): Measures {
   const { subject, own, trajectory } = solved;
-  const { wink, fps, sightings } = subject;
+  const { wink, fps, sightings, passage } = subject;
   const misses = trajectory.misses();
   const turned = lowerMedian(
     sightings.map(
@@ -190,16 +204,17 @@ function spinOf(solved: Solved, flightTime: Estimate | null, halfTurns: number |
     (at) => 100 * at[FLIGHT.spin]!,
     Math.hypot(0.1, FLOORS.spin * 100 * own[FLIGHT.spin]!),
   );
-  const spinAt = (offset: number): number => own[OWN.speed]! * spinRatio(wink, offset);
-  const [fastest, backmost] = [spinAt(FITTED_SPECS.potOffset.bounds[1]), -spinAt(MOST_BACKSPIN_OFFSET)];
-  const reach = Math.ceil(fastest / (Math.PI * fps)) + 1;
-  const aliases = Array.from({ length: 2 * reach + 1 }, (_, at) => seen.value + (at - reach) * Math.PI * fps);
-  // The slowest is what the frames show at face value, so it always stands. The flattest at the release is likeliest.
-  const leanAtRelease = (spin: number): number =>
-    Math.abs(withinQuarterTurn(own[FLIGHT.phase]! + (spin - seen.value) * -trajectory.timeOf(sightings[0]!)));
-  const spins = aliases
-    .filter((spin) => spin === seen.value || (spin > backmost && spin < fastest))
-    .sort((one, other) => leanAtRelease(one) - leanAtRelease(other));
+  const fastest = own[OWN.speed]! * spinRatio(wink, FITTED_SPECS.potOffset.bounds[1]);
+  const aliases = passage.turns.map((turn) => {
+    const halves = Math.round((senseOf(passage) * turn - seen.value / fps) / Math.PI);
+    return seen.value + halves * Math.PI * fps;
+  });
+  const possible = aliases.filter((spin, at) => at === 0 || Math.abs(spin) < fastest);
+  // A wink leaves the mat level. Each alias agrees with the frames, but gives its own lean between them.
+  const leanOf = (spin: number): number =>
+    Math.abs(withinQuarterTurn(own[FLIGHT.phase]! + (seen.value - spin) * trajectory.timeOf(sightings[0]!)));
+  const isOneLevel = passage.rest !== null && possible.some((spin) => leanOf(spin) < LEVEL);
+  const spins = possible.filter((spin) => !isOneLevel || leanOf(spin) < 3 * LEVEL);
   const duration = flightTime?.value ?? trajectory.timeOf(sightings.at(-1)!);
   const turnsOf = (spin: number): number => (Math.abs(spin) * duration) / Math.PI;
   if (halfTurns !== undefined)

@@ -1,12 +1,13 @@
 /** The two readings of a clip: all of it, shrunken, to find what flies; then only those places, at full size. */
+import { GRAVITY } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { ArcFinder, isBold, isDrop, type Candidate } from "./arcs.ts";
+import { ArcFinder, isBold, isDrop, type Arc } from "./arcs.ts";
 import { CLIP_LIMITS, type Box, type Clip, type FrameRequest, type WatchOptions } from "./clip.ts";
 import { distance } from "./curve.ts";
 import { followObject, followWink, reelOf, windowOf, type Passage, type Window } from "./follow.ts";
 import { blankImage, boxAround, copyInto, storedBox, uprightSize } from "./image.ts";
 import { MotionFinder } from "./motion.ts";
-import type { Crop, Reel } from "./reel.ts";
+import type { Crop, Edge, Reel } from "./reel.ts";
 
 /** What the pictures showed. It is plain data, which can be stored, and fitted again without the clip. */
 export interface Footage {
@@ -23,6 +24,8 @@ export interface Footage {
   readonly brightness: number;
   /** The share of the frames in which the whole picture moved. */
   readonly shaken: number;
+  /** The longest thing that moves in a typical frame, in pixels. Null where hardly anything does. */
+  readonly movingLength: number | null;
   /** Whether something small and fast ran off an edge of the picture. */
   readonly leftPicture: boolean;
   /** In time order. Those with the same `viewpoint` were filmed with no nudge between them. */
@@ -33,6 +36,11 @@ export interface Footage {
 
 /** Frames a second that are enough to find a flight. */
 const SCAN_RATE = 100;
+/** Levels of contrast. Anything fainter that runs along the mat is a shadow. */
+const FAINTEST_SLIDE = 35;
+/** Pixels. Anything smaller that does not fly high is a glint on a knuckle, or too small to measure. */
+const SHORTEST_LOW_ARC = 12;
+const MOST_LANDMARKS = 600;
 /** The share of the work that finding takes. */
 const FINDING = 0.7;
 
@@ -40,25 +48,40 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
   checkLimits(clip, clip.frameCount);
   const object = options.object ?? false;
   const { candidates, ...scanned } = await scan(clip, options);
-  const likely = candidates.filter((candidate) => isLikely(candidate, candidates, object));
-  if (likely.filter(({ arc }) => isBold(arc)).length > CLIP_LIMITS.flights) {
+  const likely = candidates.filter((candidate) => isLikely(candidate, candidates, object, clip.frameRate));
+  if (likely.filter((arc) => isBold(arc)).length > CLIP_LIMITS.flights) {
     throw new InputError(
       `${clip.name} has more than ${CLIP_LIMITS.flights} flights. Cut it into shorter clips.`,
     );
   }
-  const [passages, failed] = [[], []] as [Footage["passages"][number][], Candidate[]];
-  let previous: { isSameView: (reel: Reel) => boolean; viewpoint: number } | null = null;
-  let done = 0;
-  for await (const { candidate, reel } of reelsOf(clip, likely, options.signal)) {
+  const [passages, failed] = [[], []] as [Footage["passages"][number][], Arc[]];
+  let landmarks: Edge[] = [];
+  let [done, viewpoint] = [0, 0];
+  const winks: Arc[] = [];
+  // Once a wink has been seen, a faint or low arc of quite another length is not worth the work.
+  const isWanted = (arc: Arc): boolean =>
+    winks.length === 0 ||
+    winks.some(
+      (wink) =>
+        Math.abs(Math.log(arc.length / wink.length)) < 0.55 ||
+        (isBold(arc) && arc.contrast > 0.7 * wink.contrast),
+    );
+  for await (const { candidate, reel } of reelsOf(clip, likely, isWanted, options.signal)) {
     const passage = (object ? followObject : followWink)(candidate, reel);
     if (passage) {
-      const viewpoint: number = previous ? previous.viewpoint + (previous.isSameView(reel) ? 0 : 1) : 0;
-      previous = { isSameView: reel.viewpoint(), viewpoint };
+      if (passages.length > 0 && !reel.shows(landmarks)) [viewpoint, landmarks] = [viewpoint + 1, []];
+      landmarks = [...reel.landmarks, ...landmarks].slice(0, MOST_LANDMARKS);
       passages.push({ ...passage, viewpoint });
+      if (passage.rest) winks.push(candidate);
     } else failed.push(candidate);
-    const share = FINDING + ((1 - FINDING) * ++done) / likely.length;
-    options.onProgress?.({ stage: "measuring", share, found: passages.length });
+    done = Math.max(done, likely.indexOf(candidate));
+    options.onProgress?.({
+      stage: "measuring",
+      share: FINDING + ((1 - FINDING) * done) / likely.length,
+      found: passages.length,
+    });
   }
+  options.onProgress?.({ stage: "measuring", share: 1, found: passages.length });
   const spanOf = ({ sightings }: Passage): Span => ({
     first: sightings[0]!.frame,
     last: sightings.at(-1)!.frame,
@@ -66,12 +89,16 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
   // Of two at once, the fainter is the other's shadow or its reflection.
   const outshines = (one: Passage, other: Passage): boolean =>
     overlap(spanOf(one), spanOf(other)) &&
-    one.contrast * one.sightings.length > other.contrast * other.sightings.length;
-  const bouncesFrom = (one: Passage, other: Passage): boolean => {
-    const [{ first, last }, start] = [spanOf(one), other.sightings[0]!];
-    const isSoon = start.frame > (first + last) / 2 && start.frame < last + 1.5 * (last - first);
-    return one.kind !== "slide" && other.rest === null && isSoon;
-  };
+    (Number(one.rest !== null) - Number(other.rest !== null) ||
+      one.contrast * one.sightings.length - other.contrast * other.sightings.length) > 0;
+  const bouncesFrom = (one: Passage, other: Passage): boolean =>
+    one.kind !== "slide" && other.rest === null && comesAfter(spanOf(one), spanOf(other));
+  const isLost = (arc: Arc): boolean =>
+    !passages.some((passage) => overlap(arc, spanOf(passage)) || comesAfter(spanOf(passage), arc)) &&
+    (passages.length === 0 ||
+      passages.some(
+        (passage) => Math.abs(Math.log(arc.length / (2 * passage.sightings[0]!.halfLength))) < 0.4,
+      ));
   return {
     version: 1,
     file: clip.name,
@@ -86,8 +113,9 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
       )
       .sort((one, other) => one.id - other.id),
     unmeasured: failed
-      .filter(({ arc }) => isBold(arc) && !passages.some((passage) => overlap(arc, spanOf(passage))))
-      .map(({ arc }) => ({ frame: arc.first, length: arc.length })),
+      .filter((arc) => isBold(arc) && arc.blobs.length >= (passages.length > 0 ? 10 : 6))
+      .filter(isLost)
+      .map((arc) => ({ frame: arc.first, length: arc.length })),
   };
 }
 
@@ -100,6 +128,11 @@ interface Span {
 function overlap(one: Span, other: Span): boolean {
   const both = Math.min(one.last, other.last) - Math.max(one.first, other.first);
   return 2 * both >= Math.min(one.last - one.first, other.last - other.first);
+}
+
+/** Soon enough to be a bounce. */
+function comesAfter({ first, last }: Span, next: Span): boolean {
+  return next.first > (first + last) / 2 && next.first < last + 1.5 * (last - first);
 }
 
 function checkLimits({ name, width, height }: Clip, frames: number): void {
@@ -122,14 +155,16 @@ function checkLimits({ name, width, height }: Clip, frames: number): void {
 async function scan(
   clip: Clip,
   { signal, onProgress }: WatchOptions,
-): Promise<Pick<Footage, "frames" | "brightness" | "shaken" | "leftPicture"> & { candidates: Candidate[] }> {
+): Promise<
+  Pick<Footage, "frames" | "brightness" | "shaken" | "leftPicture" | "movingLength"> & { candidates: Arc[] }
+> {
   const motions = new MotionFinder(clip);
   const arcs = new ArcFinder(motions.shrink, uprightSize(clip));
   const every = Math.max(1, Math.floor(clip.frameRate / SCAN_RATE));
   const spans = [
     { first: 0, last: Infinity, box: { left: 0, top: 0, width: clip.width, height: clip.height } },
   ];
-  let [frames, compared, brightness, shaken, found] = [0, 0, 0, 0, 0];
+  let [frames, compared, brightness, shaken, found, moving, movingLength] = [0, 0, 0, 0, 0, 0, 0];
   signal?.throwIfAborted();
   for await (const picture of clip.read({ spans, every, shrink: motions.shrink })) {
     signal?.throwIfAborted();
@@ -138,6 +173,9 @@ async function scan(
     if (!motion) continue;
     brightness += (motion.brightness - brightness) / ++compared;
     shaken += (Number(motion.isShaken) - shaken) / compared;
+    if (motion.blobs.length > 0) {
+      movingLength += (Math.max(...motion.blobs.map(({ length }) => length)) - movingLength) / ++moving;
+    }
     if (arcs.add(motion)) found = arcs.count;
     if (compared % 16 === 1)
       onProgress?.({ stage: "finding", share: FINDING * Math.min(1, frames / clip.frameCount), found });
@@ -145,14 +183,30 @@ async function scan(
   // The last few frames may have been passed over.
   if (Math.abs(clip.frameCount - frames) < every) frames = clip.frameCount;
   const candidates = arcs.finish();
-  return { frames, brightness, shaken, candidates, leftPicture: arcs.leftPicture };
+  return {
+    frames,
+    brightness,
+    shaken,
+    candidates,
+    leftPicture: arcs.leftPicture,
+    movingLength: moving > 0.1 * compared ? movingLength : null,
+  };
+}
+
+/** Whether it starts upwards or is a drop, and falls as a wink of about 19 mm would at a rate that this file could have been filmed at. */
+function isLowFlight(arc: Arc, fileRate: number): boolean {
+  const { curve, first, length } = arc;
+  const rate = Math.sqrt((GRAVITY * length) / (0.019 * curve.acceleration.y));
+  const fastest = fileRate < SCAN_RATE ? 960 : Math.max(240, fileRate);
+  return (curve.velocityAt(first).y < 0 || isDrop(arc)) && rate > 0.55 * fileRate && rate < 1.6 * fastest;
 }
 
 /** Whether it is worth a look at full size. */
-function isLikely({ arc }: Candidate, all: readonly Candidate[], object: boolean): boolean {
+function isLikely(arc: Arc, all: readonly Arc[], object: boolean, fileRate: number): boolean {
   // With no size to check it by, only a bold arc can be told from a ball that rolls over a hump.
   if (object) return isBold(arc);
-  const falls = all.map((other) => other.arc).filter(({ kind }) => kind === "fall");
+  if (!isBold(arc) && arc.length < SHORTEST_LOW_ARC) return false;
+  const falls = all.filter(({ kind }) => kind === "fall");
   const isShadow = falls.some(
     (fall) =>
       overlap(arc, fall) &&
@@ -161,19 +215,20 @@ function isLikely({ arc }: Candidate, all: readonly Candidate[], object: boolean
       !isBold(arc),
   );
   if (isShadow) return false;
-  if (arc.kind === "fall") return true;
+  if (arc.kind === "fall") return isBold(arc) || isLowFlight(arc, fileRate);
   const end = arc.blobs.at(-1)!;
   const next = falls.find((fall) => fall.first > arc.last && fall.contrast > 0.5 * arc.contrast);
   const isPlaced = next && !isDrop(next) && distance(end, next.blobs[0]!) < 1.5 * arc.length;
-  return !isPlaced && distance(arc.blobs[0]!, end) > 1.5 * arc.length;
+  return !isPlaced && arc.contrast > FAINTEST_SLIDE && distance(arc.blobs[0]!, end) > 1.5 * arc.length;
 }
 
 /** Each candidate's reel, as soon as its last frame is in. Only those being filled are held. */
 async function* reelsOf(
   clip: Clip,
-  candidates: readonly Candidate[],
+  candidates: readonly Arc[],
+  isWanted: (candidate: Arc) => boolean,
   signal: AbortSignal | undefined,
-): AsyncGenerator<{ candidate: Candidate; reel: Reel }> {
+): AsyncGenerator<{ candidate: Arc; reel: Reel }> {
   if (candidates.length === 0) return;
   const waiting = candidates
     .map((candidate) => ({ candidate, window: windowOf(candidate, uprightSize(clip)), crops: [] as Crop[] }))
@@ -192,7 +247,10 @@ async function* reelsOf(
         ? clock.tick + ticksIn((time - clock.time) * clip.frameRate)
         : time * clip.frameRate;
     clock = { frame, time, tick };
-    while (waiting[0] && waiting[0].window.first <= frame) filling.push(waiting.shift()!);
+    while (waiting[0] && waiting[0].window.first <= frame) {
+      const next = waiting.shift()!;
+      if (isWanted(next.candidate)) filling.push(next);
+    }
     for (const { candidate, window, crops } of filling) {
       const image = blankImage(window.box.width / window.shrink, window.box.height / window.shrink, 2);
       copyInto(image, picture, clip, window.box);
