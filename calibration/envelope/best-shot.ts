@@ -110,8 +110,11 @@ function* search(
   const all = [...field];
   if (all.length === 0)
     return { question, tried: 0, winner: null, obstacle: whyNoEntrant(constants, question) };
-  let leading: Winner | null = null;
-  const standing = (winner: Winner): BestShot => ({ question, tried: all.length, winner, obstacle: null });
+  const standing = (): BestShot & { winner: Winner } => {
+    const { shot, trials } = field[0]!;
+    const winner = { shot, inSearch: chanceOf(trials, "made"), confirmed: null };
+    return { question, tried: all.length, winner, obstacle: null };
+  };
 
   for (const heat of [...OPENING_HEATS, ...CLOSING_HEATS]) {
     if (heat === CLOSING_HEATS[0]) {
@@ -119,21 +122,16 @@ function* search(
       field = [...field, ...near];
       all.push(...near);
     }
-    const leader: Winner | null = leading;
-    yield* topUp(field, () => heat.shots, leader && (() => standing(leader)));
+    yield* topUp(field, () => heat.shots, heat === OPENING_HEATS[0] ? null : standing);
     field = rankedAmong(field, all, FIELDS[question.target.kind].alike).slice(0, heat.keep);
-    leading = { shot: field[0]!.shot, inSearch: chanceOf(field[0]!.trials, "made"), confirmed: null };
   }
 
-  const winner = leading!;
+  const { winner } = standing();
   const fresh = tallyOf(handExperiment(constants, winner.shot, question));
-  yield* topUp(
-    [fresh],
-    () => question.samples,
-    () => standing(winner),
-  );
+  yield* topUp([fresh], () => question.samples, standing);
   const confirmed = spreadOf(fresh.trials, question.target);
-  if (confirmed.made!.value > 0 || winner.inSearch.value > 0) return standing({ ...winner, confirmed });
+  if (confirmed.made!.value > 0 || winner.inSearch.value > 0)
+    return { ...standing(), winner: { ...winner, confirmed } };
   const obstacle = `None of the ${all.length} shots that were tried was made even once. Play nearer first, or steady the hand.`;
   return { question, tried: all.length, winner: null, obstacle };
 }
@@ -184,7 +182,11 @@ function entrantsFor(
       trim / 100,
     );
     if (shot === null || obstacle !== null) return [];
-    return { ...tallyOf({ constants, shot, hand, stream: `${seed}/search`, rough: true }), setting, shot };
+    return {
+      ...tallyOf({ constants, shot, hand, stream: `${seed}/search`, rough: true, endingOnly: true }),
+      setting,
+      shot,
+    };
   });
 }
 

@@ -152,7 +152,9 @@ function placesOf(constants: Constants, { kind, styles, distances, hand, seed }:
       const aims = TRIMS[kind].map((trim) => aimAt(constants, style, { kind, distance }, trim));
       const stream = `${seed}/${kind}/${curve}/${point}`;
       const field = aims.flatMap(({ shot, obstacle }) =>
-        shot === null || obstacle !== null ? [] : { ...tallyOf({ constants, shot, hand, stream }), shot },
+        shot === null || obstacle !== null
+          ? []
+          : { ...tallyOf({ constants, shot, hand, stream, endingOnly: true }), shot },
       );
       return { distance, obstacle: aims[0]!.obstacle, field };
     }),

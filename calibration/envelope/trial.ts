@@ -30,6 +30,8 @@ export interface Experiment {
    * cover their distribution evenly, so a few go further. No chance that is reported as final comes from them.
    */
   readonly rough?: boolean;
+  /** A shot at the pot stops as soon as its ending is sure, so its `rest` is only where it had got to. */
+  readonly endingOnly?: boolean;
 }
 
 /** The shots numbered from `from` up to, but not including, `to`. */
@@ -76,7 +78,10 @@ function playTrial(experiment: Experiment, sample: number): Trial {
   const stroke = { ...strayed, force: Math.min(strayed.force, hardestForce(constants, shot.size)) };
 
   const scene = sceneFor(constants, shot);
-  const outcome = playShot(constants, scene, PLAYED, stroke, rough ? { refinement: ROUGH_REFINEMENT } : {});
+  const outcome = playShot(constants, scene, PLAYED, stroke, {
+    refinement: rough ? ROUGH_REFINEMENT : 1,
+    until: experiment.endingOnly && scene.pot ? "pot-decided" : "rest",
+  });
   const [start, end] = [winkIn(scene, PLAYED).position, winkIn(outcome.scene, PLAYED).position];
   const launch = aimedLaunch(constants, wink, stroke);
   const reached = fly(constants, wink, launch, heightOf(constants, shot.target))?.range;

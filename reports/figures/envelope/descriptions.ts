@@ -13,35 +13,35 @@ import type { ConstantName, FittedName } from "../../../engine/constants.ts";
 import type { Hand } from "../../../engine/hand.ts";
 import { offsetScatterAt } from "../../../engine/laws/launch.ts";
 import type { Style } from "../../../engine/solver.ts";
-import { inDegrees, inMillimetres } from "../../drawing/marks.ts";
+import { DEGREE, MILLIMETRE } from "../../../engine/units.ts";
 import { titleOf } from "../../words.ts";
 
 /** Without trailing zeros or binary dust. */
 export const brief = (value: number, figures = 3): string => String(Number(value.toPrecision(figures)));
 
-const tenths = (metres: number): string => inMillimetres(metres).toFixed(1);
-export const millimetres = (metres: number): string => `${Math.round(inMillimetres(metres))} mm`;
+const tenths = (metres: number): string => (metres / MILLIMETRE).toFixed(1);
+export const millimetres = (metres: number): string => `${Math.round(metres / MILLIMETRE)} mm`;
 
 export function describeHand({ force, angle, aim, lean }: Hand): string {
   const turns = Object.entries({ angle, aim, ...(lean ? { lean } : {}) });
   return listOf([
     `${brief(100 * force)}% in force`,
-    ...turns.map(([name, sd]) => `${brief(inDegrees(sd))}° in ${name}`),
+    ...turns.map(([name, sd]) => `${brief(sd / DEGREE)}° in ${name}`),
   ]);
 }
 
 /** Nothing for an upright stroke with forward spin, and otherwise such as ", with backspin, leaning 10° left". */
 export function describeSpin({ lean, backspin }: Spin): string {
-  const leaning = lean ? `, leaning ${brief(inDegrees(Math.abs(lean)))}° ${lean > 0 ? "right" : "left"}` : "";
+  const leaning = lean ? `, leaning ${brief(Math.abs(lean) / DEGREE)}° ${lean > 0 ? "right" : "left"}` : "";
   return (backspin ? ", with backspin" : "") + leaning;
 }
 
 export function describeTarget({ kind, distance }: Target): string {
-  return `${kind === "pot" ? "the pot" : "a large wink"} ${brief(inMillimetres(distance), 5)} mm away`;
+  return `${kind === "pot" ? "the pot" : "a large wink"} ${brief(distance / MILLIMETRE, 5)} mm away`;
 }
 
 export function describeStroke(shot: Shot): string {
-  return `tilt ${brief(shot.tilt)}, ${brief(inDegrees(shot.angle))}° and ${brief(shot.force)} N${describeSpin(shot)}`;
+  return `tilt ${brief(shot.tilt)}, ${brief(shot.angle / DEGREE)}° and ${brief(shot.force)} N${describeSpin(shot)}`;
 }
 
 export function describeShot(shot: Shot): string {
@@ -55,7 +55,7 @@ export function describeReach(
 ): string {
   const limits =
     `${brief(force)} N launches the wink at ${brief(speed)} m/s. It can rise ${millimetres(highest)}, ` +
-    `or fly ${millimetres(farthest.distance)} at ${Math.round(inDegrees(farthest.angle))}°.`;
+    `or fly ${millimetres(farthest.distance)} at ${Math.round(farthest.angle / DEGREE)}°.`;
   if (farthestPot === null) {
     return `${limits} The pot is ${millimetres(constants.potHeight)} high, so no pot can be reached: press harder.`;
   }
@@ -84,7 +84,7 @@ export function describeSearch({ winner, tried }: BestShot): string {
 }
 
 export function curveName({ kind }: CurvesQuestion, { angle, tilt }: Style): string {
-  return kind === "pot" ? `${brief(inDegrees(angle))}°` : `Tilt ${brief(tilt)}`;
+  return kind === "pot" ? `${brief(angle / DEGREE)}°` : `Tilt ${brief(tilt)}`;
 }
 
 /** Null for any hand that strays. A null tilt is any. */
@@ -238,12 +238,12 @@ export function commandFor({ profile, shot, hand, samples, seed, byFeel }: Envel
   const exact = (value: number): string => brief(value, FIGURES);
   const { target, trim, lean, backspin } = shot;
   return [
-    `npx winkbench envelope --wink ${shot.size} --tilt ${exact(shot.tilt)} --angle ${exact(inDegrees(shot.angle))}`,
-    target ? `--${target.kind} ${exact(inMillimetres(target.distance))}` : `--force ${exact(shot.force)}`,
+    `npx winkbench envelope --wink ${shot.size} --tilt ${exact(shot.tilt)} --angle ${exact(shot.angle / DEGREE)}`,
+    target ? `--${target.kind} ${exact(target.distance / MILLIMETRE)}` : `--force ${exact(shot.force)}`,
     trim ? `--trim ${exact(100 * trim)}` : "",
-    lean ? `--lean ${exact(inDegrees(lean))}` : "",
+    lean ? `--lean ${exact(lean / DEGREE)}` : "",
     backspin ? "--backspin" : "",
-    `--hand ${[100 * hand.force, ...[hand.angle, hand.aim, hand.lean ?? 0].map(inDegrees)].map(exact).join()}`,
+    `--hand ${[100 * hand.force, ...[hand.angle, hand.aim, hand.lean ?? 0].map((sd) => sd / DEGREE)].map(exact).join()}`,
     profile.model === "air" ? "--model air" : "",
     byFeel ? "--by-feel" : "",
     `--samples ${samples} --seed ${seed}`,

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { DEGREES, MILLIMETRES } from "../../../calibration/display.ts";
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import { bestShotSimulation, type BestShot } from "../../../calibration/envelope/best-shot.ts";
@@ -66,6 +67,8 @@ interface Answer {
 }
 
 const USUAL_SQUOP_ANGLE = 45;
+/** Each worker compiles the engine afresh, which costs about as much as this many of the search's quick shots. */
+const SHOTS_A_WORKER = 3000;
 
 export async function runEnvelope(flags: EnvelopeFlags, isTiltGiven: boolean): Promise<void> {
   const stored = loadProfile(flags).profile;
@@ -134,11 +137,9 @@ async function bestShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answe
   if (target === null) throw new InputError("--best needs a target: give --pot MM or --squop MM.");
   const crowded = whyNoRoom(constantsOf(profile), flags.wink, target);
   if (crowded !== null) throw new InputError(crowded);
-  const best = await play(
-    bestShotSimulation({ ...sampling, size: flags.wink, target, spin: spinOf(flags) }),
-    flags,
-    leaderNotice(),
-  );
+  const search = bestShotSimulation({ ...sampling, size: flags.wink, target, spin: spinOf(flags) });
+  const workers = flags.workers ?? Math.min(availableParallelism(), Math.ceil(search.shots / SHOTS_A_WORKER));
+  const best = await play(search, { ...flags, workers }, leaderNotice());
   const tilt = best.winner?.shot.tilt ?? null;
   return {
     json: bestShotJson(best),
