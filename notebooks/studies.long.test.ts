@@ -174,7 +174,7 @@ describe.skipIf(!hasChromium()).each([
     expect(await dialog.isVisible()).toBe(true);
     await first.getByLabel("Undo the other write").check();
     await buttonNamed(dialog, "Undo").dblclick();
-    await soon(() => cell(second, "Pot height (mm)").inputValue()).toBe("38");
+    await soon(() => cell(second, "Pot height (mm)").inputValue()).toBe("38.1");
     expect(await stiffness(second)).toBe(92);
     await clickAndConfirm(first, "Redo write", "Redo");
     await soon(() => cell(second, "Pot height (mm)").inputValue()).toBe("40");

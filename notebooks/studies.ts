@@ -230,7 +230,7 @@ notebook(
     </p>`,
     live(
       () =>
-        html`<pre tabindex="0"><code>npx winkbench fit --study ${studyFileName(study.value)}</code></pre>`,
+        html`<pre class="command"><code>npx winkbench fit --study ${studyFileName(study.value)}</code></pre>`,
     ),
     buttons(button("Download study", save)),
   ),

@@ -126,16 +126,18 @@ function disagreements(
     return result === null ? [] : [{ file: sheet.file, result }];
   });
   const chance = FALSE_ALARMS / ((fits.length * (fits.length - 1)) / 2);
-  const differencesOf = (one: (typeof fits)[number], other: (typeof fits)[number]): string[] =>
-    compareFits(one.result, other.result, chance).differences.flatMap(({ differs, message }) =>
-      differs ? message : [],
-    );
+  const widestGap = (one: (typeof fits)[number], other: (typeof fits)[number]): string | undefined => {
+    const found = compareFits(one.result, other.result, chance).differences.filter(({ differs }) => differs);
+    // A constant means more to a reader than a ratio of two does.
+    const plain = found.filter(({ name }) => name !== "returnPerStiffness");
+    return greatest(plain.length > 0 ? plain : found, ({ sigmas }) => Math.abs(sigmas))?.message;
+  };
 
   // The sheet at odds with the most others is named first and set aside, so that one odd day gives one warning.
   const warnings: Warning[] = [];
   let clashes = fits.map((fit) => ({
     fit,
-    rivals: fits.filter((other) => other !== fit && differencesOf(fit, other).length > 0),
+    rivals: fits.filter((other) => other !== fit && widestGap(fit, other) !== undefined),
   }));
   for (;;) {
     const worst = greatest(clashes.toReversed(), ({ rivals }) => rivals.length);
@@ -147,8 +149,7 @@ function disagreements(
         rivals.map(({ file }) => file),
         4,
       )}.`,
-      ...(rivals.length > 1 ? [`Against ${rival.file}:`] : []),
-      ...differencesOf(fit, rival),
+      widestGap(fit, rival),
       "The pooled values may be true of neither. Leave a sheet out, or give another mat a study of its own.",
     ].join(" ");
     warnings.push({ code: "sheets-disagree", message, rows: [] });

@@ -109,7 +109,10 @@ async function askForPaste(): Promise<void> {
 }
 
 async function showExample(name: string, example: readonly StudySheet[]): Promise<void> {
-  if (!hasOwnSheets(study.value)) return void (await add(example));
+  if (!hasOwnSheets(study.value)) {
+    await add(example);
+    return;
+  }
   const explanation = html`<p>
     Invented rows are never mixed with yours, so “${study.value.name}” stays as it is. Switch back at the top
     of any page.

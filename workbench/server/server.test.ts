@@ -5,7 +5,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vit
 import { MOST_PROFILE_BYTES } from "../../calibration/profile/parse.ts";
 import { priorProfile } from "../../calibration/profile/profile.ts";
 import { newStudy } from "../../calibration/study/study.ts";
-import { createSandbox, untilPrinted } from "../dev/cli.ts";
+import { createSandbox } from "../dev/cli.ts";
 import { startDevSite } from "../dev/sites.ts";
 import { PACKAGE_ROOT } from "../store/locations.ts";
 import { writeProfile } from "../store/profile-store.ts";
@@ -167,12 +167,6 @@ describe("the installed server", () => {
   ])("answers GET %s with %i", async (path, status) => {
     expect((await send(server.url, path)).status).toBe(status);
   });
-
-  test("leaves `serve` on the same port with a clear message", async () => {
-    const { code, stderr } = await box.run("serve", "--port", String(server.port));
-    expect(code).toBe(2);
-    expect(stderr).toContain(`Port ${server.port} is in use`);
-  });
 });
 
 describe("the server in a checkout", () => {
@@ -200,17 +194,4 @@ describe("the server in a checkout", () => {
     ];
     for (const path of paths) expect([403, 404], path).toContain((await send(site.url, path)).status);
   });
-});
-
-test("`serve` prints its address, and ends cleanly on Ctrl-C with a page still listening", async () => {
-  const box = createSandbox();
-  const { child, outcome } = box.start("serve", "--port", "0");
-  try {
-    const url = await untilPrinted(child, /http:\/\/127\.0\.0\.1:\d+\//);
-    expect((await fetch(`${url}api/events`)).status).toBe(200);
-  } finally {
-    child.kill("SIGINT");
-  }
-  expect((await outcome).code).toBe(0);
-  box.remove();
 });

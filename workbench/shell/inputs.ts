@@ -216,7 +216,9 @@ export function textInput(
   if (type === "date") [box.min, box.max] = ["1900-01-01", "9999-12-31"];
   box.addEventListener("change", () => box.validity.valid && (state.value = box.value));
   const text = computed(() => state.value);
-  effect(() => void (box.value === text.value || (box.value = text.value)));
+  effect(() => {
+    if (box.value !== text.value) box.value = text.value;
+  });
   return form;
 }
 

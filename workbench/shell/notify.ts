@@ -83,7 +83,9 @@ export function confirmed(title: string, content: Content, action: string): Prom
     </form>
   </dialog>`;
   // The second half of a double click that opened the dialog must not answer it.
-  const ignoreRepeat = (event: MouseEvent): void => void (event.detail > 1 && event.preventDefault());
+  const ignoreRepeat = (event: MouseEvent): void => {
+    if (event.detail > 1) event.preventDefault();
+  };
   dialog.addEventListener("click", ignoreRepeat, { once: true });
   document.body.append(dialog);
   dialog.showModal();

@@ -1,10 +1,10 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { serialiseProfile } from "../../calibration/profile/parse.ts";
 import { priorProfile } from "../../calibration/profile/profile.ts";
-import { createSandbox, outcomeOf, TYPESCRIPT_LOADER } from "../dev/cli.ts";
+import { createSandbox, TYPESCRIPT_LOADER } from "../dev/cli.ts";
 import { PACKAGE_ROOT } from "./locations.ts";
 import { currentRevision, readProfile, StaleError, undoProfile, writeProfile } from "./profile-store.ts";
 

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { utcDay } from "d3";
+import { isoParse, utcDay } from "d3";
 import { displayUnitOf } from "../../../calibration/display.ts";
 import type { FittedConstant } from "../../../calibration/fit/result.ts";
 import type { DayFit } from "../../../calibration/study/fit-study.ts";
@@ -19,7 +19,7 @@ const TICK_SPACING = 90;
 
 /** "2026-10-06" gives "6 Oct 2026". */
 export function formatDay(date: string): string {
-  return DAY.format(new Date(date));
+  return DAY.format(isoParse(date)!);
 }
 
 export function isMeasured({ status }: FittedConstant): boolean {
@@ -38,7 +38,7 @@ export function byDateFigure(
       const [value, sd, low, high] = [constant.value, constant.sd, ...constant.interval95].map((each) =>
         shown(name, each),
       );
-      return { ...day, time: new Date(day.date), value: value!, sd: sd!, low: low!, high: high! };
+      return { ...day, time: isoParse(day.date)!, value: value!, sd: sd!, low: low!, high: high! };
     });
   const silent = days
     .filter(({ constants }) => !isMeasured(constants[name]))

@@ -1,5 +1,5 @@
 /** The static build's studies, in IndexedDB: one record each, changed in a transaction. */
-import { openDB } from "idb";
+import { openDB, type IDBPDatabase } from "idb";
 import type { Profile } from "../../../calibration/profile/profile.ts";
 import { applyChecked } from "../../../calibration/study/edits.ts";
 import {
@@ -20,17 +20,16 @@ interface Kept {
   readonly study: unknown;
 }
 
+type Tables = { studies: { key: string; value: Kept } };
+
 /** `shipped` is the default study's first profile. `announce` tells other tabs that a study has changed. */
 export function studiesInBrowser(shipped: Profile, announce: (id: string) => void): StudyStore {
-  const connect = () =>
-    openDB<{ studies: { key: string; value: Kept } }>("winkbench", 1, {
-      upgrade: (database) => void database.createObjectStore("studies"),
-    });
-
   /** A connection for each use, so that none is left open to block a later version's upgrade. */
-  async function using<T>(work: (database: Awaited<ReturnType<typeof connect>>) => Promise<T>): Promise<T> {
+  async function using<T>(work: (database: IDBPDatabase<Tables>) => Promise<T>): Promise<T> {
     try {
-      const database = await connect();
+      const database = await openDB<Tables>("winkbench", 1, {
+        upgrade: (fresh) => void fresh.createObjectStore("studies"),
+      });
       return await work(database).finally(() => database.close());
     } catch (error) {
       if (!(error instanceof DOMException)) throw error;
@@ -84,8 +83,9 @@ export function studiesInBrowser(shipped: Profile, announce: (id: string) => voi
         };
       }),
     load: (id) => using(async (database) => opened(id, await database.get("studies", id))),
-    create: async (id, study) =>
-      void (await update(id, (kept) => (kept ? undefined : { revision: 1, study }))),
+    async create(id, study) {
+      await update(id, (kept) => (kept ? undefined : { revision: 1, study }));
+    },
     async edit(id, edit) {
       const revision = await update(id, (kept) => ({
         revision: (kept?.revision ?? 0) + 1,

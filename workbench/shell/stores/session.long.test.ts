@@ -22,7 +22,7 @@ const STORES = [
     40,
     () => ((globalThis.indexedDB = new IDBFactory()), studiesInBrowser(priorProfile(), () => {})),
   ],
-  ["plain files", 5, () => studyFiles(`${box.folder}/${++folders}.json`)],
+  ["plain files", 15, () => studyFiles(`${box.folder}/${++folders}.json`)],
 ];
 const IDS = ["default", "second"];
 const HEADERS = ["id", "range_mm", "note"];
