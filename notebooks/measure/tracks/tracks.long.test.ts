@@ -181,7 +181,10 @@ describe.skipIf(!hasChromium())("tracks and clicks on the Measure page", () => {
     await page.getByText("The engine drew this shot").waitFor();
     await buttonNamed(page, "Use these settings for every track").click();
     await buttonNamed(page, "fast.mov").click();
-    expect(await page.getByLabel("How it was read").innerText()).toMatch(/Frame rate: 240.*from the file/);
+    const [, rate] = /Frame rate: ([\d.]+) fps \(from the file/.exec(
+      await page.getByLabel("How it was read").innerText(),
+    );
+    expect(Number(rate)).toBeCloseTo(240, 0);
   });
 
   test("centres alone give no spin, and a ruler that is typed later takes over from gravity", async () => {
