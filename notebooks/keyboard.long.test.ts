@@ -44,7 +44,7 @@ function nextControl(selector) {
 function pageState(withOwnValue) {
   if (window.writes === undefined) {
     window.writes = 0;
-    const { put } = IDBObjectStore.prototype;
+    const put = Reflect.get(IDBObjectStore.prototype, "put");
     IDBObjectStore.prototype.put = function (...record) {
       window.writes++;
       return put.apply(this, record);
@@ -158,14 +158,14 @@ describe.skipIf(!hasChromium()).each([
         for (; control; control = await focusNext(page), moved++) {
           expect(control).toMatchObject({ name: expect.stringMatching(/\S/), focused: true });
           let changed = await operate(page, control, () => events);
-        if (!changed && control.type === "button") {
-          // "Back" or "Frame the shot" has nothing to do until the button beside it has done something.
-          for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
-          await untilQuiet(page);
-          await page.evaluate(() => window.control.focus());
-          changed = await operate(page, control, () => events);
-        }
-        if (!changed && !control.hasNoChoice) inert.push(`${control.name} (${control.type})`);
+          if (!changed && control.type === "button") {
+            // "Back" or "Frame the shot" has nothing to do until the button beside it has done something.
+            for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
+            await untilQuiet(page);
+            await page.evaluate(() => window.control.focus());
+            changed = await operate(page, control, () => events);
+          }
+          if (!changed && !control.hasNoChoice) inert.push(`${control.name} (${control.type})`);
         }
       }
       await settled(page);
