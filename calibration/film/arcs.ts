@@ -45,8 +45,10 @@ export class ArcFinder {
     this.cell = cell;
   }
 
+  /** Of the clear, high flights so far. */
   get count(): number {
-    return candidatesAmong(this.arcs).filter(({ kind }) => kind === "fall").length;
+    return candidatesAmong(this.arcs).filter((arc) => isBold(arc) && arc.blobs.length > 2 * FEWEST_BLOBS)
+      .length;
   }
 
   /** Says whether it searched, and so whether `count` may have changed. It lags by a few seconds of the clip. */

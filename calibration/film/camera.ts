@@ -2,7 +2,7 @@
 import { DEGREE } from "../../engine/units.ts";
 import type { Position } from "../track/track.ts";
 import type { Clip } from "./clip.ts";
-import { ellipseOf, type Ellipse } from "./motion.ts";
+import { ellipseOf, type Ellipse } from "./ellipse.ts";
 
 export type Vector = readonly [x: number, y: number, z: number];
 

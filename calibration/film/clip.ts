@@ -78,7 +78,7 @@ export interface ClipProgress {
   readonly stage: "finding" | "measuring";
   /** Of the whole work, from 0 to 1. */
   readonly share: number;
-  /** Possible flights so far. */
+  /** Flights so far. While finding, it counts only the high ones, and lags. */
   readonly found: number;
 }
 

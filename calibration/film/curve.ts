@@ -107,36 +107,3 @@ export function robustCurve<Point extends Position>(
     kept = near;
   }
 }
-
-/** An ellipse looks the same after half a turn, so its angles are compared in (−π/2, π/2]. */
-export function withinQuarterTurn(angle: number): number {
-  return angle - Math.PI * Math.round(angle / Math.PI);
-}
-
-/**
- * The steady turning that best matches the angles of some outlines: the peak of their periodogram, within a quarter
- * turn each way for every tick. Rates that differ from it by half a turn a tick match as well.
- */
-export function steadyTurning(
-  outlines: readonly { tick: number; angle: number; halfLength: number; halfWidth: number }[],
-): { rate: number; angleAt: (tick: number) => number } {
-  const start = outlines[0]!.tick;
-  const step = 0.1 / (outlines.at(-1)!.tick - start + 1);
-  let best = { rate: 0, power: -1, phase: 0 };
-  const consider = (rate: number): void => {
-    let cosine = 0;
-    let sine = 0;
-    for (const { tick, angle, halfLength, halfWidth } of outlines) {
-      const phase = 2 * (angle - rate * (tick - start));
-      cosine += (1 - halfWidth / halfLength) * Math.cos(phase);
-      sine += (1 - halfWidth / halfLength) * Math.sin(phase);
-    }
-    const power = cosine ** 2 + sine ** 2;
-    if (power > best.power) best = { rate, power, phase: Math.atan2(sine, cosine) / 2 };
-  };
-  for (let rate = -Math.PI / 2; rate < Math.PI / 2; rate += 8 * step) consider(rate);
-  const coarse = best.rate;
-  for (let offset = -7; offset <= 7; offset++) consider(coarse + offset * step);
-  const { rate, phase } = best;
-  return { rate, angleAt: (tick) => phase + rate * (tick - start) };
-}

@@ -9,7 +9,7 @@ import { clamp } from "../inference/vectors.ts";
 import type { Position } from "../track/track.ts";
 import { lengthOf, solverOf, unitVector } from "./curve.ts";
 import { contrastOf, type Colour } from "./image.ts";
-import { Moments, type Ellipse } from "./motion.ts";
+import { Moments, type Ellipse } from "./ellipse.ts";
 import type { Patch } from "./reel.ts";
 
 /** What stays much the same through a flight. Lengths are in a reel's samples. */

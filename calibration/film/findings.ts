@@ -4,7 +4,7 @@ import type { WinkSize } from "../../engine/wink.ts";
 import { warning, type SpinCandidate, type TrackWarning } from "../track/track.ts";
 import { curveOf, halfLengthOf } from "./trajectory.ts";
 import { lengthOf } from "./curve.ts";
-import type { Passage } from "./follow.ts";
+import type { Passage } from "./passage.ts";
 import type { Footage } from "./watch.ts";
 
 /** Pixels across a wink. Below the first its outline cannot be measured, and below the second it is doubtful. */

@@ -4,7 +4,7 @@ import { DEGREE } from "../../engine/units.ts";
 import { clamp, dot, lowerMedian, sandwich } from "../inference/vectors.ts";
 import { withShared, type Estimate } from "../track/track.ts";
 import { lookingDownOn, sharedCount, sharedOf } from "./camera.ts";
-import { steadyTurning } from "./curve.ts";
+import { steadyTurning } from "./ellipse.ts";
 import { fitJointly, type Block, type JointFit } from "./joint-fit.ts";
 import { firstGuess, halfLengthOf, OWN, senseOf, Trajectory, type Subject } from "./trajectory.ts";
 

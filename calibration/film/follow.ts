@@ -1,208 +1,33 @@
-/** Follows one candidate through its full-sized crops: the wink in each frame, where it lay before, and how it ended. */
-import { clamp, lowerMedian } from "../inference/vectors.ts";
+/** Follows a wink through its reel: each frame's disc, where it lay before, and what became of it. */
+import { lowerMedian } from "../inference/vectors.ts";
 import type { Position } from "../track/track.ts";
-import { isDrop, type Arc } from "./arcs.ts";
-import type { Box } from "./clip.ts";
-import {
-  Curve,
-  distance,
-  lengthOf,
-  quantile,
-  robustCurve,
-  steadyTurning,
-  withinQuarterTurn,
-} from "./curve.ts";
+import type { Arc } from "./arcs.ts";
+import { distance, lengthOf, quantile, robustCurve, type Curve } from "./curve.ts";
 import { boldestNear, fitDisc, momentsOfColour, type Disc, type Look, type Movement } from "./disc.ts";
-import { boxAround, NEUTRAL, type Colour } from "./image.ts";
-import type { Ellipse } from "./motion.ts";
-import { Reel, type Crop } from "./reel.ts";
+import { steadyTurning, withinQuarterTurn, type Ellipse } from "./ellipse.ts";
+import { NEUTRAL, type Colour } from "./image.ts";
+import type { Reel } from "./reel.ts";
 
-/** In upright pixels, with the camera's tremble taken out. */
-export interface Sighting extends Ellipse {
-  readonly frame: number;
-  readonly tick: number;
-  /** Of the centre, from the picture alone. */
-  readonly sd: number;
-}
-
-/** All that is kept of one flight, drop or slide. */
-export interface Passage {
-  readonly id: number;
-  readonly kind: "flight" | "drop" | "slide";
-  readonly sightings: readonly Sighting[];
-  /** A drop's first bounce. */
-  readonly rebound: readonly Sighting[];
-  /** The wink as it lay just before its flight. */
-  readonly rest: Sighting | null;
-  /** Each frame of the reel, and how far the tremble had moved its picture. */
-  readonly frames: readonly (readonly [frame: number, tick: number, x: number, y: number])[];
-  /** As a share of the interval between frames. */
-  readonly exposure: number;
-  /** The clockwise turns in a frame that fit both its outlines and its blur, the best first. */
-  readonly turns: readonly number[];
-  /** The width in pixels of what it vanished into for good, if it did. */
-  readonly hiddenBy: number | null;
-  readonly contrast: number;
-  /** Whether the camera moved by more than the tremble that can be taken out. */
-  readonly isShaken: boolean;
-}
-
-/** The frames and the part of the picture to look at. */
-export interface Window {
-  readonly first: number;
-  readonly last: number;
-  readonly box: Box;
-  readonly shrink: number;
-}
-
-/** Samples along a wink. More cost time and add nothing that the codec has not blurred. */
-const FINEST_WINK = 48;
-const LARGEST_REEL = 120e6;
 const LOOK_FRAMES = 8;
 /** A drawing that accounts for less than this is not of a wink. */
 const LEAST_EXPLAINED = 0.6;
 /** Frames in a row without the wink, past the ends of its arc, before the search stops. */
 const MOST_MISSED = 4;
 
-export function windowOf(arc: Arc, frame: { width: number; height: number }): Window {
-  const { curve, length } = arc;
-  const duration = arc.last - arc.first;
-  // The scan often loses a flight's ends, among the fingers and by the pot. Both lie a little lower than any it saw.
-  const apex = arc.first - curve.velocityAt(arc.first).y / curve.acceleration.y;
-  const seen = Math.max(apex - arc.first, arc.last - apex);
-  const half = Math.sqrt(seen ** 2 + (2.5 * length) / curve.acceleration.y);
-  const isFlight = arc.kind === "fall" && !isDrop(arc);
-  const start = isFlight ? Math.max(apex - half, arc.first - 3 * duration) : arc.first - 0.1 * duration;
-  const end = isFlight ? Math.min(apex + half, arc.last + 2 * duration) : arc.last + 0.1 * duration;
-  const first = Math.max(0, Math.floor(start - 0.05 * duration) - 6);
-  // A drop's rebound lasts less than one and a half times as long as its fall.
-  const last = Math.ceil(isDrop(arc) ? arc.last + 1.5 * seen : end + 0.15 * duration) + 4;
-  const ends = [curve.at(start - 1), curve.at(Math.max(end, arc.last + 4))];
-  const box = boxAround([...arc.blobs, ...ends], 1.3 * length + 12, frame, 8);
-  const bytes = 1.5 * box.width * box.height * (last - first);
-  const shrink = [1, 2].find((by) => length / by <= FINEST_WINK && bytes / by ** 2 <= LARGEST_REEL) ?? 4;
-  return { first, last, box, shrink };
-}
-
-export function reelOf(arc: Arc, crops: readonly Crop[], box: Box): Reel {
-  const indexOf = (frame: number): number => clamp(Math.round(frame) - crops[0]!.frame, 0, crops.length - 1);
-  const shares = [0, 1, 2, 3, 4, 5, 6].map((key) => key / 6);
-  // A slide lingers near its end, so its keys are spaced by distance. A wink lies at a flight's start until it leaves.
-  const end = isDrop(arc) ? arc.last - 1 : crops.at(-1)!.frame;
-  const frames =
-    arc.kind === "slide"
-      ? shares.map((share) => arc.last - (arc.last - arc.first) * Math.sqrt(1 - share))
-      : shares.map((share) => arc.first + share * (end - arc.first));
-  return new Reel(crops, box, frames.map(indexOf));
-}
-
 /** In a reel's samples. `index` is the crop's. */
-type Seen<Shape> = Shape & { readonly index: number; readonly tick: number };
+export type Seen<Shape> = Shape & { readonly index: number; readonly tick: number };
 
-const tickOf = ({ tick }: { tick: number }): number => tick;
-
-/** Null where what moved is no wink. */
-export function followWink(arc: Arc, reel: Reel): Passage | null {
-  const kind = arc.kind === "slide" ? "slide" : isDrop(arc) ? "drop" : "flight";
-  const follower = Follower.of(arc, reel);
-  const discs = follower?.discs() ?? [];
-  if (!follower || discs.length < Math.max(4, (arc.last - arc.first) / 6)) return null;
-  if (kind === "slide" && !follower.isAlone(discs)) return null;
-  const rebound = kind === "drop" ? follower.reboundAfter(discs) : [];
-  const rest = kind === "flight" ? follower.restBefore(discs) : null;
-  const heights = discs.map(({ y }) => y);
-  // Low down, a bounce or a fingertip can pass for a flight in every way but this: it did not start from a wink at rest.
-  if (kind !== "slide" && !rest && Math.max(...heights) - Math.min(...heights) < 4 * follower.look.halfLength)
-    return null;
-  return {
-    ...passageOf(arc, reel, discs),
-    kind,
-    rebound: rebound.map((disc) => sightingOf(reel, disc)),
-    rest: rest && sightingOf(reel, rest),
-    exposure: tidy(follower.look.exposure),
-    turns: follower.turns.map(tidy),
-    hiddenBy: kind === "flight" ? follower.hiddenBy(discs) : null,
-  };
-}
-
-/** For something of no known shape, whose centre is that of the samples that stand out. */
-export function followObject(arc: Arc, reel: Reel): Passage | null {
-  const reach = (0.75 * arc.length) / reel.shrink + 1.5;
-  const look = (index: number, near: Position): Seen<Ellipse & { sd: number; contrast: number }>[] => {
-    const patch = reel.patch(index, near, 2 * reach + 4);
-    const first = patch && boldestNear(patch, near, reach);
-    const found = first && boldestNear(patch, first, reach);
-    return found ? [{ ...found, sd: 0.3, index, tick: reel.crops[index]!.tick }] : [];
-  };
-  const rough = guideOf(arc, reel).flatMap((point) => look(point.index, point));
-  if (rough.length < 5) return null;
-  const { curve, miss } = robustCurve(rough, tickOf);
-  const [length, contrast] = [
-    lowerMedian(rough.map((seen) => seen.halfLength)),
-    lowerMedian(rough.map((seen) => seen.contrast)),
-  ];
-  const found = outwards<(typeof rough)[number]>(reel, rough, (index, before) => {
-    const { tick } = reel.crops[index]!;
-    const centre = (localCurve(before, tick) ?? curve).at(tick);
-    const [seen] = look(index, centre);
-    const isAlike = seen && seen.halfLength < 1.6 * length && seen.contrast > 0.4 * contrast;
-    return isAlike && distance(seen, centre) < 4 * miss + 0.5 + 0.08 * lengthOf(curve.velocityAt(tick))
-      ? seen
-      : null;
-  });
-  return found.length < 5 ? null : passageOf(arc, reel, found);
-}
-
-function passageOf(arc: Arc, reel: Reel, found: readonly Seen<Ellipse & { sd: number }>[]): Passage {
-  const { crops, shifts, shrink } = reel;
-  return {
-    id: arc.first,
-    kind: "flight",
-    sightings: found.map((seen) => sightingOf(reel, seen)),
-    rebound: [],
-    rest: null,
-    frames: crops.map(({ frame, tick }, at) => [
-      frame,
-      tick,
-      tidy(shifts[at]!.x * shrink),
-      tidy(shifts[at]!.y * shrink),
-    ]),
-    exposure: 0,
-    turns: [],
-    hiddenBy: null,
-    contrast: arc.contrast,
-    isShaken: arc.shaken > 0.5 && !reel.isSteadied,
-  };
-}
-
-/** To a thousandth, and never −0, which JSON cannot hold. */
-function tidy(value: number): number {
-  return Math.round(1000 * value) / 1000 + 0;
-}
-
-function sightingOf(reel: Reel, seen: Seen<Ellipse & { sd: number }>): Sighting {
-  const { x, y } = reel.toPixels(seen);
-  return {
-    frame: reel.crops[seen.index]!.frame,
-    tick: seen.tick,
-    x: tidy(x),
-    y: tidy(y),
-    halfLength: tidy(seen.halfLength * reel.shrink),
-    halfWidth: tidy(seen.halfWidth * reel.shrink),
-    angle: tidy(withinQuarterTurn(seen.angle)),
-    sd: tidy(seen.sd * reel.shrink),
-  };
-}
+export const tickOf = ({ tick }: { tick: number }): number => tick;
 
 /** Where the scan puts it, in each crop of the arc. */
-function guideOf({ first, last, curve }: Arc, reel: Reel): Seen<Position>[] {
+export function guideOf({ first, last, curve }: Arc, reel: Reel): Seen<Position>[] {
   return reel.crops.flatMap(({ frame, tick }, index) =>
     frame < first || frame > last ? [] : [{ ...reel.toSamples(curve.at(frame)), index, tick }],
   );
 }
 
 /** Looks in every crop that `span` covers, and on from each end until it is lost. `found` holds those so far, in order. */
-function outwards<Found>(
+export function outwards<Found>(
   reel: Reel,
   span: readonly Seen<unknown>[],
   look: (index: number, found: readonly Found[]) => Found | null,
@@ -224,7 +49,7 @@ function outwards<Found>(
 }
 
 /** Through the sightings nearest in time, where they are enough. Perspective bends a whole flight off a parabola. */
-function localCurve(found: readonly Seen<Position>[], tick: number): Curve | null {
+export function localCurve(found: readonly Seen<Position>[], tick: number): Curve | null {
   const near = found
     .toSorted((one, other) => Math.abs(one.tick - tick) - Math.abs(other.tick - tick))
     .slice(0, 16);
@@ -243,7 +68,7 @@ function medianColour(colours: readonly Colour[]): Colour {
   return [of(0), of(1), of(2)];
 }
 
-class Follower {
+export class Follower {
   look: Look;
   turns: number[] = [];
   private readonly reel: Reel;

@@ -19,7 +19,7 @@ import {
   type Fitted,
   type Solved,
 } from "./fit-scene.ts";
-import type { Passage, Sighting } from "./follow.ts";
+import type { Sighting, Passage } from "./passage.ts";
 import { drawingOf, measuresOf, NOTHING_MEASURED } from "./shot.ts";
 import { curveOf, halfLengthOf, OWN, SLIDE, type Subject } from "./trajectory.ts";
 import type { Footage } from "./watch.ts";

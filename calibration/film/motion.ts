@@ -6,6 +6,7 @@ import { lowerMedian } from "../inference/vectors.ts";
 import type { Position } from "../track/track.ts";
 import type { Clip, Picture } from "./clip.ts";
 import { distance } from "./curve.ts";
+import { Moments } from "./ellipse.ts";
 import { blankImage, contrastOf, copyInto, NEUTRAL, toUpright, type Image } from "./image.ts";
 
 /** In upright pixels. */
@@ -256,50 +257,4 @@ function lightingOf(
     gains[row] = below + (place % 1) * (above - below);
   }
   return { gains, noise: lowerMedian(noises), brightness: lowerMedian(levels) };
-}
-
-export interface Ellipse extends Position {
-  readonly halfLength: number;
-  readonly halfWidth: number;
-  /** Radians from the x axis towards the y axis. */
-  readonly angle: number;
-}
-
-/** The ellipse about (x, y) whose squared half-axes are the eigenvalues of [xx xy; xy yy]. */
-export function ellipseOf(x: number, y: number, xx: number, xy: number, yy: number): Ellipse {
-  const mean = (xx + yy) / 2;
-  const spread = Math.sqrt(((xx - yy) / 2) ** 2 + xy ** 2);
-  return {
-    x,
-    y,
-    halfLength: Math.sqrt(Math.max(0, mean + spread)),
-    halfWidth: Math.sqrt(Math.max(0, mean - spread)),
-    angle: Math.atan2(2 * xy, xx - yy) / 2,
-  };
-}
-
-export class Moments {
-  weight = 0;
-  private x = 0;
-  private y = 0;
-  private xx = 0;
-  private xy = 0;
-  private yy = 0;
-
-  add(x: number, y: number, weight: number): void {
-    this.weight += weight;
-    this.x += weight * x;
-    this.y += weight * y;
-    this.xx += weight * x * x;
-    this.xy += weight * x * y;
-    this.yy += weight * y * y;
-  }
-
-  /** The uniform ellipse with these moments, whose half-axes are twice the sds. */
-  ellipse(): Ellipse {
-    const { weight } = this;
-    const [x, y] = [this.x / weight, this.y / weight];
-    const [xx, xy, yy] = [this.xx / weight - x * x, this.xy / weight - x * y, this.yy / weight - y * y];
-    return ellipseOf(x, y, 4 * xx, 4 * xy, 4 * yy);
-  }
 }

@@ -7,7 +7,7 @@ import { lowerMedian } from "../inference/vectors.ts";
 import type { Estimate, Position, SpinCandidate, TrackWarning } from "../track/track.ts";
 import type { Frame } from "./camera.ts";
 import type { ClipShot, Outline } from "./clip.ts";
-import { withinQuarterTurn } from "./curve.ts";
+import { withinQuarterTurn } from "./ellipse.ts";
 import {
   aliasedSpin,
   leavesPicture,
@@ -17,7 +17,7 @@ import {
   UNSTEADY_SPIN,
 } from "./findings.ts";
 import type { Solved } from "./fit-scene.ts";
-import type { Passage, Sighting } from "./follow.ts";
+import type { Sighting, Passage } from "./passage.ts";
 import { boxAround } from "./image.ts";
 import { DROP, FLIGHT, halfLengthOf, OWN, senseOf, SLIDE, type Trajectory } from "./trajectory.ts";
 

@@ -6,9 +6,9 @@ import { DEGREE } from "../../engine/units.ts";
 import type { Wink } from "../../engine/wink.ts";
 import { clamp, lowerMedian } from "../inference/vectors.ts";
 import { Camera, sharedValue, type Frame, type Vector } from "./camera.ts";
-import { Curve, lengthOf, withinQuarterTurn } from "./curve.ts";
-import type { Passage, Sighting } from "./follow.ts";
-import type { Ellipse } from "./motion.ts";
+import { Curve, lengthOf } from "./curve.ts";
+import { withinQuarterTurn, type Ellipse } from "./ellipse.ts";
+import type { Sighting, Passage } from "./passage.ts";
 
 /** One passage, with all that its fit takes as given. */
 export interface Subject {

@@ -2,12 +2,13 @@
 import { GRAVITY } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { ArcFinder, isBold, isDrop, type Arc } from "./arcs.ts";
-import { CLIP_LIMITS, type Box, type Clip, type FrameRequest, type WatchOptions } from "./clip.ts";
-import { distance } from "./curve.ts";
-import { followObject, followWink, reelOf, windowOf, type Passage, type Window } from "./follow.ts";
-import { blankImage, boxAround, copyInto, storedBox, uprightSize } from "./image.ts";
+import { CLIP_LIMITS, type Clip, type WatchOptions } from "./clip.ts";
+import { reelsOf } from "./crops.ts";
+import { distance, robustCurve } from "./curve.ts";
+import { uprightSize } from "./image.ts";
 import { MotionFinder } from "./motion.ts";
-import type { Crop, Edge, Reel } from "./reel.ts";
+import { followObject, followWink, type Passage } from "./passage.ts";
+import type { Edge } from "./reel.ts";
 
 /** What the pictures showed. It is plain data, which can be stored, and fitted again without the clip. */
 export interface Footage {
@@ -48,57 +49,23 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
   checkLimits(clip, clip.frameCount);
   const object = options.object ?? false;
   const { candidates, ...scanned } = await scan(clip, options);
-  const likely = candidates.filter((candidate) => isLikely(candidate, candidates, object, clip.frameRate));
-  if (likely.filter((arc) => isBold(arc)).length > CLIP_LIMITS.flights) {
+  const falls = candidates.filter(
+    (arc) => arc.kind === "fall" && (isBold(arc) || isLowFlight(arc, clip.frameRate)),
+  );
+  // With no size to check it by, only a bold arc of an object can be told from a ball that rolls over a hump.
+  const likely = object
+    ? falls.filter(isBold)
+    : candidates.filter((arc) =>
+        arc.kind === "slide" ? isFreeSlide(arc, falls) : falls.includes(arc) && !isShadow(arc, falls),
+      );
+  if (likely.filter(isBold).length > CLIP_LIMITS.flights) {
     throw new InputError(
       `${clip.name} has more than ${CLIP_LIMITS.flights} flights. Cut it into shorter clips.`,
     );
   }
-  const [passages, failed] = [[], []] as [Footage["passages"][number][], Arc[]];
-  let landmarks: Edge[] = [];
-  let [done, viewpoint] = [0, 0];
-  const winks: Arc[] = [];
-  // Once a wink has been seen, a faint or low arc of quite another length is not worth the work.
-  const isWanted = (arc: Arc): boolean =>
-    winks.length === 0 ||
-    winks.some(
-      (wink) =>
-        Math.abs(Math.log(arc.length / wink.length)) < 0.55 ||
-        (isBold(arc) && arc.contrast > 0.7 * wink.contrast),
-    );
-  for await (const { candidate, reel } of reelsOf(clip, likely, isWanted, options.signal)) {
-    const passage = (object ? followObject : followWink)(candidate, reel);
-    if (passage) {
-      if (passages.length > 0 && !reel.shows(landmarks)) [viewpoint, landmarks] = [viewpoint + 1, []];
-      landmarks = [...reel.landmarks, ...landmarks].slice(0, MOST_LANDMARKS);
-      passages.push({ ...passage, viewpoint });
-      if (passage.rest) winks.push(candidate);
-    } else failed.push(candidate);
-    done = Math.max(done, likely.indexOf(candidate));
-    options.onProgress?.({
-      stage: "measuring",
-      share: FINDING + ((1 - FINDING) * done) / likely.length,
-      found: passages.length,
-    });
-  }
-  options.onProgress?.({ stage: "measuring", share: 1, found: passages.length });
-  const spanOf = ({ sightings }: Passage): Span => ({
-    first: sightings[0]!.frame,
-    last: sightings.at(-1)!.frame,
-  });
-  // Of two at once, the fainter is the other's shadow or its reflection.
-  const outshines = (one: Passage, other: Passage): boolean =>
-    overlap(spanOf(one), spanOf(other)) &&
-    (Number(one.rest !== null) - Number(other.rest !== null) ||
-      one.contrast * one.sightings.length - other.contrast * other.sightings.length) > 0;
-  const bouncesFrom = (one: Passage, other: Passage): boolean =>
-    one.kind !== "slide" && other.rest === null && comesAfter(spanOf(one), spanOf(other));
-  const isLost = (arc: Arc): boolean =>
-    !passages.some((passage) => overlap(arc, spanOf(passage)) || comesAfter(spanOf(passage), arc)) &&
-    (passages.length === 0 ||
-      passages.some(
-        (passage) => Math.abs(Math.log(arc.length / (2 * passage.sightings[0]!.halfLength))) < 0.4,
-      ));
+  const { passages, failed } = await follow(clip, likely, options);
+  const isEcho = (passage: Passage): boolean =>
+    passages.some((other) => outshines(other, passage) || leadsTo(other, passage));
   return {
     version: 1,
     file: clip.name,
@@ -107,16 +74,70 @@ export async function watchClip(clip: Clip, options: WatchOptions = {}): Promise
     fileRate: clip.frameRate,
     object,
     ...scanned,
-    passages: passages
-      .filter(
-        (passage) => !passages.some((other) => outshines(other, passage) || bouncesFrom(other, passage)),
-      )
-      .sort((one, other) => one.id - other.id),
+    passages: passages.filter((passage) => !isEcho(passage)).sort((one, other) => one.id - other.id),
     unmeasured: failed
-      .filter((arc) => isBold(arc) && arc.blobs.length >= (passages.length > 0 ? 10 : 6))
-      .filter(isLost)
-      .map((arc) => ({ frame: arc.first, length: arc.length })),
+      .filter((arc) => isLost(arc, passages))
+      .map(({ first, length }) => ({ frame: first, length })),
   };
+}
+
+async function follow(
+  clip: Clip,
+  candidates: readonly Arc[],
+  { object, signal, onProgress }: WatchOptions,
+): Promise<{ passages: Footage["passages"]; failed: Arc[] }> {
+  const passages: Footage["passages"][number][] = [];
+  const [failed, winks]: [Arc[], Arc[]] = [[], []];
+  let landmarks: Edge[] = [];
+  let [done, viewpoint] = [0, 0];
+  // Once a wink has been seen, a faint or low arc of quite another length is not worth the work.
+  const isLike = (arc: Arc, wink: Arc): boolean =>
+    Math.abs(Math.log(arc.length / wink.length)) < 0.55 ||
+    (isBold(arc) && arc.contrast > 0.7 * wink.contrast);
+  const isWanted = (arc: Arc): boolean => winks.length === 0 || winks.some((wink) => isLike(arc, wink));
+  for await (const { candidate, reel } of reelsOf(clip, candidates, isWanted, signal)) {
+    const passage = (object ? followObject : followWink)(candidate, reel);
+    if (passage) {
+      if (passages.length > 0 && !reel.shows(landmarks)) [viewpoint, landmarks] = [viewpoint + 1, []];
+      landmarks = [...reel.landmarks, ...landmarks].slice(0, MOST_LANDMARKS);
+      passages.push({ ...passage, viewpoint });
+      if (passage.rest) winks.push(candidate);
+    } else failed.push(candidate);
+    done = Math.max(done, candidates.indexOf(candidate) / candidates.length);
+    onProgress?.({ stage: "measuring", share: FINDING + (1 - FINDING) * done, found: passages.length });
+  }
+  onProgress?.({ stage: "measuring", share: 1, found: passages.length });
+  return { passages, failed };
+}
+
+function spanOf({ sightings }: Passage): Span {
+  return { first: sightings[0]!.frame, last: sightings.at(-1)!.frame };
+}
+
+/** Of two at once, one is the other's shadow, its reflection, or the same flight found twice. */
+function outshines(one: Passage, other: Passage): boolean {
+  const lead =
+    Number(one.rest !== null) - Number(other.rest !== null) ||
+    one.contrast * one.sightings.length - other.contrast * other.sightings.length ||
+    other.id - one.id;
+  return lead > 0 && overlap(spanOf(one), spanOf(other));
+}
+
+/** Whether `next` is a bounce or a slide at the end of `passage`. */
+function leadsTo(passage: Passage, next: Passage): boolean {
+  return passage.kind !== "slide" && next.rest === null && comesAfter(spanOf(passage), spanOf(next));
+}
+
+/** Whether an arc that matched no disc may still have been a shot, which the user would miss. */
+function isLost(arc: Arc, passages: readonly Passage[]): boolean {
+  if (passages.length === 0) return isBold(arc) && arc.blobs.length >= 6;
+  const isPart = passages.map(spanOf).some((span) => overlap(arc, span) || comesAfter(span, arc));
+  const isAlike = ({ sightings }: Passage): boolean => {
+    const fall = robustCurve(sightings, ({ frame }) => frame).curve.acceleration.y;
+    const ratios = [arc.length / (2 * sightings[0]!.halfLength), arc.curve.acceleration.y / fall];
+    return ratios.every((ratio) => Math.abs(Math.log(ratio)) < 0.35);
+  };
+  return isBold(arc) && arc.blobs.length >= 10 && !isPart && passages.some(isAlike);
 }
 
 interface Span {
@@ -193,95 +214,35 @@ async function scan(
   };
 }
 
-/** Whether it starts upwards or is a drop, and falls as a wink of about 19 mm would at a rate that this file could have been filmed at. */
+/** Metres: between the two sizes of wink. */
+const USUAL_DIAMETER = 0.019;
+
+/** Whether it starts upwards or is a drop, and falls as a wink would at a rate that the clip could have been filmed at. */
 function isLowFlight(arc: Arc, fileRate: number): boolean {
   const { curve, first, length } = arc;
-  const rate = Math.sqrt((GRAVITY * length) / (0.019 * curve.acceleration.y));
+  const rate = Math.sqrt((GRAVITY * length) / (USUAL_DIAMETER * curve.acceleration.y));
   const fastest = fileRate < SCAN_RATE ? 960 : Math.max(240, fileRate);
-  return (curve.velocityAt(first).y < 0 || isDrop(arc)) && rate > 0.55 * fileRate && rate < 1.6 * fastest;
+  const isRateLikely = rate > 0.55 * fileRate && rate < 1.6 * fastest;
+  return length >= SHORTEST_LOW_ARC && isRateLikely && (curve.velocityAt(first).y < 0 || isDrop(arc));
 }
 
-/** Whether it is worth a look at full size. */
-function isLikely(arc: Arc, all: readonly Arc[], object: boolean, fileRate: number): boolean {
-  // With no size to check it by, only a bold arc can be told from a ball that rolls over a hump.
-  if (object) return isBold(arc);
-  if (!isBold(arc) && arc.length < SHORTEST_LOW_ARC) return false;
-  const falls = all.filter(({ kind }) => kind === "fall");
-  const isShadow = falls.some(
-    (fall) =>
-      overlap(arc, fall) &&
-      fall.contrast > arc.contrast &&
-      (arc.kind === "slide" || isBold(fall)) &&
-      !isBold(arc),
+function isShadow(arc: Arc, falls: readonly Arc[]): boolean {
+  return (
+    !isBold(arc) &&
+    falls.some((fall) => overlap(arc, fall) && isBold(fall) && fall.contrast > 1.5 * arc.contrast)
   );
-  if (isShadow) return false;
-  if (arc.kind === "fall") return isBold(arc) || isLowFlight(arc, fileRate);
-  const end = arc.blobs.at(-1)!;
-  const next = falls.find((fall) => fall.first > arc.last && fall.contrast > 0.5 * arc.contrast);
-  const isPlaced = next && !isDrop(next) && distance(end, next.blobs[0]!) < 1.5 * arc.length;
-  return !isPlaced && arc.contrast > FAINTEST_SLIDE && distance(arc.blobs[0]!, end) > 1.5 * arc.length;
 }
 
-/** Each candidate's reel, as soon as its last frame is in. Only those being filled are held. */
-async function* reelsOf(
-  clip: Clip,
-  candidates: readonly Arc[],
-  isWanted: (candidate: Arc) => boolean,
-  signal: AbortSignal | undefined,
-): AsyncGenerator<{ candidate: Arc; reel: Reel }> {
-  if (candidates.length === 0) return;
-  const waiting = candidates
-    .map((candidate) => ({ candidate, window: windowOf(candidate, uprightSize(clip)), crops: [] as Crop[] }))
-    .sort((one, other) => one.window.first - other.window.first);
-  const spans = spansOf(
-    clip,
-    waiting.map(({ window }) => window),
+/** Not a flight's shadow or its landing, nor a wink on its way to where the next shot starts. */
+function isFreeSlide(arc: Arc, falls: readonly Arc[]): boolean {
+  const { blobs, length, contrast } = arc;
+  const end = blobs.at(-1)!;
+  if (length < SHORTEST_LOW_ARC || contrast < FAINTEST_SLIDE || distance(blobs[0]!, end) < 1.5 * length)
+    return false;
+  const others = falls.filter(
+    (fall) => fall.contrast > 0.7 * contrast && fall.length < 2 * length && length < 2 * fall.length,
   );
-  let filling: typeof waiting = [];
-  let clock = { frame: -Infinity, time: 0, tick: 0 };
-  for await (const picture of clip.read({ spans, every: 1, shrink: 1 })) {
-    signal?.throwIfAborted();
-    const { frame, time } = picture;
-    const tick =
-      frame === clock.frame + 1
-        ? clock.tick + ticksIn((time - clock.time) * clip.frameRate)
-        : time * clip.frameRate;
-    clock = { frame, time, tick };
-    while (waiting[0] && waiting[0].window.first <= frame) {
-      const next = waiting.shift()!;
-      if (isWanted(next.candidate)) filling.push(next);
-    }
-    for (const { candidate, window, crops } of filling) {
-      const image = blankImage(window.box.width / window.shrink, window.box.height / window.shrink, 2);
-      copyInto(image, picture, clip, window.box);
-      crops.push({ frame, tick, image });
-      if (frame >= window.last) yield { candidate, reel: reelOf(candidate, crops, window.box) };
-    }
-    filling = filling.filter(({ window }) => frame < window.last);
-  }
-  for (const { candidate, window, crops } of filling)
-    yield { candidate, reel: reelOf(candidate, crops, window.box) };
-}
-
-/** A file's times are rounded, but a sensor keeps time: a longer interval is a whole number of frames lost. */
-function ticksIn(intervals: number): number {
-  return intervals > 0 && intervals < 0.6 ? intervals : Math.max(1, Math.round(intervals));
-}
-
-function spansOf(clip: Clip, windows: readonly Window[]): FrameRequest["spans"] {
-  const corners = ({ left, top, width, height }: Box): { x: number; y: number }[] => [
-    { x: left, y: top },
-    { x: left + width, y: top + height },
-  ];
-  const spans: FrameRequest["spans"][number][] = [];
-  for (const { first, last, box } of windows) {
-    const open = spans.at(-1);
-    const stored = storedBox(clip, box);
-    if (!open || first > open.last + 1) spans.push({ first, last, box: stored });
-    else {
-      const both = boxAround([...corners(open.box), ...corners(stored)], 0, clip, 2);
-      spans[spans.length - 1] = { first: open.first, last: Math.max(open.last, last), box: both };
-    }
-  }
-  return spans;
+  const next = others.find((fall) => fall.first > arc.last);
+  const isPlaced = next && !isDrop(next) && distance(end, next.blobs[0]!) < 1.5 * length;
+  return !isPlaced && !others.some((fall) => overlap(arc, fall));
 }
