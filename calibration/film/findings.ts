@@ -9,8 +9,8 @@ import type { Footage } from "./watch.ts";
 
 /** Pixels across a wink. Below the first its outline cannot be measured, and below the second it is doubtful. */
 const [SMALLEST_WINK, SMALL_WINK] = [10, 14];
-/** Diameters moved in one exposure. */
-const MOST_SMEAR = 0.75;
+/** Diameters that its rim moves in one exposure. */
+const MOST_SMEAR = 1;
 /** Of 255. Black is 16. */
 const DARK = 50;
 /** Frames a second, under which a squop is over in a handful of frames. */
@@ -100,7 +100,7 @@ export function pictureFaults(passage: Passage, { object }: Footage): TrackWarni
   const pixels = 2 * halfLengthOf(passage);
   if (pixels < SMALL_WINK) found.push(tooSmall(pixels < SMALLEST_WINK ? "fault" : "doubt", pixels));
   const speed = lengthOf(curveOf(passage.sightings).velocityAt(passage.sightings[0]!.tick));
-  const smear = (passage.exposure * speed) / pixels;
+  const smear = passage.exposure * (speed / pixels + Math.abs(passage.turns[0] ?? 0) / 2);
   if (smear > MOST_SMEAR) {
     const message = `The wink is blurred over ${smear.toFixed(1)} times its own length. ${SLOW_MOTION} ${MORE_LIGHT}`;
     found.push(warning("doubt", "too-blurred", message));

@@ -269,15 +269,18 @@ function settleSizes(entries: readonly Entry[], job: Job): void {
   const { settings, constants, footage, fps } = job;
   const falls = entries.filter(({ passage, fitted }) => fitted && passage.kind !== "slide");
   // One camera tells the diameters better than each shot's own does.
-  const diameters = fitTogether(falls.map((entry) => withViewpoint(entry))).map(diameterOf);
+  const together = fitTogether(falls.map(withViewpoint));
+  const diameters = together.map(diameterOf);
   const usual = falls.length > 0 ? nearestSize(lowerMedian(diameters), constants) : null;
   falls.forEach((entry, index) => {
     const [fitted, diameter] = [entry.fitted!, diameters[index]!];
-    const nearest = nearestSize(diameter, constants);
+    const { sd } = together[index]!.estimate((own) => own[OWN.size]!, 0);
+    // A short arc tells little of gravity, and so of the size: it is taken to be like the others.
+    const nearest = sd < SIZE_TOLERANCE ? nearestSize(diameter, constants) : usual!;
     entry.size = entry.own.wink ?? settings.wink ?? nearest;
     const wink = winkOf(constants, entry.size);
     const miss = Math.log(diameter / (2 * wink.radius));
-    const agrees = Math.abs(miss) < SIZE_TOLERANCE + 0.7 / halfLengthOf(entry.passage);
+    const agrees = Math.abs(miss) < Math.max(SIZE_TOLERANCE, 3 * sd) + 0.7 / halfLengthOf(entry.passage);
     if (!agrees)
       entry.warnings.push(
         findings.wrongSize(diameter, 2 * wink.radius, entry.size, nearest === entry.size ? null : nearest),
