@@ -180,7 +180,7 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
   test("the report, the figures and the code behind them can all be had", async () => {
     await open("club-night.csv");
     expect(await downloadedText(page, buttonNamed(page, "Download report"))).toMatch(
-      /<figure[^]*club-night\.csv[^]*download="winkbench\.study\.json"[^]*--study winkbench\.study\.json/,
+      /<figure[^]*download="winkbench\.study\.json"[^]*--study winkbench\.study\.json[^]*club-night\.csv/,
     );
     const figure = page.locator("figure").first();
     expect(await downloadedText(page, buttonNamed(figure, "Download this figure as SVG"))).toContain(
