@@ -45,6 +45,8 @@ export class PotPair extends Pair {
   private readonly underside: Underside;
   /** Whether the wink reaches over the rim, and so may have points on both sides of the wall. */
   private straddling = false;
+  /** How far beyond a touch the rounded rim stands out from the wall. Only a thick, widely flared pot has any. */
+  private readonly rimBulge: number = 0;
   /** A copy of the wink, which is flown ahead of it. */
   private readonly scout: Body;
   /** Whether this step is one that `freeFlight` found. */
@@ -56,6 +58,8 @@ export class PotPair extends Pair {
     this.winkProbe = new WinkProbe(body);
     this.outside = new PotWall(pot, 1);
     this.inside = new PotWall(pot, -1);
+    const slope = 2 * this.inside.flare * rimCentreHeight(pot);
+    this.rimBulge = Math.max(0, (pot.wall / 2) * (1 - 1 / Math.sqrt(1 + slope * slope)) - TOUCH);
     this.underside = new Underside(body);
     this.scout = new Body(wink, body.pose());
   }
@@ -126,14 +130,12 @@ export class PotPair extends Pair {
     const wall = within ? this.inside : this.outside;
     wall.measure(body, this);
     if (within) this.addFloor(body.z - extent - pot.wall, lean);
-    this.room = this.count > 0 && within ? wall.gap : 0;
+    const reachesRim = body.z + extent > rimHeight - NEAR - pot.wall;
+    const clear = wall.gap - (reachesRim ? this.rimBulge : 0);
+    this.room = this.count > 0 && within ? clear : 0;
     // The rim lies behind the wall, if that is taken to go on upward.
-    if (wall.gap >= SEARCH_RANGE || body.z + extent < rimHeight - NEAR - pot.wall) {
-      this.distance = Math.min(this.distance, wall.gap);
-      return;
-    }
-    if (wall.gap >= NEAR && body.z - extent < rimHeight) {
-      this.distance = Math.min(this.distance, wall.gap);
+    if (!reachesRim || clear >= (body.z - extent < rimHeight ? NEAR : SEARCH_RANGE)) {
+      this.distance = Math.min(this.distance, clear);
       return;
     }
     if (this.straddling && body.z - extent < rimHeight)
@@ -165,8 +167,11 @@ export class PotPair extends Pair {
     scout.vz = (body.vz + scout.vz - GRAVITY * time) / 2;
     scout.drift(time);
     wall.measure(scout, null);
-    const overFloor = wall === this.inside ? scout.z - scout.extent(scout.az) - this.pot.wall : Infinity;
-    return Math.min(wall.gap, overFloor) - TOUCH + STRIKE_DEPTH * this.resolution.slack;
+    const { pot } = this;
+    const extent = scout.extent(scout.az);
+    const overFloor = wall === this.inside ? scout.z - extent - pot.wall : Infinity;
+    const bulge = scout.z + extent > pot.height - 2 * pot.wall ? this.rimBulge : 0;
+    return Math.min(wall.gap - bulge, overFloor) - TOUCH + STRIKE_DEPTH * this.resolution.slack;
   }
 
   /** False position, with the Illinois rule. A wink that has only just left the surface is found by halving. */

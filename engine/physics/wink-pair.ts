@@ -11,13 +11,20 @@ const SEARCH_RANGE = 2e-3;
 /** An overlap, as a share of half the thickness, that no shot causes. */
 const ENTANGLED = 0.6;
 
-/** Scratch space, sampled every 30°. */
-const ring = new Ring(6);
+/** Rims that overlap by less than this share of the smaller radius can cross twice between two of the usual samples. */
+const SLIVER = 0.3;
+/** The sine of the angle between the faces within which that matters. */
+const SLIVER_TILT = 0.4;
+
+/** Scratch space, sampled every 30°, and every 12° for such rims. */
+const usualRing = new Ring(6);
+const fineRing = new Ring(15);
 
 /** Two winks. Being convex, they touch at one point, unless face lies on face. */
 export class WinkPair extends Pair {
   private readonly partner: Body;
   private readonly probe: WinkProbe;
+  private ring = usualRing;
 
   constructor(body: Body, other: Body, material: Material, resolution: Resolution) {
     super(body, other, material, resolution);
@@ -44,6 +51,9 @@ export class WinkPair extends Pair {
     }
     this.distance = SEARCH_RANGE;
     const [small, large] = body.radius <= partner.radius ? [body, partner] : [partner, body];
+    const apartSquared = (small.x - large.x) ** 2 + (small.y - large.y) ** 2 + (small.z - large.z) ** 2;
+    const sliver = sine < SLIVER_TILT && apartSquared > (large.radius + (1 - SLIVER) * small.radius) ** 2;
+    this.ring = sliver && apart > -body.halfThickness ? fineRing : usualRing;
     this.searchRims(small, large, cosine, parallel ? "middle-and-ends" : "none");
     this.searchRims(large, small, cosine, parallel ? "middle" : "none");
     if (this.distance < 0) this.checkDeepOverlap(small, large, parallel);
@@ -102,6 +112,7 @@ export class WinkPair extends Pair {
   }
 
   private searchRing(rim: Body, offset: number, solid: Body, props: Props): void {
+    const { ring } = this;
     this.probe.body = solid;
     this.ringOnBody = rim === this.body;
     ring.radius = rim.radius - EDGE_RADIUS;
