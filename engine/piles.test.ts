@@ -198,8 +198,14 @@ describe.each([
     [0, 0],
     [x, y],
   ]);
-  const play = (speed, degrees, dig, tilt = 0) =>
-    playShot(constants, scene, 1, { force: forceFor(speed), tilt, angle: degrees * DEGREE, aim: 0, dig });
+  const play = (speed, degrees, dig, tilt = 0, refinement = 1) =>
+    playShot(
+      constants,
+      scene,
+      1,
+      { force: forceFor(speed), tilt, angle: degrees * DEGREE, aim: 0, dig },
+      { refinement },
+    );
 
   test("no dig plays the top wink off and leaves the other, even pot-style", () => {
     const after = play(1.2, 50, 0, 1).scene;
@@ -213,11 +219,16 @@ describe.each([
     expect(travel(scene, after, 1)).toBeLessThan(0.03);
   });
 
-  test("half dig is a gromp: the pair hops about 4 cm and stays squopped", () => {
-    const after = play(Math.sqrt(2 * GRAVITY * 0.04), 45, 0.5).scene;
-    expect(travel(scene, after, 0)).toBeGreaterThan(0.035);
-    expect(squopsOf(constants, after)).toEqual([{ upper: 1, lower: 0 }]);
-  });
+  // A top wink that already hangs far over the front gains 8 mm in a hop of 4 cm, which leaves it on the very edge.
+  const hop = x > 10 ? 0.025 : 0.04;
+  test.each([1, 5])(
+    `half dig is a gromp: the pair hops ${100 * hop} cm and stays squopped, in steps %i times finer`,
+    (refinement) => {
+      const after = play(Math.sqrt(2 * GRAVITY * hop), 45, 0.5, 0, refinement).scene;
+      expect(travel(scene, after, 0)).toBeGreaterThan(0.875 * hop);
+      expect(squopsOf(constants, after)).toEqual([{ upper: 1, lower: 0 }]);
+    },
+  );
 
   test("dig shares out the launch energy and no more", () => {
     const gyration = RADIUS ** 2 / 4 + THICKNESS ** 2 / 12;

@@ -21,6 +21,8 @@ export class BounceSteps {
   elapsed = 0;
   /** Whether slow points may take longer steps. Energy balances at any length, so only their timing suffers. */
   coarse = false;
+  /** No `entryStep` is longer. */
+  readonly longestEntry: number = 0;
   private turningSteps = 0;
   private readonly body: Body;
   private readonly felt: Felt;
@@ -30,6 +32,7 @@ export class BounceSteps {
     this.body = body;
     this.felt = felt;
     this.resolution = resolution;
+    this.longestEntry = (COARSE * resolution.phase) / felt.frequency;
   }
 
   restart(): void {
@@ -42,10 +45,8 @@ export class BounceSteps {
 
   /** For a point that is about to enter the felt. */
   entryStep(point: FeltContact): number {
-    return Math.min(
-      ((point.closing < HARD_BOUNCE / 2 ? COARSE : 1) * this.resolution.phase) / this.felt.frequency,
-      this.crushStep(point),
-    );
+    const usual = point.closing < HARD_BOUNCE / 2 ? this.longestEntry : this.longestEntry / COARSE;
+    return Math.min(usual, this.crushStep(point));
   }
 
   /**

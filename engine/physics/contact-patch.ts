@@ -175,7 +175,7 @@ export class ContactPatch {
     let longest = Infinity;
     for (let index = 0; index < POINTS.length; index++) {
       const point = this.points[index]!;
-      if (alone) point.measureSlip();
+      if (alone && point.gap < NEAR) point.measureSlip();
       const bounce = wasBouncing && point.gap < 0 ? this.bounceSteps.step(point, faceDown, alone) : Infinity;
       this.bouncing ||= bounce < Infinity;
       point.gentle = false;
@@ -224,8 +224,9 @@ export class ContactPatch {
       const braking = closing > 0 ? (2 * (gap + resolution.slack)) / closing : Infinity;
       return Math.min(resolution.step, braking, (2 * resolution.gentleSpeed) / acceleration);
     }
-    const fine = this.bounceSteps.entryStep(point);
     const arrival = timeToCover(gap, closing, acceleration);
+    if (arrival > this.bounceSteps.longestEntry) return arrival;
+    const fine = this.bounceSteps.entryStep(point);
     if (arrival < fine && closing > 0) {
       this.bouncing = true;
       this.impactSpeed = Math.max(this.impactSpeed, closing);

@@ -53,6 +53,15 @@ export class Felt {
     return Math.min(stored, returned * stored + (1 - returned) * this.weight * depth);
   }
 
+  /** Whether `workSlope` is `linearForce` here: beyond the elastic loads, and where the felt law says that it is linear. */
+  isLinearAt(depth: number): boolean {
+    return depth <= this.spring.linearDepth && this.stiffness * depth > 2 * this.weight;
+  }
+
+  linearForce(depth: number, returned: number): number {
+    return returned * this.stiffness * depth + (1 - returned) * this.weight;
+  }
+
   /** The slope of `work`. */
   workSlope(depth: number, returned: number): number {
     const force = this.force(depth);
@@ -230,12 +239,16 @@ export class FeltContact extends Contact {
     const { felt, duration, startDepth } = this;
     const move = ((this.closing + closing) * duration) / 2;
     const endDepth = startDepth + move;
-    const endForce = felt.workSlope(endDepth, returned);
-    let force = endForce;
-    let slope = endDepth > 0 ? (returned * felt.stiffness) / 2 : 0;
-    if (Math.abs(move) > SHORTEST_CHORD) {
+    let force, slope;
+    if (felt.isLinearAt(startDepth) && felt.isLinearAt(endDepth)) {
+      force = felt.linearForce(startDepth + move / 2, returned);
+      slope = (returned * felt.stiffness) / 2;
+    } else if (Math.abs(move) > SHORTEST_CHORD) {
       force = (felt.work(endDepth, returned) - felt.work(startDepth, returned)) / move;
-      slope = Math.max(0, (endForce - force) / move);
+      slope = Math.max(0, (felt.workSlope(endDepth, returned) - force) / move);
+    } else {
+      force = felt.workSlope(endDepth, returned);
+      slope = endDepth > 0 ? (returned * felt.stiffness) / 2 : 0;
     }
     const scale = this.share * duration;
     return this.push + (scale * force - this.push) / (1 + (scale * slope * this.nn * duration) / 2);
