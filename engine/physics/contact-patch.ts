@@ -43,6 +43,8 @@ const FLAT_CLOSING = 0.006;
 const HOLDING_MARGIN = 0.1;
 /** The share of the felt's thickness at which a point is stopped. */
 const BACKING = 0.9;
+/** Metres of lift by which the energy may waver from step to step. */
+const ENERGY_SLACK = 40e-6;
 /** The shortest step of a wink that swings through level lets its far rim fall this many times the slack. */
 const FAR_RIM_SLACKS = 2;
 
@@ -70,6 +72,7 @@ export class ContactPatch {
   /** Long steps can leave a wink a little too deep. A bounce starts from there, so that it gives back no work that was never done. */
   private dent = 0;
   private hard = false;
+  private energyLimit = Infinity;
   private readonly bounceSteps: BounceSteps;
   /** A bound on how fast any point of the free wink gains downward speed. */
   private acceleration = 0;
@@ -147,6 +150,23 @@ export class ContactPatch {
     }
     if (!alone && !this.bouncing && this.bearing === POINTS.length) this.addRimPoints(contacts, duration);
     else if (this.rimPoints !== null) for (const point of this.rimPoints) point.unload();
+  }
+
+  /**
+   * Call after each step. Long steps follow a fast roll only roughly, and where little resists it their errors could
+   * add up to a gain of energy. So between bounces a lone wink may never have more than the least that it has had.
+   */
+  limitEnergy(alone: boolean): void {
+    const { body } = this;
+    if (!alone || this.bouncing || this.sliding) this.energyLimit = Infinity;
+    else if (this.bearing > 0) {
+      const kinetic = body.kineticEnergy();
+      const energy = kinetic + body.mass * GRAVITY * body.z;
+      if (energy > this.energyLimit)
+        body.scaleMotion(Math.sqrt(Math.max(0, 1 - (energy - this.energyLimit) / kinetic)));
+      const stored = this.felt.work(-this.points[0]!.gap, 1);
+      this.energyLimit = Math.min(this.energyLimit, energy + stored + body.mass * GRAVITY * ENERGY_SLACK);
+    }
   }
 
   /**

@@ -12,7 +12,7 @@ const STRIKE_SWEEPS = 24;
 const COLD_SWEEPS = 200;
 const MOST_SWEEPS = 400;
 /** Those counts serve this many waking winks, whose masses differ by up to this factor, as real ones do. */
-export const USUAL_PILE = 4;
+const USUAL_PILE = 4;
 const USUAL_MASS_RATIO = 2;
 /** Metres by which unconverged impulses may misplace a wink in one step. */
 const STEP_ERROR = 2e-6;
@@ -40,6 +40,12 @@ export class ImpulseSolver {
     this.resolution = resolution;
     const ratio = Math.max(largeMass / smallMass, smallMass / largeMass);
     this.unevenness = Math.max(1, ratio / USUAL_MASS_RATIO);
+  }
+
+  /** What the sweeps leave undone grows with the square of the step, so piles that they cannot finish take shorter ones. */
+  longestStep(winks: number): number {
+    if (USUAL_SWEEPS * this.sluggishness(winks) > MOST_SWEEPS) return this.resolution.shortStep / 2;
+    return winks > USUAL_PILE ? this.resolution.shortStep : Infinity;
   }
 
   /**

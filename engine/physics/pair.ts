@@ -238,7 +238,9 @@ export abstract class Pair implements Finder {
     if (closing <= gentleSpeed) return 2 * Math.max(0, gap) + slack;
     if (gap < TOUCH) return Math.max(0, gap) + slack / 2;
     const left = gap - TOUCH;
-    return left > slack ? APPROACH * left : left + STRIKE_DEPTH * slack;
+    // Once both winks are moving, the pile has been struck already, and micrometres are beyond foreseeing.
+    const close = this.other?.awake && this.body.awake ? 20 * slack : slack;
+    return left > close ? APPROACH * left : left + STRIKE_DEPTH * slack;
   }
 
   private staleTravel(): number {

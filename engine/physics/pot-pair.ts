@@ -114,7 +114,12 @@ export class PotPair extends Pair {
   override found(point: SurfacePoint): void {
     const offWall =
       point.z > rimCentreHeight(this.pot) || (this.straddling && point.distance < -this.pot.wall / 2);
-    if (point === this.winkProbe.point || !offWall) super.found(point);
+    if (point !== this.winkProbe.point && offWall) return;
+    super.found(point);
+    if (point.distance >= NEAR) return;
+    // A face that swings flat against the wall brings its far edge in, just as on the floor.
+    const facing = point.nx * this.body.ax + point.ny * this.body.ay + point.nz * this.body.az;
+    this.wedge = Math.min(this.wedge, Math.sqrt(Math.max(LEVEL * LEVEL, 1 - facing * facing)));
   }
 
   protected override findContacts(): void {

@@ -11,10 +11,13 @@ const SEARCH_RANGE = 2e-3;
 /** An overlap, as a share of half the thickness, that no shot causes. */
 const ENTANGLED = 0.6;
 
-/** Rims that overlap by less than this share of the smaller radius can cross twice between two of the usual samples. */
-const SLIVER = 0.3;
+/**
+ * Where rims overlap by less than this share of the smaller radius, a wink rocks from one of their two crossings to the
+ * other, at a tilt at which only one is nearest. Both are tracked, and they can lie between two of the usual samples.
+ */
+const SLIVER = 0.45;
 /** The sine of the angle between the faces within which that matters. */
-const SLIVER_TILT = 0.4;
+const SLIVER_TILT = 0.3;
 
 /** Scratch space, sampled every 30°, and every 12° for such rims. */
 const usualRing = new Ring(6);
@@ -52,9 +55,10 @@ export class WinkPair extends Pair {
     this.distance = SEARCH_RANGE;
     const [small, large] = body.radius <= partner.radius ? [body, partner] : [partner, body];
     const apartSquared = (small.x - large.x) ** 2 + (small.y - large.y) ** 2 + (small.z - large.z) ** 2;
-    const sliver = sine < SLIVER_TILT && apartSquared > (large.radius + (1 - SLIVER) * small.radius) ** 2;
-    this.ring = sliver && apart > -body.halfThickness ? fineRing : usualRing;
-    this.searchRims(small, large, cosine, parallel ? "middle-and-ends" : "none");
+    const overlapping = sine < SLIVER_TILT && apart > -(body.radius * sine + body.halfThickness);
+    const sliver = overlapping && apartSquared > (large.radius + (1 - SLIVER) * small.radius) ** 2;
+    this.ring = sliver ? fineRing : usualRing;
+    this.searchRims(small, large, cosine, parallel || sliver ? "middle-and-ends" : "none");
     this.searchRims(large, small, cosine, parallel ? "middle" : "none");
     if (this.distance < 0) this.checkDeepOverlap(small, large, parallel);
   }

@@ -1,7 +1,7 @@
 import { GRAVITY, type Constants } from "../constants.ts";
 import type { PlacedWink, Scene, ShotOutcome } from "../scene.ts";
 import { EventLog } from "./event-log.ts";
-import { ImpulseSolver, USUAL_PILE } from "./impulses.ts";
+import { ImpulseSolver } from "./impulses.ts";
 import { Mat } from "./mat.ts";
 import type { Pair } from "./pair.ts";
 import { Recording } from "./recording.ts";
@@ -134,8 +134,7 @@ export class World {
 
   private longestStep(): number {
     const { mat, resolution } = this;
-    // What the solver leaves undone in a deep pile grows with the square of the step.
-    let longest = mat.awake.length > USUAL_PILE ? resolution.shortStep : Infinity;
+    let longest = mat.pairs.length > 0 ? this.solver.longestStep(mat.awake.length) : Infinity;
     let fastest = 0;
     let nearest = Infinity;
     for (const piece of mat.awake) {
@@ -171,6 +170,7 @@ export class World {
     let anyStill = false;
     let lingering = true;
     for (const piece of mat.awake) {
+      piece.patch.limitEnergy(piece.alone);
       log.watch(piece, this.time);
       lingering &&= piece.body.speed() < TREMOR_SPEED;
       piece.stillness.watch(duration, this.lingered);
