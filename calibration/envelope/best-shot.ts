@@ -72,18 +72,37 @@ const FIELDS = {
   },
 } as const;
 
-const OPENING_HEATS: readonly Heat[] = [
-  { shots: 2, keep: 36 },
-  { shots: 10, keep: 10 },
-  { shots: 28, keep: 3 },
-];
-/** For the leaders and their neighbours. */
-const CLOSING_HEATS: readonly Heat[] = [
-  { shots: 8, keep: 12 },
-  { shots: 28, keep: 5 },
-  { shots: 64, keep: 2 },
-  { shots: 128, keep: 1 },
-];
+/**
+ * The closing heats are for the leaders and their neighbours. Good pots differ by only a few per cent, and a pot is
+ * quick to play, so pots get more shots.
+ */
+const HEATS: Record<Target["kind"], Record<"opening" | "closing", readonly Heat[]>> = {
+  pot: {
+    opening: [
+      { shots: 3, keep: 48 },
+      { shots: 20, keep: 16 },
+      { shots: 56, keep: 3 },
+    ],
+    closing: [
+      { shots: 40, keep: 12 },
+      { shots: 112, keep: 4 },
+      { shots: 288, keep: 1 },
+    ],
+  },
+  squop: {
+    opening: [
+      { shots: 2, keep: 36 },
+      { shots: 10, keep: 10 },
+      { shots: 28, keep: 3 },
+    ],
+    closing: [
+      { shots: 8, keep: 12 },
+      { shots: 28, keep: 5 },
+      { shots: 64, keep: 2 },
+      { shots: 128, keep: 1 },
+    ],
+  },
+};
 /** The most that all other entrants together count for, in shots of an entrant's own. */
 const BORROWED_SHOTS = 8;
 const NEIGHBOURS = 6;
@@ -92,11 +111,11 @@ export function bestShotSimulation(question: BestShotQuestion): Simulation<BestS
   const constants = constantsOf(question.profile);
   const { angles, trims } = FIELDS[question.target.kind];
   const grid = TILTS.flatMap((tilt) => cross(angles, trims, (angle, trim): Setting => [tilt, angle, trim]));
-  const leaders = OPENING_HEATS.at(-1)!.keep;
-  const opening = entrantsFor(constants, question, grid).length;
+  const { opening, closing } = HEATS[question.target.kind];
+  const leaders = opening.at(-1)!.keep;
+  const entrants = entrantsFor(constants, question, grid).length;
   return {
-    shots:
-      shotsIn(OPENING_HEATS, opening) + shotsIn(CLOSING_HEATS, leaders * (NEIGHBOURS + 1)) + question.samples,
+    shots: shotsIn(opening, entrants) + shotsIn(closing, leaders * (NEIGHBOURS + 1)) + question.samples,
     rounds: () => search(constants, question, grid),
   };
 }
@@ -116,13 +135,14 @@ function* search(
     return { question, tried: all.length, winner, obstacle: null };
   };
 
-  for (const heat of [...OPENING_HEATS, ...CLOSING_HEATS]) {
-    if (heat === CLOSING_HEATS[0]) {
+  const { opening, closing } = HEATS[question.target.kind];
+  for (const heat of [...opening, ...closing]) {
+    if (heat === closing[0]) {
       const near = entrantsFor(constants, question, neighboursOf(field, question.target.kind));
       field = [...field, ...near];
       all.push(...near);
     }
-    yield* topUp(field, () => heat.shots, heat === OPENING_HEATS[0] ? null : standing);
+    yield* topUp(field, () => heat.shots, heat === opening[0] ? null : standing);
     field = rankedAmong(field, all, FIELDS[question.target.kind].alike).slice(0, heat.keep);
   }
 
@@ -137,7 +157,7 @@ function* search(
 }
 
 /**
- * Best first. Two shots say little, but the chance changes smoothly with the setting, so each entrant's share is
+ * Best first. A few shots say little, but the chance changes smoothly with the setting, so each entrant's share is
  * pulled towards that of the settings near it, whether or not they are still in the race.
  */
 function rankedAmong(field: readonly Entrant[], all: readonly Entrant[], alike: Setting): Entrant[] {

@@ -67,8 +67,8 @@ interface Answer {
 }
 
 const USUAL_SQUOP_ANGLE = 45;
-/** Each worker compiles the engine afresh, which costs about as much as this many of the search's quick shots. */
-const SHOTS_A_WORKER = 3000;
+/** Each worker compiles the engine afresh, which costs about as much CPU time as this many of the search's quick shots. */
+const SHOTS_A_WORKER = 6000;
 
 export async function runEnvelope(flags: EnvelopeFlags, isTiltGiven: boolean): Promise<void> {
   const stored = loadProfile(flags).profile;
