@@ -8,7 +8,7 @@ import { offsetAt, rotationAt, spinRatio } from "../../engine/laws/launch.ts";
 
 import { winkOf, type WinkSize } from "../../engine/wink.ts";
 import { calibrate, type Calibration, type Member } from "./batch.ts";
-import { fallWarnings, flightWarnings, frictionWarnings, noFlight } from "./checks.ts";
+import { fallWarnings, flightWarnings, frictionWarnings, noFlight, unmeasuredWarnings } from "./checks.ts";
 import { flightOf, launchOf, type Air } from "./flight.ts";
 import { flatLandings, impactsAfter, slideIn } from "./landings.ts";
 import { measure, type Motion } from "./measure.ts";
@@ -193,8 +193,15 @@ function slidesOf(found: Segmented, from: number, to: number): Pick<Episode, "sl
   const slides = range(from, expectedFall(setup) ? to : from).flatMap((at) => {
     const hasLanded =
       segments.slice(from, at).findLast(({ kind }) => kind !== "other" && kind !== "slide")?.kind ?? "rest";
+    // What came just before may be a shot that could not be measured, and its track must not pass for a slide's.
+    const before = segments[at - 1];
+    const isUnexplained =
+      found.flights.length === 0 &&
+      before?.kind === "other" &&
+      before.last - before.first >= FEWEST_FLIGHT_POINTS;
     const slide =
       segments[at]!.kind === "slide" &&
+      !isUnexplained &&
       slideIn(segments[at]!, hasLanded !== "rest", path, settings, angleNoiseOf(found));
     return slide ? [slide] : [];
   });
@@ -218,7 +225,10 @@ function flightlessEpisode(found: Segmented, fault?: TrackWarning): Episode {
     impacts: [],
     flat: [],
     slides,
-    warnings: slides.length > 0 ? [...frames, ...warnings] : [fault ?? noFlight(path, setup, track)],
+    warnings:
+      slides.length > 0
+        ? [...frames, ...unmeasuredWarnings(segments, path, track), ...warnings]
+        : [fault ?? noFlight(path, setup, track)],
   };
 }
 

@@ -364,18 +364,15 @@ function perspectiveBound(
 ): Calibration["errors"] {
   const change = widening * (flight.seen.samples.at(-1)!.x - flight.seen.samples[0]!.x);
   const roll = conditions.roll + PERSPECTIVE.angle * widening * extentOf(flight.seen.samples, "x");
-  return change === 0
-    ? []
-    : [
-        {
-          name: "perspective",
-          conditions: stretched({ ...conditions, roll }, 1 + PERSPECTIVE.lengths * change, 1),
-        },
-      ];
+  if (change === 0) return [];
+  return [
+    { name: "perspective", conditions: stretched(conditions, 1 + PERSPECTIVE.lengths * change, 1) },
+    { name: "skew", conditions: { ...conditions, roll } },
+  ];
 }
 
 /** What a launch is out by, as shares of the change of scale, in views simulated from 3° to 15° off square. */
-const PERSPECTIVE = { lengths: 0.7, angle: 0.3 };
+const PERSPECTIVE = { lengths: 0.7, angle: 0.9 };
 
 const NOT_SQUARE = warning(
   "note",
@@ -421,6 +418,8 @@ function batchNote(
 const UNPOOLED = "unpooled";
 /** In χ² of two unknowns, which chance exceeds once in 400 times. */
 const CLEAR = 12;
+/** Only past this is a flight corrected. A correction made for a chance departure would be over 3 sds out. */
+const CERTAIN = 30;
 /** The drag coefficients of discs. */
 const DISC_DRAG = { least: 0.3, most: 2 };
 
@@ -451,7 +450,7 @@ function alone(
   const departs = chiSquareAt(subject.assumed) > CLEAR;
   const drag = estimateOf(subject, fitted, "dragCoefficient");
   const isDisc = drag.value > Math.max(DISC_DRAG.least, 4 * drag.sd) && drag.value < DISC_DRAG.most;
-  if (departs && (member.setup.isScaleSure || isDisc)) {
+  if (chiSquareAt(subject.assumed) > CERTAIN && (member.setup.isScaleSure || isDisc)) {
     const widening = wideningOf([member]);
     const errors = [
       ...independentErrors(fitted.covariance)

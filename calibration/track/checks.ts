@@ -33,7 +33,7 @@ import {
   type TrackWarning,
 } from "./track.ts";
 
-export interface FlightInTrack {
+interface FlightInTrack {
   readonly track: Track;
   readonly repaired: Repaired;
   readonly flight: Flight;
@@ -66,7 +66,7 @@ export function flightWarnings(found: FlightInTrack): TrackWarning[] {
     ...strayWarnings(found),
     ...roughWarnings(seen, path),
     ...startWarnings(found),
-    ...unmeasuredWarnings(found),
+    ...unmeasuredWarnings(later, path, track),
   ];
 }
 
@@ -81,9 +81,9 @@ function strayWarnings({ track, flight, own }: FlightInTrack): TrackWarning[] {
 }
 
 /** Movement from one rest to the next may be a shot that touched the mat too soon to be measured. */
-function unmeasuredWarnings({ track, flight: { path }, later }: FlightInTrack): TrackWarning[] {
+export function unmeasuredWarnings(later: readonly Segment[], path: Path, track: Track): TrackWarning[] {
   const isLong = (part: Segment | undefined): boolean =>
-    !!part && part.last - part.first >= 2 * FEWEST_FLIGHT_POINTS;
+    !!part && part.last - part.first >= FEWEST_FLIGHT_POINTS;
   const starts = later
     .slice(0, -1)
     .filter(
@@ -236,7 +236,11 @@ function alongParabola(seed: readonly Sample[], path: Path): Sample[] {
   const way = Math.sign(along.at(-1)!.x - along[0]!.x);
   const allowed = (): number => Math.max(path.near, MISFIT * sizeOf(along));
   if (shape.scatter > allowed() || accelerationOf(shape) >= 0) return [];
-  for (const step of [1, -1]) {
+  // A wink that lands on its edge goes on down its path, slowed, so an arc that is nearly down is followed no further.
+  const isDown =
+    along.at(-1)!.y - along[0]!.y < extentOf(along, "y") / 4 &&
+    max(along, ({ y }) => y)! - along[0]!.y > extentOf(along, "y") * 0.75;
+  for (const step of isDown ? [-1] : [1, -1]) {
     const from = path.samples.indexOf(seed.at(step > 0 ? -1 : 0)!);
     for (let at = from + step, added = 0; added < MOST_ADDED; at += step) {
       const [sample, edge] = [path.samples[at], along.at(step > 0 ? -1 : 0)!];

@@ -68,13 +68,28 @@ export function flightOf(path: Path, segments: readonly Segment[], index: number
     isStill && latest.length > 0 ? startFrom(latest, fitCurve(samples, path), path) : "first point";
   return {
     path,
-    seen: fitArc(samples, path),
+    seen: fitArc(
+      start === "release" && after?.kind === "slide" ? beforeTouch(samples, latest.at(-1)!, air) : samples,
+      path,
+    ),
     start,
     lay: start === "first point" ? [] : latest,
     landed: after?.kind === "rest" ? soundSamples(path, after).slice(0, REST_POINTS) : [],
     air,
   };
 }
+
+/** A wink that skids down onto the mat hardly bends its path, so its flight is ended where its rim comes down to the mat. */
+function beforeTouch(samples: readonly Sample[], lay: Sample, air: Air | null): readonly Sample[] {
+  const radius = air ? air.wink.radius / air.metresPerUnit : 0;
+  const touches = ({ y, attitude = 0 }: Sample, at: number): boolean =>
+    at > Math.max(samples.length / 2, FEWEST_BEFORE_TOUCH) &&
+    y - lay.y < radius * Math.abs(Math.sin(attitude));
+  const first = samples.findIndex(touches);
+  return first < 0 ? samples : samples.slice(0, first);
+}
+
+const FEWEST_BEFORE_TOUCH = 8;
 
 function placeOf(samples: readonly Sample[], path: Path): Pick<Arc, "x" | "y"> {
   return { x: fitAxis(samples, "x", 0, path), y: fitAxis(samples, "y", 0, path) };
@@ -107,8 +122,10 @@ function levelled(samples: readonly Sample[], roll: number): Sample[] {
   }));
 }
 
-/** Past this share of the speed lost to drag, a second or in all, or these seconds, the scale or the clock is wrong. */
-const PLAUSIBLE = { dragRate: 3.5, loss: 2, duration: 3 };
+/** The share of its speed that drag takes in a second. A faster loss cannot be followed back in time. */
+export const FASTEST_LOSS = 3.5;
+/** Past this loss of speed in all, as a logarithm, or these seconds, the scale or the clock is wrong. */
+const PLAUSIBLE = { loss: 2, duration: 3 };
 
 /** How far the air moves each point of an arc from the parabola that has the arc's velocity at `time`. */
 function dragOffsets(arc: Arc, time: number, dragCoefficient: number, air: Air | null): Position[] {
@@ -127,7 +144,7 @@ function dragOffsets(arc: Arc, time: number, dragCoefficient: number, air: Air |
   });
   const [onwards, backwards] = [inAir(1), inAir(-1)];
   const [rate, duration] = [Math.abs(dragPerMetre(onwards, wink)) * speed, durationOf(arc.samples) * seconds];
-  if (!(rate < PLAUSIBLE.dragRate && rate * duration < PLAUSIBLE.loss && duration < PLAUSIBLE.duration))
+  if (!(rate < FASTEST_LOSS && rate * duration < PLAUSIBLE.loss && duration < PLAUSIBLE.duration))
     return none;
   const offsets = arc.samples.map((sample) => {
     const [way, elapsed] = [sample.time < time ? -1 : 1, Math.abs(sample.time - time) * seconds];

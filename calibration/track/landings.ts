@@ -81,7 +81,7 @@ function meetingTime(before: Polynomial, after: Polynomial, from: number): numbe
 }
 
 /** The speeds are vertical. */
-export interface ImpactSpeeds {
+interface ImpactSpeeds {
   readonly arriving: Estimate;
   readonly leaving: Estimate;
   readonly restitution: Estimate;

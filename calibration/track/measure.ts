@@ -1,9 +1,9 @@
 /** Turns a flight, its bounces and its slides into SI values, each with its own error and those that it shares. */
 import { GRAVITY, type Constants } from "../../engine/constants.ts";
-import { apexOf, fly } from "../../engine/laws/flight.ts";
+import { apexOf, dragPerMetre, fly } from "../../engine/laws/flight.ts";
 import { winkOf, type Wink } from "../../engine/wink.ts";
 import type { Calibration } from "./batch.ts";
-import { launchOf, ownFall, type Conditions, type Flight } from "./flight.ts";
+import { FASTEST_LOSS, launchOf, ownFall, type Conditions, type Flight } from "./flight.ts";
 import { impactSpeeds, type Impact, type Sliding } from "./landings.ts";
 import { fallOf } from "./path.ts";
 import { scaled } from "./polynomial.ts";
@@ -124,12 +124,12 @@ function measureUnder(
   const realSpeed = ({ value }: Estimate): number =>
     value * Math.sqrt((GRAVITY * (metres ?? 0)) / fall.value);
   // The drag was fitted at the size that the uncorrected ruler gives the flight.
-  const drag = flight.air && metres ? (conditions.dragCoefficient * flight.air.metresPerUnit) / metres : 0;
+  const fitted = flight.air && metres ? (conditions.dragCoefficient * flight.air.metresPerUnit) / metres : 0;
   // With no clock the row holds range and rotation, which the fit will read by the profile's flight model.
   const air: Constants =
     conditions.secondsPerFrame === null
       ? constants
-      : { ...constants, model: "air", dragCoefficient: Math.max(0, drag) };
+      : { ...constants, model: "air", dragCoefficient: Math.max(0, fitted) };
   const shares = inAirOverVacuum(
     air,
     wink,
@@ -146,10 +146,11 @@ function measureUnder(
       realSpeed(speed),
       { ...constants, dragCoefficient: way * constants.dragCoefficient },
     ];
-    const value =
-      real < FASTEST_FALL
-        ? apexOf(signed, wink, { speed: real, elevation: Math.PI / 2, spin: 0 })
-        : real ** 2 / (2 * GRAVITY);
+    const drag = dragPerMetre(constants, wink);
+    const isBelowTerminal = drag * real ** 2 < NEAR_TERMINAL * GRAVITY && drag * real < FASTEST_LOSS;
+    const value = isBelowTerminal
+      ? apexOf(signed, wink, { speed: real, elevation: Math.PI / 2, spin: 0 })
+      : real ** 2 / (2 * GRAVITY);
     return { value, sd: Math.abs((2 * value * speed.sd) / speed.value) };
   };
   return {
@@ -172,8 +173,9 @@ function measureUnder(
   };
 }
 
-/** In m/s. A wink falls no faster than about 5 m/s, and is not shot at 15: past these the scale is wrong. */
-const FASTEST_FALL = 3.5;
+/** No height gives a fall whose drag is nearer to gravity than this share. */
+const NEAR_TERMINAL = 0.8;
+/** In m/s: past this the scale is wrong. */
 const FASTEST_SHOT = 15;
 
 function inAirOverVacuum(

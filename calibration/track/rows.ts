@@ -79,8 +79,8 @@ function shotOf(analysis: TrackAnalysis, id: string): Draft[] {
  * from the lowest point of the track.
  */
 function withLateStart(speed: Estimate, { start, elevation, samples }: TrackAnalysis): Estimate {
-  if (!start || start.isRelease || !elevation || samples.length < 2) return speed;
-  const frame = (samples.at(-1)!.time - samples[0]!.time) / (samples.length - 1);
+  if (!start || start.isRelease || !elevation) return speed;
+  const frame = (samples.find(({ time }) => time > start.time + 1e-9)?.time ?? start.time) - start.time;
   const climbed = Math.max(0, start.y - (min(samples, ({ y, flaw }) => (flaw ? undefined : y)) ?? start.y));
   const lost = Math.max(
     (GRAVITY * Math.sin(elevation.value) * frame) / Math.sqrt(3),

@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { PRIOR_CONSTANTS } from "../../engine/constants.ts";
 import { seededRandom } from "../../engine/random.ts";
 import { DEGREE } from "../../engine/units.ts";
+import { tracksFigure } from "../../reports/figures/tracks.ts";
 import { PRACTICE, practiceStrobe } from "../../reports/practice-strobe.ts";
 import { badClickTrials } from "../../workbench/dev/checks/tracks-trial.ts";
 import { fixturePath } from "../../workbench/dev/known-answers.ts";
@@ -168,6 +169,8 @@ describe("a track of several shots", () => {
     );
     const analyses = everyFlight(film(motion, { fps: 240, after: 4.3, noise: 1e-4, rim: 0.011 }));
     expectEach(analyses);
+    // Each flight's panel shows its own points, and the figure's table has every point once.
+    expect(tracksFigure(analyses).table().rows).toHaveLength(analyses[0].samples.length);
     const ids = trackRows(analyses)
       .filter(({ kind }) => kind === "shot")
       .map(({ id }) => id);

@@ -23,7 +23,7 @@ import { stretchesOf, type Stretch } from "./stretches.ts";
 import type { Estimate, Position, Sample, Segment, SegmentKind } from "./track.ts";
 
 /** What is known of a track besides its shape. */
-export interface Expectation {
+interface Expectation {
   /** Gravity in the file's lengths a frame squared, if the scale and the frame rate are to be believed. */
   readonly fall: number | null;
   /** Whether anything says that the points are evenly spaced in time. */

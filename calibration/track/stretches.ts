@@ -166,6 +166,9 @@ function continues(before: Fitted, after: Fitted, { near }: Path): boolean {
     ({ y }) => y < positionAt(before, time).y - near,
   );
   if (from.y < 0 && to.y > 0 && (hasComeDown || (!isAloft && to.y - from.y > noise))) return false;
+  // A short last piece of a fall is a wink whose edge has touched the mat. Drag parts an arc more evenly.
+  const isTail = from.y < 0 && extentOf(after.samples, "y") < extentOf(before.samples, "y") / 4;
+  if (isTail && hasComeDown && start - end < 1.5) return false;
   const [slower, faster] = [Math.hypot(from.x, from.y), Math.hypot(to.x, to.y)].sort((a, b) => a - b) as [
     number,
     number,

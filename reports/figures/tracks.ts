@@ -37,6 +37,25 @@ function partsOf({ samples, segments }: TrackAnalysis): Part[] {
   return parts.map((part, index) => (samples[index]?.flaw ? "flawed" : part));
 }
 
+/** The flights of one track share its samples. Each keeps those from the rest before it to the rest before the next. */
+function ownStretch(analysis: TrackAnalysis): TrackAnalysis {
+  const { samples, segments, start } = analysis;
+  const flights = segments.flatMap(({ kind, last }, at) =>
+    kind === "flight" ? [{ at, end: samples[last]!.time }] : [],
+  );
+  const own = flights.findIndex(({ end }) => start !== null && end >= start.time);
+  if (analysis.flight === undefined || flights.length < 2 || own < 0) return analysis;
+  const leadIn = ({ at }: { at: number }): number => (segments[at - 1]?.kind === "rest" ? at - 1 : at);
+  const next = flights[own + 1];
+  const kept = segments.slice(own === 0 ? 0 : leadIn(flights[own]!), next && leadIn(next));
+  const from = kept[0]!.first;
+  return {
+    ...analysis,
+    samples: samples.slice(from, kept.at(-1)!.last + 1),
+    segments: kept.map((segment) => ({ ...segment, first: segment.first - from, last: segment.last - from })),
+  };
+}
+
 function panelOf(analysis: TrackAnalysis, title: string | undefined, tallest: number): Panel {
   const inMetres = analysis.units.length === "m";
   const origin = analysis.samples[0] ?? { x: 0, y: 0 };
@@ -76,7 +95,8 @@ function panelOf(analysis: TrackAnalysis, title: string | undefined, tallest: nu
 }
 
 /** One track in detail, or several side by side, each with its fitted flight. */
-export function tracksFigure(analyses: readonly TrackAnalysis[]): Figure {
+export function tracksFigure(all: readonly TrackAnalysis[]): Figure {
+  const analyses = all.map(ownStretch);
   const shown = thinned(analyses, MOST_PANELS, ({ verdict }) => verdict !== "ok");
   const isAlone = analyses.length === 1;
   const present = new Set(shown.flatMap(partsOf));

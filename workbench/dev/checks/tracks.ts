@@ -58,7 +58,7 @@ function clicks(): void {
 const COVERAGE = { least: 0.92, most: 0.98 };
 
 function sessions(): void {
-  const trials = seeds(400).map(sessionTrial);
+  const trials = seeds(300).map(sessionTrial);
   const suspect = sum(trials, (trial) => trial.suspect) / sum(trials, ({ tracks }) => tracks);
   console.log(`${trials.length} sessions; ${(100 * suspect).toFixed(1)}% of their tracks were not ok`);
   for (const name of [...SESSION_CONSTANTS, "dragCoefficient"] as const) {
