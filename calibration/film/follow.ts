@@ -1,5 +1,6 @@
 /** Follows a wink through its reel: each frame's disc, where it lay before, and what became of it. */
-import { lowerMedian } from "../inference/vectors.ts";
+import { deviation, mean } from "d3";
+import { clamp, lowerMedian } from "../inference/vectors.ts";
 import type { Position } from "../track/track.ts";
 import type { Arc } from "./arcs.ts";
 import { distance, lengthOf, quantile, robustCurve, type Curve } from "./curve.ts";
@@ -155,7 +156,24 @@ export class Follower {
       exposure: median("exposure"),
       softness: median("softness"),
     };
+    if (this.turns.length > 1) this.weedAliases();
     return true;
+  }
+
+  /** A second look, over more frames. It rules out a turn whose blur fits worse than another's by four standard errors. */
+  private weedAliases(): void {
+    const outlines = spread(this.rough, 4 * LOOK_FRAMES);
+    const misfits = this.turns.map((turn) => {
+      this.turn = turn;
+      return outlines.map((outline) => 1 - (this.fit(outline.index, outline, "pose")?.explained ?? 0));
+    });
+    const isWorse = (one: readonly number[], other: readonly number[]): boolean => {
+      const excesses = one.map((misfit, at) => clamp(Math.log(misfit / other[at]!), -0.3, 0.3));
+      return mean(excesses)! > (4 * deviation(excesses)!) / Math.sqrt(excesses.length);
+    };
+    const kept = this.turns.filter((_, at) => !misfits.some((other) => isWorse(misfits[at]!, other)));
+    if (kept.length > 0) this.turns = kept;
+    this.turn = this.turns[0]!;
   }
 
   private fit(

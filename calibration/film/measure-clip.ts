@@ -253,7 +253,10 @@ function isWorthShowing({ passage, fitted, warnings }: Entry, { footage, setting
   }
   const heights = passage.sightings.map(({ y }) => y);
   const isHigh = Math.max(...heights) - Math.min(...heights) > 4 * halfLengthOf(passage);
-  return isHigh || settings.fps !== undefined || !warnings.some(({ code }) => code === "frame-rate");
+  if (!warnings.some(({ code }) => code === "frame-rate")) return true;
+  return passage.rest
+    ? isHigh || settings.fps !== undefined
+    : isHigh && footage.passages.every(({ rest }) => !rest);
 }
 
 function diameterOf({ subject, shared, own }: Fitted): number {

@@ -132,10 +132,10 @@ function leadsTo(passage: Passage, next: Passage): boolean {
 function isLost(arc: Arc, passages: readonly Passage[]): boolean {
   if (passages.length === 0) return isBold(arc) && arc.blobs.length >= 6;
   const isPart = passages.map(spanOf).some((span) => overlap(arc, span) || comesAfter(span, arc));
-  const isAlike = ({ sightings }: Passage): boolean => {
+  const isAlike = ({ sightings, rest }: Passage): boolean => {
     const fall = robustCurve(sightings, ({ frame }) => frame).curve.acceleration.y;
     const ratios = [arc.length / (2 * sightings[0]!.halfLength), arc.curve.acceleration.y / fall];
-    return ratios.every((ratio) => Math.abs(Math.log(ratio)) < 0.35);
+    return rest !== null && ratios.every((ratio) => Math.abs(Math.log(ratio)) < 0.35);
   };
   return isBold(arc) && arc.blobs.length >= 10 && !isPart && passages.some(isAlike);
 }
@@ -217,13 +217,14 @@ async function scan(
 /** Metres: between the two sizes of wink. */
 const USUAL_DIAMETER = 0.019;
 
-/** Whether it starts upwards or is a drop, and falls as a wink would at a rate that the clip could have been filmed at. */
+/** Whether it is seen from its top or before, and falls as a wink would at a rate that the clip could have been filmed at. */
 function isLowFlight(arc: Arc, fileRate: number): boolean {
   const { curve, first, length } = arc;
   const rate = Math.sqrt((GRAVITY * length) / (USUAL_DIAMETER * curve.acceleration.y));
   const fastest = fileRate < SCAN_RATE ? 960 : Math.max(240, fileRate);
   const isRateLikely = rate > 0.55 * fileRate && rate < 1.6 * fastest;
-  return length >= SHORTEST_LOW_ARC && isRateLikely && (curve.velocityAt(first).y < 0 || isDrop(arc));
+  const { x, y } = curve.velocityAt(first);
+  return length >= SHORTEST_LOW_ARC && isRateLikely && (y < 0.3 * Math.abs(x) || isDrop(arc));
 }
 
 function isShadow(arc: Arc, falls: readonly Arc[]): boolean {

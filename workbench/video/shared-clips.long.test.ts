@@ -35,7 +35,7 @@ describe.skipIf(!folder || !hasFfmpeg())("clips from other programs and people",
     "shared-as-30fps",
     "small-portrait-hevc",
     "dim-120fps",
-  ])("%s gives every shot and nothing else, and its pot offset within 4%%", async (name) => {
+  ])("%s gives every shot and nothing else, and its pot offset within four per cent", async (name) => {
     const { camera, shots: truths } = JSON.parse(readFileSync(`${folder}${name}.json`, "utf8"));
     const { shots, fps, warnings } = await measure(`${name}.mp4`, {
       tilt: truths.map(({ tilt }) => Number(tilt === "pot")),
