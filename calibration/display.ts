@@ -55,6 +55,10 @@ export function formatInterval(
   return withUnit(shown.join(" to "), unit);
 }
 
+export function titleOf(name: ConstantName): string {
+  return CONSTANT_SPECS[name].title;
+}
+
 export function formatConstant(name: ConstantName, value: number, sd: number | null): string {
   return formatValue(value, sd, displayUnitOf(name));
 }

@@ -1,10 +1,9 @@
 import { signal } from "@preact/signals-core";
-import { formatConstant, formatValue, MILLIMETRES } from "../calibration/display.ts";
+import { formatConstant, formatValue, MILLIMETRES, titleOf } from "../calibration/display.ts";
 import type { Constants, FittedName } from "../engine/constants.ts";
 import { reboundHeight, sinkDepth, slideDistance } from "../engine/felt-trials.ts";
 import { winkOf, type Wink } from "../engine/wink.ts";
 import { dropFigure, pressFigure, slideFigure, slipFigure } from "../reports/figures/felt.ts";
-import { titleOf } from "../reports/words.ts";
 import { live, provenanceBadge, readouts, section, codeView } from "../workbench/shell/cells.ts";
 import { type Content, html } from "../reports/html.ts";
 import { fitStatus, writeButton } from "../workbench/shell/fit-cells.ts";

@@ -1,11 +1,10 @@
 import { signal } from "@preact/signals-core";
 import { calibrationOf } from "../calibration/attitude.ts";
-import { DEGREES } from "../calibration/display.ts";
+import { DEGREES, titleOf } from "../calibration/display.ts";
 import { FITTED_NAMES } from "../engine/constants.ts";
 import { solveLanding } from "../engine/solver.ts";
 import type { Figure } from "../reports/figure.ts";
 import { strobeFigure } from "../reports/figures/attitude/strobe.ts";
-import { titleOf } from "../reports/words.ts";
 import { listOf } from "../engine/words.ts";
 import { constants, profile } from "../workbench/shell/study.ts";
 import { callout, live, section } from "../workbench/shell/cells.ts";

@@ -15,7 +15,7 @@ import { EQUIPMENT_SPECS, FITTED_NAMES, type FittedName } from "../engine/consta
 import { countOf, listOf } from "../engine/words.ts";
 import { byDateFigure, isMeasured } from "../reports/figures/diagnostics/by-date.ts";
 import { dataTable, html, type Content } from "../reports/html.ts";
-import { titleOf } from "../reports/words.ts";
+import { titleOf } from "../calibration/display.ts";
 import { callout, disclosure, live, section } from "../workbench/shell/cells.ts";
 import { figureCell } from "../workbench/shell/figure-cell.ts";
 import { download, fileButton } from "../workbench/shell/files.ts";

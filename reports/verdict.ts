@@ -1,10 +1,9 @@
-import { formatConstant } from "../calibration/display.ts";
+import { formatConstant, titleOf } from "../calibration/display.ts";
 import { countOf, capitalised, listOf } from "../engine/words.ts";
 import { isScatter } from "../calibration/fit/parameters.ts";
 import type { FitResult, Status } from "../calibration/fit/result.ts";
-import { DOUBTS, type Row, type Warning } from "../calibration/sheet/row.ts";
+import { DOUBTS, type Row, type Warning, describeRows } from "../calibration/sheet/row.ts";
 import type { FittedName } from "../engine/constants.ts";
-import { describeRows, titleOf } from "./words.ts";
 import { groups } from "d3";
 
 export interface Finding {

@@ -10,7 +10,7 @@ import {
 } from "../../workbench/dev/fitting.ts";
 import { priorProfile } from "../profile/profile.ts";
 import { sheetOfRows } from "../synth/synth.ts";
-import { compareSheets } from "../diagnosis/compare-sheets.ts";
+import { compareSheets } from "./compare-sheets.ts";
 
 const { rows: club } = fixtureSheet("club-night");
 const causes = ({ outliers }) => outliers.map(({ id, cause, quantity }) => `${id} ${cause} ${quantity}`);

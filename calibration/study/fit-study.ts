@@ -2,7 +2,7 @@
 import { greatest, groups } from "d3";
 import { InputError, isInputError } from "../../engine/input-error.ts";
 import { listOf } from "../../engine/words.ts";
-import { compareFits, fitApart } from "../diagnosis/compare-sheets.ts";
+import { compareFits, fitApart } from "../fit/compare-sheets.ts";
 import { fitSheets } from "../fit/fit.ts";
 import type { FitResult } from "../fit/result.ts";
 import { readSheet, sheetText } from "../sheet/read-sheet.ts";

@@ -1,9 +1,8 @@
 import { effect } from "@preact/signals-core";
-import { displayUnitOf, formatConstant, roundToSd } from "../../calibration/display.ts";
+import { displayUnitOf, formatConstant, roundToSd, titleOf } from "../../calibration/display.ts";
 import type { FittedConstant } from "../../calibration/fit/result.ts";
 import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
 import { intervalText } from "../../reports/quantities.ts";
-import { titleOf } from "../../reports/words.ts";
 import { profile } from "../../workbench/shell/study.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { live, provenanceBadge } from "../../workbench/shell/cells.ts";

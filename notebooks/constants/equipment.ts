@@ -2,7 +2,7 @@ import { signal, untracked } from "@preact/signals-core";
 import { withEquipment, type EquipmentName } from "../../calibration/profile/edit.ts";
 import { EQUIPMENT_SPECS } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { titleOf } from "../../reports/words.ts";
+import { titleOf } from "../../calibration/display.ts";
 import { profile, savedSignal } from "../../workbench/shell/study.ts";
 import { callout, live } from "../../workbench/shell/cells.ts";
 import { html, type Content } from "../../reports/html.ts";

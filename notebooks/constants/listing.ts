@@ -1,6 +1,5 @@
-import { formatConstant } from "../../calibration/display.ts";
+import { formatConstant, titleOf } from "../../calibration/display.ts";
 import type { ConstantName } from "../../engine/constants.ts";
-import { titleOf } from "../../reports/words.ts";
 import { profile } from "../../workbench/shell/study.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { live, provenanceBadge } from "../../workbench/shell/cells.ts";

@@ -2,12 +2,11 @@
 import { computed, signal } from "@preact/signals-core";
 import { group } from "d3";
 import { readSheet } from "../../calibration/sheet/read-sheet.ts";
-import type { Row } from "../../calibration/sheet/row.ts";
+import { type Row, describeRows } from "../../calibration/sheet/row.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
 import { hasOwnSheets } from "../../calibration/study/study.ts";
 import { countOf } from "../../engine/words.ts";
 import { html, type Content } from "../../reports/html.ts";
-import { describeRows } from "../../reports/words.ts";
 import { live } from "../../workbench/shell/cells.ts";
 import { download } from "../../workbench/shell/files.ts";
 import { button, buttons, checkbox } from "../../workbench/shell/inputs.ts";

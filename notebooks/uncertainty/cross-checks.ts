@@ -3,7 +3,7 @@ import type { FittedName } from "../../engine/constants.ts";
 import { bootstrapFigure } from "../../reports/figures/diagnostics/bootstrap.ts";
 import { contoursFigure } from "../../reports/figures/diagnostics/contours.ts";
 import { profilesFigure } from "../../reports/figures/diagnostics/profiles.ts";
-import { titleOf } from "../../reports/words.ts";
+import { titleOf } from "../../calibration/display.ts";
 import {
   runBootstrap,
   runContours,

@@ -1,9 +1,8 @@
-import { formatConstant } from "../../calibration/display.ts";
+import { formatConstant, titleOf } from "../../calibration/display.ts";
 import { countOf } from "../../engine/words.ts";
 import type { FitResult, ModelComparison } from "../../calibration/fit/result.ts";
 import { goodnessOfFit, intervalText } from "../../reports/quantities.ts";
 import { kindOf, ROW_KINDS } from "../../calibration/sheet/row.ts";
-import { titleOf } from "../../reports/words.ts";
 import { callout, live, provenanceBadge } from "../../workbench/shell/cells.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { fitResult } from "../../workbench/shell/live-fit.ts";

@@ -5,7 +5,7 @@ import { composeFigure, type Panel } from "../drawing/compose.ts";
 import { textWidth } from "../drawing/svg.ts";
 import type { Figure } from "../figure.ts";
 import { COLOURS } from "../theme.ts";
-import { titleOf } from "../words.ts";
+import { titleOf } from "../../calibration/display.ts";
 
 interface Pair {
   readonly row: string;

@@ -1,6 +1,6 @@
 /** Presses, drops and slides against the engine's own contact simulation. */
 import type * as Plot from "@observablehq/plot";
-import { formatConstant } from "../../calibration/display.ts";
+import { formatConstant, titleOf } from "../../calibration/display.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
 import type { Measurement, Row } from "../../calibration/sheet/row.ts";
 import type { Constants } from "../../engine/constants.ts";
@@ -33,7 +33,6 @@ import {
 } from "../drawing/observations.ts";
 import type { Figure } from "../figure.ts";
 import { COLOURS, DASHES } from "../theme.ts";
-import { titleOf } from "../words.ts";
 import { MILLIMETRE } from "../../engine/units.ts";
 
 export type FeltData = Pick<FitResult, "engine" | "constants" | "rows">;

@@ -2,7 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { group, max } from "d3";
 import type { FitResult, FittedRow, Reading } from "../../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../../calibration/sheet/quantities.ts";
-import { KIND_QUANTITIES, type Quantity } from "../../calibration/sheet/row.ts";
+import { KIND_QUANTITIES, type Quantity, ROW_KINDS } from "../../calibration/sheet/row.ts";
 import { fly } from "../../engine/laws/flight.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
@@ -19,7 +19,6 @@ import {
 import type { Cell, Figure } from "../figure.ts";
 import { quantityTitle } from "../quantities.ts";
 import { COLOURS, SERIES } from "../theme.ts";
-import { ROW_KINDS } from "../words.ts";
 import { seriesAt, TILT_SERIES } from "./shot-points.ts";
 
 type ResidualData = Pick<FitResult, "engine" | "rows">;

@@ -1,8 +1,7 @@
-import { displayUnitOf } from "../../../calibration/display.ts";
+import { displayUnitOf, titleOf } from "../../../calibration/display.ts";
 import type { Advice, FitResult } from "../../../calibration/fit/result.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import type { Figure } from "../../figure.ts";
-import { titleOf } from "../../words.ts";
 import { shown } from "./constant-axis.ts";
 import { BAR, barsPanel, REFERENCE } from "./paired-bars.ts";
 

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { bin, max, quantile } from "d3";
-import { displayUnitOf } from "../../../calibration/display.ts";
+import { displayUnitOf, titleOf } from "../../../calibration/display.ts";
 import { countOf } from "../../../engine/words.ts";
 import type {
   BootstrapResult,
@@ -14,7 +14,6 @@ import { SYMBOLS } from "../../drawing/legend.ts";
 import { baseline, evenSteps, xAxis } from "../../drawing/marks.ts";
 import type { Cell, Figure } from "../../figure.ts";
 import { COLOURS, SERIES, type SeriesStyle } from "../../theme.ts";
-import { titleOf } from "../../words.ts";
 import { axisLabel, shown, SMALL_PANEL } from "./constant-axis.ts";
 
 const METHODS = {

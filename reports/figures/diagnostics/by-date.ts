@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { isoParse, utcDay } from "d3";
-import { displayUnitOf } from "../../../calibration/display.ts";
+import { displayUnitOf, titleOf } from "../../../calibration/display.ts";
 import type { FittedConstant } from "../../../calibration/fit/result.ts";
 import type { DayFit } from "../../../calibration/study/fit-study.ts";
 import type { FittedName } from "../../../engine/constants.ts";
@@ -9,7 +9,6 @@ import { composeFigure } from "../../drawing/compose.ts";
 import { baseline, heightFor, xAxis, yAxis } from "../../drawing/marks.ts";
 import type { Figure } from "../../figure.ts";
 import { BAND_OPACITY, COLOURS } from "../../theme.ts";
-import { titleOf } from "../../words.ts";
 import { axisLabel, shown } from "./constant-axis.ts";
 
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { displayUnitOf, type DisplayUnit } from "../../../calibration/display.ts";
+import { displayUnitOf, type DisplayUnit, titleOf } from "../../../calibration/display.ts";
 import type { SheetComparison, SheetDifference } from "../../../calibration/fit/result.ts";
 import { RETURN_PER_STIFFNESS } from "../../../calibration/profile/compare.ts";
 import { composeFigure, type Panel } from "../../drawing/compose.ts";
@@ -9,7 +9,6 @@ import { shorten } from "../../drawing/svg.ts";
 import type { Figure } from "../../figure.ts";
 import { labelled } from "../../quantities.ts";
 import { SERIES } from "../../theme.ts";
-import { titleOf } from "../../words.ts";
 import { SMALL_PANEL } from "./constant-axis.ts";
 
 const SIDES = [

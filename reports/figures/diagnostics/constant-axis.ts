@@ -1,7 +1,6 @@
-import { displayUnitOf } from "../../../calibration/display.ts";
+import { displayUnitOf, titleOf } from "../../../calibration/display.ts";
 import type { FittedName } from "../../../engine/constants.ts";
 import { labelled } from "../../quantities.ts";
-import { titleOf } from "../../words.ts";
 
 /** From SI to the unit that people read. */
 export function shown(name: FittedName, value: number): number {

@@ -5,7 +5,7 @@ import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
 import { composeFigure } from "../../drawing/compose.ts";
 import type { Figure } from "../../figure.ts";
 import { quantityTitle } from "../../quantities.ts";
-import { KIND_PLURALS } from "../../words.ts";
+import { kindOf } from "../../../calibration/sheet/row.ts";
 import { BAR, barsPanel, REFERENCE, type LabelledBar } from "./paired-bars.ts";
 
 export function leaveOneOutFigure({ predictionErrors }: Pick<FitResult, "predictionErrors">): Figure {
@@ -36,7 +36,7 @@ function barOf({ kind, quantity, count, rms, expectedRms }: PredictionError): La
   const { unit } = QUANTITY_SPECS[quantity];
   const size = (error: number): string =>
     withUnit(roundToSd(error / unit.size, expectedRms / unit.size), unit);
-  const readings = countOf(count, kind, KIND_PLURALS[kind]);
+  const readings = countOf(count, kind, kindOf(kind).plural);
   return {
     words: `${quantityTitle(quantity)}, ${readings}: off by ${size(rms)}, against ${size(expectedRms)} expected`,
     length: rms / expectedRms,

@@ -1,12 +1,11 @@
 import * as Plot from "@observablehq/plot";
 import { extent } from "d3";
-import { displayUnitOf } from "../../../calibration/display.ts";
+import { displayUnitOf, titleOf } from "../../../calibration/display.ts";
 import type { ProfileInterval } from "../../../calibration/fit/result.ts";
 import { composeFigure, type Panel } from "../../drawing/compose.ts";
 import { baseline, curveMark, xAxis, yAxis } from "../../drawing/marks.ts";
 import type { Figure } from "../../figure.ts";
 import { BAND_OPACITY, COLOURS, DASHES } from "../../theme.ts";
-import { titleOf } from "../../words.ts";
 import { axisLabel, shown, SMALL_PANEL } from "./constant-axis.ts";
 
 const CURVE = { colour: COLOURS.accent, dash: DASHES.solid };

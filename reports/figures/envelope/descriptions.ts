@@ -14,7 +14,7 @@ import type { Hand } from "../../../engine/hand.ts";
 import { offsetScatterAt } from "../../../engine/laws/launch.ts";
 import type { Style } from "../../../engine/solver.ts";
 import { DEGREE, MILLIMETRE } from "../../../engine/units.ts";
-import { titleOf } from "../../words.ts";
+import { titleOf } from "../../../calibration/display.ts";
 
 /** Without trailing zeros or binary dust. */
 export const brief = (value: number, figures = 3): string => String(Number(value.toPrecision(figures)));

@@ -1,10 +1,9 @@
-import { formatConstant } from "../../../calibration/display.ts";
+import { formatConstant, titleOf } from "../../../calibration/display.ts";
 import type { FitResult } from "../../../calibration/fit/result.ts";
 import type { Profile } from "../../../calibration/profile/profile.ts";
 import type { FittedName } from "../../../engine/constants.ts";
 import { PROVENANCE_MEANINGS, PROVENANCES, type Provenance } from "../../../engine/provenance.ts";
 import { intervalText } from "../../quantities.ts";
-import { titleOf } from "../../words.ts";
 import { capitalised } from "../../../engine/words.ts";
 import { html, type Content } from "../../html.ts";
 import { aside, table, unbroken, type Section } from "../section.ts";

@@ -1,5 +1,5 @@
 /** The sections that say how far to trust the fit. */
-import { displayUnitOf, formatInterval } from "../../../calibration/display.ts";
+import { displayUnitOf, formatInterval, titleOf } from "../../../calibration/display.ts";
 import { countOf, capitalised, listOf } from "../../../engine/words.ts";
 import type { FitResult, ModelComparison } from "../../../calibration/fit/result.ts";
 import { FLIGHT_MODELS } from "../../../engine/constants.ts";
@@ -10,13 +10,13 @@ import { leaveOneOutFigure } from "../../figures/diagnostics/leave-one-out.ts";
 import { profilesFigure } from "../../figures/diagnostics/profiles.ts";
 import { residualsFigure } from "../../figures/residuals.ts";
 import { goodnessOfFit, intervalText } from "../../quantities.ts";
-import { KIND_PLURALS, ROW_KINDS, titleOf } from "../../words.ts";
+import { kindOf, ROW_KINDS } from "../../../calibration/sheet/row.ts";
 import { html, type Content } from "../../html.ts";
 import { paragraphs, table, type Section, type SectionContext } from "../section.ts";
 
 function widening(result: FitResult): string {
   const widened = ROW_KINDS.filter((kind) => result.widening[kind] > 1).map(
-    (kind) => `the ${KIND_PLURALS[kind]} by a factor of ${result.widening[kind].toFixed(2)}`,
+    (kind) => `the ${kindOf(kind).plural} by a factor of ${result.widening[kind].toFixed(2)}`,
   );
   if (widened.length === 0) return "The stated sds are taken as true: none had to be widened.";
   return `Some rows disagree by more than their sds allow, so the errors were widened: ${listOf(widened)}.`;

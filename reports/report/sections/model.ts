@@ -1,6 +1,5 @@
-import { formatConstant } from "../../../calibration/display.ts";
+import { formatConstant, titleOf } from "../../../calibration/display.ts";
 import { AIR_DENSITY, type ConstantName, type FlightModel } from "../../../engine/constants.ts";
-import { titleOf } from "../../words.ts";
 import { html, type Content } from "../../html.ts";
 import { table, unbroken, type Section } from "../section.ts";
 import { labelOf } from "./constants.ts";

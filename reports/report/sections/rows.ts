@@ -3,10 +3,16 @@ import { MILLIMETRES } from "../../../calibration/display.ts";
 import { countOf, capitalised, listOf } from "../../../engine/words.ts";
 import type { FittedRow } from "../../../calibration/fit/result.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
-import { KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "../../../calibration/sheet/row.ts";
+import {
+  KIND_QUANTITIES,
+  type Quantity,
+  type Row,
+  type RowKind,
+  kindOf,
+  ROW_KINDS,
+} from "../../../calibration/sheet/row.ts";
 import { writeSheet } from "../../../calibration/sheet/write-sheet.ts";
 import { labelled, quantityTitle } from "../../quantities.ts";
-import { KIND_PLURALS, ROW_KINDS } from "../../words.ts";
 import { html, type Content } from "../../html.ts";
 import { table, unbroken, type Section } from "../section.ts";
 import { labelOf } from "./constants.ts";
@@ -61,8 +67,8 @@ function kindTable(kind: RowKind, rows: readonly FittedRow[]): Content {
   const columns = all.filter(([, cell]) => printed.some((row) => cell(row) !== null));
   const caption =
     printed.length < rows.length
-      ? `The first ${printed.length} of ${countOf(rows.length, kind, KIND_PLURALS[kind])}`
-      : capitalised(KIND_PLURALS[kind]);
+      ? `The first ${printed.length} of ${countOf(rows.length, kind, kindOf(kind).plural)}`
+      : capitalised(kindOf(kind).plural);
   return table(
     caption,
     columns.map(([heading]) => heading),

@@ -1,4 +1,4 @@
-import { compareSheets } from "../../../calibration/diagnosis/compare-sheets.ts";
+import { compareSheets } from "../../../calibration/fit/compare-sheets.ts";
 import type { FitResult } from "../../../calibration/fit/result.ts";
 import { updateProfile } from "../../../calibration/profile/update.ts";
 import { fitTogether } from "../../../calibration/study/fit-study.ts";

@@ -1,7 +1,7 @@
 import type { FitResult, SheetComparison } from "../../../calibration/fit/result.ts";
 import { readSheet } from "../../../calibration/sheet/read-sheet.ts";
 import type { Sheet } from "../../../calibration/sheet/row.ts";
-import { compareSheets } from "../../../calibration/diagnosis/compare-sheets.ts";
+import { compareSheets } from "../../../calibration/fit/compare-sheets.ts";
 import type { FitRequest } from "../../../calibration/fit/prepare.ts";
 import {
   fitTogether,

@@ -1,9 +1,9 @@
 /** Do two mats, or two players, differ by more than the noise? */
 import { FITTED_NAMES, FITTED_SPECS } from "../../engine/constants.ts";
 import { displayUnitOf, formatValue, type DisplayUnit } from "../display.ts";
-import { fitSheets } from "../fit/fit.ts";
-import { isScatter } from "../fit/parameters.ts";
-import type { FitOptions, FitResult, Interval, SheetComparison, SheetDifference } from "../fit/result.ts";
+import { fitSheets } from "./fit.ts";
+import { isScatter } from "./parameters.ts";
+import type { FitOptions, FitResult, Interval, SheetComparison, SheetDifference } from "./result.ts";
 import { listOf } from "../../engine/words.ts";
 import { normalQuantile, Z_95 } from "../inference/distributions.ts";
 import { RETURN_PER_STIFFNESS } from "../profile/compare.ts";
