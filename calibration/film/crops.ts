@@ -13,8 +13,9 @@ interface Window {
   readonly shrink: number;
 }
 
-/** Samples along a wink. More cost time and add nothing that the codec has not blurred. */
-const FINEST_WINK = 48;
+/** Samples along a wink, once it is shrunk. More cost time, and add little that the codec has not blurred. */
+const FEWEST_SAMPLES = 24;
+const MOST_SHRINK = 8;
 /** Bytes. */
 const LARGEST_REEL = 120e6;
 
@@ -96,10 +97,12 @@ function windowOf(arc: Arc, frame: { width: number; height: number }): Window {
   // A drop's rebound lasts less than one and a half times as long as its fall.
   const last = Math.ceil(isDrop(arc) ? arc.last + 1.5 * seen : end + 0.15 * duration) + 4;
   const ends = [curve.at(start - 1), curve.at(Math.max(end, arc.last + 4))];
-  const box = boxAround([...arc.blobs, ...ends], 1.3 * length + 12, frame, 8);
-  const bytes = 1.5 * box.width * box.height * (last - first);
-  const shrink = [1, 2].find((by) => length / by <= FINEST_WINK && bytes / by ** 2 <= LARGEST_REEL) ?? 4;
-  return { first, last, box, shrink };
+  const boxFor = (grid: number): Box => boxAround([...arc.blobs, ...ends], 1.3 * length + 12, frame, grid);
+  const { width, height } = boxFor(8);
+  const bytes = 1.5 * width * height * (last - first);
+  const shrink = Math.max(1, Math.floor(length / FEWEST_SAMPLES), Math.ceil(Math.sqrt(bytes / LARGEST_REEL)));
+  const by = Math.min(shrink, MOST_SHRINK);
+  return { first, last, box: boxFor(by > 2 ? 2 * by : 8), shrink: by };
 }
 
 function reelOf(arc: Arc, crops: readonly Crop[], box: Box): Reel {

@@ -99,7 +99,9 @@ export function fitDisc(
     now[EXPOSURE] = clamp(now[EXPOSURE]!, 0.02, 1);
     now[SOFTNESS] = clamp(now[SOFTNESS]!, 0.9, 4);
     now[LUMA] = clamp(now[LUMA]!, 5, 270);
-    if (reach > 0.08 && step < MOST_STEPS) continue;
+    const explained = 1 - misfit / difference;
+    const isHopeless = step >= MOST_STEPS / 2 && explained < 0.2;
+    if (reach > 0.08 && step < MOST_STEPS && !isHopeless) continue;
     return {
       x: now[X]!,
       y: now[Y]!,
@@ -110,7 +112,7 @@ export function fitDisc(
       softness: now[SOFTNESS],
       colour: [now[LUMA], now[BLUE]!, now[RED]!],
       sd: Math.sqrt((variance * (solve(unitVector(SIZE, X))[X]! + solve(unitVector(SIZE, Y))[Y]!)) / 2),
-      explained: 1 - misfit / difference,
+      explained,
       clarity: Math.sqrt(difference / count) / patch.noise,
     };
   }

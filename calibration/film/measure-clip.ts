@@ -36,6 +36,8 @@ const RATE_TOLERANCE = 0.28;
 /** In the log of a diameter: a quarter of the way from one size to the other. */
 const SIZE_TOLERANCE = 0.08;
 
+const MOST_VIEWPOINTS = 50;
+
 /** A tumbling disc's drag coefficient lies between a face's and an edge's. An object's is in the same units, and small. */
 const DRAG = {
   flight: [0.7, 0.2, 0.12],
@@ -272,7 +274,7 @@ function settleSizes(entries: readonly Entry[], job: Job): void {
   const { settings, constants, footage, fps } = job;
   const falls = entries.filter(({ passage, fitted }) => fitted && passage.kind !== "slide");
   // One camera tells the diameters better than each shot's own does.
-  const together = fitTogether(falls.map(withViewpoint));
+  const together = inBatches(falls).flatMap((batch) => fitTogether(batch.map(withViewpoint)));
   const diameters = together.map(diameterOf);
   const usual = falls.length > 0 ? nearestSize(lowerMedian(diameters), constants) : null;
   falls.forEach((entry, index) => {
@@ -316,6 +318,17 @@ function settleSizes(entries: readonly Entry[], job: Job): void {
   }
 }
 
+/** Runs of entries, in order. Each nudge adds unknowns to one dense system, so a very restless clip is fitted in parts. */
+function inBatches(entries: readonly Entry[]): Entry[][] {
+  const batches: Entry[][] = [];
+  for (const entry of entries) {
+    const open = batches.at(-1);
+    if (open && entry.passage.viewpoint - open[0]!.passage.viewpoint < MOST_VIEWPOINTS) open.push(entry);
+    else batches.push([entry]);
+  }
+  return batches;
+}
+
 function withViewpoint({ fitted, passage }: Entry): Fitted {
   return { ...fitted!, subject: { ...fitted!.subject, viewpoint: passage.viewpoint } };
 }
@@ -324,9 +337,12 @@ function withViewpoint({ fitted, passage }: Entry): Fitted {
 function solve(entries: readonly Entry[]): Map<Entry, { solved: Solved; batch: string }> {
   const fitted = entries.filter((entry) => entry.fitted);
   const sound = fitted.filter(({ own, warnings }) => !own.dropped && verdictOf(warnings) === "ok");
-  const groups = [sound, ...fitted.filter((entry) => !sound.includes(entry)).map((entry) => [entry])];
+  const batches = [
+    ...inBatches(sound),
+    ...fitted.filter((entry) => !sound.includes(entry)).map((entry) => [entry]),
+  ];
   return new Map(
-    groups.flatMap((group) => {
+    batches.flatMap((group) => {
       const batch = sha256Of(JSON.stringify(group.map(({ sightings }) => sightings))).slice(0, 8);
       return fitTogether(group.map(withViewpoint)).map(
         (solved, at) => [group[at]!, { solved, batch }] as const,

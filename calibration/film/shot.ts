@@ -74,9 +74,11 @@ export function drawingOf(
       const isShown = (passage.rest ? time >= 0 : number >= all[0]!.frame) && number <= all.at(-1)!.frame;
       return isShown ? [{ frame: number, ...path.outlineOf(path.poseAt(time)) }] : [];
     });
-  const outlines = (
-    trajectory ? fitted(trajectory) : all.map(({ tick: _, sd: __, ...outline }) => outline)
-  ).map(shown);
+  const measured = (seen: Sighting): Outline => {
+    const { x, y, halfWidth, angle } = seen;
+    return { frame: seen.frame, x, y, halfLength: seen.halfLength, halfWidth, angle };
+  };
+  const outlines = (trajectory ? fitted(trajectory) : all.map(measured)).map(shown);
   return {
     path: sightings.map(({ frame: number, x, y }) => shown({ frame: number, x, y })),
     outlines,
