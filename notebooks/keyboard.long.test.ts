@@ -33,6 +33,7 @@ function nextControl(selector) {
     return {
       name: name.trim(),
       type: control.type ?? "summary",
+      isInRowForm: control.matches(".row-form :is(input, select)"),
       hasNoChoice: control.options?.length === 1,
       focused: document.activeElement === control,
     };
@@ -94,8 +95,9 @@ async function focusNext(page) {
 }
 
 /** Works the focused control, and says whether that changed anything. */
-async function operate(page, { name, type }, outsideEvents) {
-  const state = async () => `${await page.evaluate(pageState, READ_LATER.test(name))} ${outsideEvents()}`;
+async function operate(page, { name, type, isInRowForm }, outsideEvents) {
+  const state = async () =>
+    `${await page.evaluate(pageState, isInRowForm || READ_LATER.test(name))} ${outsideEvents()}`;
   const before = await state();
   let changed = false;
   for (const keys of KEYS[type] ?? [["Enter"]]) {
@@ -119,6 +121,7 @@ const KEYS = {
     ["ArrowUp", "Enter"],
     ["ArrowDown", "Enter"],
   ],
+  date: [["0", "1", "0", "2", "2", "0", "2", "6", "Enter"]],
   text: [["1", "Tab"]],
   "select-one": [["ArrowDown"], ["ArrowUp"], ["ArrowDown"]],
   radio: [["Space"]],
@@ -147,6 +150,7 @@ describe.skipIf(!hasChromium()).each([
       const { page, problems, close } = await openPage(browser, `${site.url}${name}.html`, look);
       let events = 0;
       for (const event of ["filechooser", "download", "popup"]) page.on(event, () => events++);
+      page.on("request", (request) => request.method() !== "GET" && events++);
       const inert = [];
       await settled(page);
       const url = page.url();
@@ -177,7 +181,7 @@ describe.skipIf(!hasChromium()).each([
       await page.addStyleTag({ content: ".code-view { display: none }" });
       expect(await page.locator("main").innerText()).not.toMatch(/\b(NaN|undefined|Infinity)\b|\[object /);
       expect(await page.locator(".plot .callout").allInnerTexts()).toEqual([]);
-      expect({ problems, inert }).toEqual({ problems: [], inert: [] });
+      expect({ problems, inert }, inert.join("; ")).toEqual({ problems: [], inert: [] });
       await close();
     },
   );
