@@ -4,7 +4,7 @@ import { BounceSteps, HARD_BOUNCE } from "./bounce.ts";
 import type { Body } from "./body.ts";
 import type { ContactList, Wrench } from "./contact.ts";
 import { FeltContact, type Felt } from "./felt.ts";
-import { NEAR, timeToCover, type Resolution } from "./resolution.ts";
+import { NEAR, timeToCover, TOUCH, type Resolution } from "./resolution.ts";
 import { FlatSlide } from "./slide.ts";
 import { Underside } from "./underside.ts";
 
@@ -150,6 +150,13 @@ export class ContactPatch {
     }
     if (!alone && !this.bouncing && this.bearing === POINTS.length) this.addRimPoints(contacts, duration);
     else if (this.rimPoints !== null) for (const point of this.rimPoints) point.unload();
+  }
+
+  /** Whether the felt has yet to push the wink back out of a dent. */
+  isDented(): boolean {
+    if (this.bouncing) return true;
+    const { gap, load, share } = this.points[0]!;
+    return this.bearing > 0 && !this.sliding && -gap > this.felt.depthUnder(load / share) + TOUCH;
   }
 
   /**

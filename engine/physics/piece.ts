@@ -17,6 +17,9 @@ const UNMOVED = 20e-6;
 /** Metres by which the rim of a flat wink may be above its centre. */
 const FLAT_RISE = 5e-6;
 
+/** Seconds for which a shot may linger while dead felt gives a wink back. */
+const LONGEST_RECOVERY = 2.5;
+
 export interface Release {
   /** The velocity that it was given. */
   readonly velocity: Vector;
@@ -77,7 +80,8 @@ export class Piece {
     return z < halfThickness && (ax * ax + ay * ay) * radius * radius < FLAT_RISE * FLAT_RISE;
   }
 
-  isStill(): boolean {
-    return this.patch.sliding ? this.patch.slide.hasStopped() : this.stillness.isStill();
+  isStill(lingered: number): boolean {
+    if (this.patch.sliding) return this.patch.slide.hasStopped();
+    return this.stillness.isStill() && (lingered > LONGEST_RECOVERY || !this.patch.isDented());
   }
 }

@@ -120,7 +120,10 @@ function easeBack(mat: Mat, piece: Piece): void {
   const level = body.levelPose();
   let best = { pose: start, overlap: Infinity };
   const motion = mat.awake.reduce((sum, other) => sum + other.body.kineticEnergy(), 0);
-  const lifts = EASING_LIFTS.filter((lift) => body.mass * GRAVITY * lift <= motion);
+  // Lifted under the pot's flare, a wink could end with the wall through its middle and the rim clear above it.
+  const underRim = mat.scene.pot && Math.hypot(body.x, body.y) < mat.pot.topRadius + body.reach;
+  const headroom = underRim ? Math.max(body.halfThickness, mat.pot.height - body.z - body.reach) : Infinity;
+  const lifts = EASING_LIFTS.filter((lift) => lift <= headroom && body.mass * GRAVITY * lift <= motion);
   const energy = body.kineticEnergy();
   const tryUntilFree = (poses: Iterable<Pose>): void => {
     for (const pose of poses) {

@@ -175,14 +175,14 @@ export class World {
       lingering &&= piece.body.speed() < TREMOR_SPEED;
       piece.stillness.watch(duration, this.lingered);
       if (piece.offMat) mat.sleep(piece);
-      else if (!piece.alone && piece.stillness.isHeld() && !piece.patch.bouncing && mat.isHeld(piece)) {
+      else if (!piece.alone && piece.stillness.isHeld() && !piece.patch.isDented() && mat.isHeld(piece)) {
         mat.sleep(piece);
         log.rest(piece, this.time);
-      } else anyStill ||= piece.isStill();
+      } else anyStill ||= piece.isStill(this.lingered);
     }
     if (lingering) this.lingered += duration;
     if (!anyStill) return;
-    const still = new Set(mat.awake.filter((piece) => piece.isStill()));
+    const still = new Set(mat.awake.filter((piece) => piece.isStill(this.lingered)));
     for (let before = Infinity; still.size < before && still.size > 0;) {
       before = still.size;
       for (const pair of mat.pairs) {
