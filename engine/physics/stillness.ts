@@ -13,6 +13,8 @@ const TREMBLE_TIME = 0.5;
  */
 const CREEP_DOUBLING = 0.3;
 const CREEP_SPEED = 0.005;
+/** Seconds of lingering after which faster winks count too: one that stands on another can rock from edge to edge for ever. */
+const LONGEST_ROCKING = 2.5;
 /** And so is one that is held all but motionless (m/s) for this long: it is not gaining speed, so would pass the first test. */
 const HELD_SPEED = 8e-5;
 const HELD_TIME = 0.004;
@@ -50,7 +52,8 @@ export class Stillness {
     const squared = travelling + radius * radius * (wx * wx + wy * wy + wz * wz);
     if (squared > HELD_SPEED * HELD_SPEED) this.heldFor = -1;
     else this.heldFor = this.heldFor < 0 ? 0 : this.heldFor + duration;
-    const creeping = lingered > TREMBLE_TIME && travelling < CREEP_SPEED * CREEP_SPEED;
+    const creeping =
+      lingered > TREMBLE_TIME && (travelling < CREEP_SPEED * CREEP_SPEED || lingered > LONGEST_ROCKING);
     this.trembling.distance =
       TREMBLE_DISTANCE * (creeping ? 2 ** ((lingered - TREMBLE_TIME) / CREEP_DOUBLING) : 1);
     this.still.watch(duration);
