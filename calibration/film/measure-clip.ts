@@ -244,7 +244,10 @@ function isWorthShowing({ passage, fitted, warnings }: Entry, { footage, setting
     const friction = own[SLIDE.friction]!;
     const duration = (subject.sightings.at(-1)!.tick - passage.sightings[0]!.tick) / subject.fps;
     const isSeenToStop = friction * GRAVITY * duration > 0.7 * own[OWN.speed]!;
-    const isSteady = subject.sightings.length > 0.7 * passage.sightings.length;
+    // The end of any push slows steadily enough for a few frames, so the slowing must be seen over two diameters.
+    const isLong =
+      duration * (own[OWN.speed]! - (friction * GRAVITY * duration) / 2) > 4 * subject.wink.radius;
+    const isSteady = isLong && subject.sightings.length > Math.max(7, 0.7 * passage.sightings.length);
     return (
       isSeenToStop &&
       isSteady &&
