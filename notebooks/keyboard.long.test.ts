@@ -63,6 +63,8 @@ function pageState(withOwnValue) {
     Object.entries(localStorage),
     window.writes,
     location.hash,
+    // "Add a row" only moves the focus, to the empty row.
+    window.control?.type === "button" && document.activeElement === window.control,
   ]);
   let hash = 0;
   for (let at = 0; at < state.length; at++) hash = (Math.imul(hash, 31) + state.charCodeAt(at)) | 0;
