@@ -320,8 +320,10 @@ export class Follower {
       const patch = reel.patch(index, below, 5 * look.halfLength);
       return patch ? momentsOfColour(patch, below, 5 * look.halfLength, look.colour).weight : Infinity;
     });
-    // Even edge on, a wink has twice this area.
-    if (quantile(areas, 0.5) > 0.2 * look.halfLength ** 2) return null;
+    // Even edge on, a whole wink has this area. One that bounces inside the pot may show a part of itself again.
+    const edgeOn = 0.4 * look.halfLength ** 2;
+    const onlyPeeps = Math.min(...areas) < edgeOn / 4 && Math.max(...areas) < edgeOn;
+    if (quantile(areas, 0.5) > edgeOn / 2 && !onlyPeeps) return null;
     const { width, height, channels } = reel.scene;
     const row = Math.round(end.y + 2 * look.halfLength) >> 1;
     const start = Math.round(below.x) >> 1;
