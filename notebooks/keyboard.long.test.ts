@@ -14,6 +14,8 @@ const READ_LATER = /^(?:Across|Up|Resampled sheets|Seed|New wink|I measured the 
 
 /** Marks the next control that is shown and has not been tried, and says how a keyboard works it. */
 function nextControl(selector) {
+  const CHOSEN =
+    "[type=radio]:checked, :is(.sheet-tab, [aria-label=Tracks] *):is([aria-pressed=true], [aria-current=true])";
   const tried = (window.tried ??= new Set());
   for (const control of document.querySelectorAll(selector)) {
     const name = control.ariaLabel ?? control.labels?.[0]?.textContent ?? control.textContent;
@@ -24,7 +26,7 @@ function nextControl(selector) {
     // Removing a track would hide the controls that are still to be tried.
     if (name.startsWith("Remove ") && control.closest("[aria-label=Tracks]")) continue;
     // A choice that is already made waits until another has undone it.
-    if (control.matches("[type=radio]:checked, .sheet-tab[aria-pressed=true]")) continue;
+    if (control.matches(CHOSEN)) continue;
     if (tried.has(key) || control.disabled || !control.checkVisibility({ visibilityProperty: true }))
       continue;
     tried.add(key);
