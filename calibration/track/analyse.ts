@@ -296,7 +296,7 @@ function flightEpisode(found: Segmented, number: number, constants: Constants): 
           closestApproach(fitCurve(flight.seen.samples, path), flight.lay[0]!),
           angleNoise,
         )
-      : 0;
+      : undefined;
   const checks = flightWarnings({
     track,
     repaired,
@@ -309,7 +309,7 @@ function flightEpisode(found: Segmented, number: number, constants: Constants): 
   const landings = flatLandings(impacts, settings, angleNoise);
   const sliding = slidesOf(found, number === 0 ? 0 : index, end);
   return {
-    flight: { ...flight, releaseSlip: Math.min(lag, 1) * launched.speed.value },
+    flight: { ...flight, releaseLag: lag },
     setup,
     hasPlumbLine: settings.vertical !== undefined,
     widening: wideningAlong(flight.seen.samples, found),

@@ -31,8 +31,8 @@ export interface Flight {
   /** The points that show where it lay before, and afterwards. Either may be empty. */
   readonly lay: readonly Sample[];
   readonly landed: readonly Sample[];
-  /** How far along the path the attitudes put the release from where the positions do, if they clearly differ. */
-  readonly releaseSlip?: number;
+  /** The frames between the release as the attitudes give it and as the positions do. Absent if nothing turns. */
+  readonly releaseLag?: Estimate;
   /** Null where nothing tells the flight's real size, so that drag cannot be worked out. */
   readonly air: Air | null;
 }
@@ -234,22 +234,36 @@ export function launchOf(flight: Flight, conditions: Conditions): Launched {
   };
 }
 
+/** In frames. A release lies between two frames, and with this sd any point of that span is within 3 sds. */
+const UNCHECKED_RELEASE = 0.6;
+/** A check shows a slip of over two of its own sds. With this share of one as the sd, a slip that it hides is within 3 sds. */
+const HIDDEN_SLIP = 0.8;
+
 /**
  * One point of rest has no neighbour to vouch for it, and a slip along the flight's path moves the release unseen.
- * Its error is taken to be as large as what can be seen: its miss across the path, of the mat's level on landing,
- * and of the moment when the wink began to turn.
+ * Only the moment when the wink began to turn, or the mat's level on landing, can show such a slip. So the point is
+ * taken to be no surer than the better of those, and with neither, to fix the release only to within a frame.
  */
 function loneRestNoise(rest: Sample, arc: Arc, flight: Flight, roll: number): Position {
-  const { path, releaseSlip = 0 } = flight;
+  const { path, releaseLag } = flight;
+  const { x: across, y: rise } = velocityAt(arc, rest.time);
+  const travel = Math.hypot(across, rise);
   const landed = levelled(flight.landed, roll);
-  const sd = Math.hypot(path.noise.x, path.noise.y);
-  const step = landed.length > 0 ? Math.abs(positionAt(placeOf(landed, path), 0).y - rest.y) : 0;
+  const step = landed.length > 0 ? Math.abs(positionAt(placeOf(landed, path), 0).y - rest.y) : Infinity;
   // More than a frame's rise is no slip, but a landing at another height.
-  const isSameLevel = step < 1.5 * Math.abs(slopeAt(arc.y, rest.time));
-  const slips = [2 * missAtClosest(arc, rest), isSameLevel ? step : 0, releaseSlip].filter(
-    (slip) => slip > 4 * sd,
+  const landingLag =
+    step < 1.5 * Math.abs(rise)
+      ? { value: step / Math.abs(rise), sd: path.noise.y / Math.abs(rise) }
+      : undefined;
+  const lags = [releaseLag, landingLag].filter((lag) => lag !== undefined);
+  const seen = lags.flatMap(({ value, sd }) => (value > 2 * sd ? Math.min(value, 1) : []));
+  const unseen = Math.min(UNCHECKED_RELEASE, ...lags.map(({ sd }) => HIDDEN_SLIP * sd));
+  const miss = missAtClosest(arc, rest);
+  const slip = Math.max(
+    travel * Math.max(unseen, ...seen),
+    miss > 2 * Math.hypot(path.noise.x, path.noise.y) ? 2 * miss : 0,
   );
-  return { x: Math.max(path.noise.x, ...slips), y: Math.max(path.noise.y, ...slips) };
+  return { x: Math.max(path.noise.x, slip), y: Math.max(path.noise.y, slip) };
 }
 
 /** The flight's own fall, whatever a batch says of it. */

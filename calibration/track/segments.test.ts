@@ -104,11 +104,11 @@ describe("clicks on the practice strobe", () => {
 });
 
 it("one moved point leaves the result right within 3 sds, or not ok", () => {
-  const trials = range(30)
-    .flatMap((seed) => badClickTrials(seed, 6))
-    .filter(({ isOnlyRest }) => !isOnlyRest);
+  const trials = range(30).flatMap((seed) => badClickTrials(seed, 6));
   expect(trials.filter(({ outcome }) => outcome === "wrong")).toEqual([]);
-  expect(trials.filter(({ outcome }) => outcome === "right").length).toBeGreaterThan(0.9 * trials.length);
+  // Most moves of the only point of rest lose the release, and are rightly not ok.
+  const others = trials.filter(({ isOnlyRest }) => !isOnlyRest);
+  expect(others.filter(({ outcome }) => outcome === "right").length).toBeGreaterThan(0.9 * others.length);
 });
 
 describe("the cuts", () => {

@@ -174,8 +174,7 @@ export function spinOf(turning: Turning | null, context: SpinContext, settings: 
 }
 
 /**
- * The frames between `time` and the moment when a wink that turns at `rate` had the attitude that it `lay` in, or 0
- * where noise could explain them.
+ * The frames between `time` and the moment when a wink that turns at `rate` had the attitude that it `lay` in.
  */
 export function turningLag(
   { line }: Turning,
@@ -184,10 +183,10 @@ export function turningLag(
   lay: number,
   time: number,
   noise: number,
-): number {
+): Estimate {
   // An alias agrees with the true turn only at whole frames.
   const miss = Math.abs(wrapped(valueAt(line, first) + rate * (time - first) - lay, HALF_TURN));
-  return miss > 4 * Math.max(noise, line.scatter) ? miss / Math.abs(rate) : 0;
+  return { value: miss / Math.abs(rate), sd: Math.max(noise, line.scatter) / Math.abs(rate) };
 }
 
 /** So that one rate reached by two routes is one candidate. */

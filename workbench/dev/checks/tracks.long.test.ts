@@ -13,8 +13,6 @@ test("from tracks with a shared ruler error and drag, 95% intervals hold the con
 }, 300_000);
 
 test("one bad click makes an ok result wrong no more often than chance does", () => {
-  const trials = range(100, 400)
-    .flatMap((seed) => badClickTrials(seed, 6))
-    .filter(({ isOnlyRest }) => !isOnlyRest);
+  const trials = range(100, 400).flatMap((seed) => badClickTrials(seed, 6));
   expect(mean(trials, ({ outcome }) => Number(outcome === "wrong"))).toBeLessThanOrEqual(0.003);
 }, 300_000);

@@ -47,10 +47,9 @@ function clicks(): void {
     const trials = all.filter((trial) => trial.isOnlyRest === isOnlyRest);
     const count = (outcome: string): number => trials.filter((trial) => trial.outcome === outcome).length;
     const counts = `${count("right")} right, ${count("not ok")} not ok, ${count("wrong")} wrong`;
-    // Nothing can show a move of the only point of rest along the path, so that is counted and has no target.
     report(
       `${isOnlyRest ? "The only point of rest" : "Any other point"} moved: ${counts}`,
-      isOnlyRest || count("wrong") <= BY_CHANCE * trials.length,
+      count("wrong") <= BY_CHANCE * trials.length,
     );
   }
 }
