@@ -32,7 +32,14 @@ test("a released profile opens whole after a constant is added, and takes its de
 test("a released game loads whole after a constant is added", () => {
   const { setup, constants, moves } = JSON.parse(released("game.json"));
   const saved = JSON.parse(saveGame(loadGame(released("game.json"))));
-  expect(saved).toMatchObject({ setup, constants, moves });
+  // Version 2 adds no lean and no backspin to each stroke.
+  const upright = ({ meant, stroke }) =>
+    meant && { meant: [...meant, 0, false], stroke: [...stroke, 0, false] };
+  expect(saved).toMatchObject({
+    setup,
+    constants,
+    moves: moves.map((move) => ({ ...move, ...upright(move) })),
+  });
   expect(saved.constants[0].rimBevel).toBe(1e-3);
 });
 
