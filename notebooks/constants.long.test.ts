@@ -68,6 +68,23 @@ describe.skipIf(!hasChromium()).each([
     await close();
   });
 
+  test("what is being typed in one tab survives a change to the same box in another", async () => {
+    const { page: first, close } = await openPage(browser, `${site.url}constants.html`);
+    const second = await first.context().newPage();
+    await second.goto(first.url());
+    await second.getByLabel("Pot wall (mm)").fill("1.5");
+    await first.getByLabel("Pot wall (mm)").fill("2");
+    await first.getByLabel("Mat width (mm)").fill("950");
+    await first.keyboard.press("Tab");
+    await expect
+      .poll(() => second.getByLabel("Mat width (mm)").inputValue(), { timeout: 30_000 })
+      .toBe("950");
+    expect(await second.getByLabel("Pot wall (mm)").inputValue()).toBe("1.5");
+    await buttonNamed(second, "Discard edits").click();
+    await settled(second);
+    await close();
+  });
+
   test("of two tabs that write at once, the later is refused and the earlier stands", async () => {
     const { page: first, close } = await openPage(browser, `${site.url}constants.html`);
     const second = await first.context().newPage();

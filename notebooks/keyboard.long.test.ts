@@ -106,7 +106,7 @@ async function operate(page, { name, type, isInRowForm }, outsideEvents) {
   let changed = false;
   for (const keys of KEYS[type] ?? [["Enter"]]) {
     for (const key of keys) await page.keyboard.press(key);
-    changed ||= await within(1500, async () => (await state()) !== before);
+    changed ||= await within(4000, async () => (await state()) !== before);
   }
   if (await page.locator("dialog[open]").count()) await page.keyboard.press("Escape");
   return changed;

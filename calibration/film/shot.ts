@@ -20,21 +20,14 @@ import type { Solved } from "./fit-scene.ts";
 import type { Sighting, Passage } from "./passage.ts";
 import { boxAround } from "./image.ts";
 import { DROP, FLIGHT, halfLengthOf, OWN, senseOf, SLIDE, type Trajectory } from "./trajectory.ts";
+import { NO_FLIGHT } from "../track/measure.ts";
 
 export const NOTHING_MEASURED = {
-  gravity: null,
-  speed: null,
-  elevation: null,
-  spin: null,
-  range: null,
-  apex: null,
-  flightTime: null,
-  rotation: null,
+  ...NO_FLIGHT,
   samples: [],
   segments: [],
   start: null,
   curves: [],
-  bounces: [],
   slides: [],
   spinCandidates: [],
 } as const satisfies Partial<ClipShot>;

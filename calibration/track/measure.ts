@@ -89,7 +89,7 @@ function inSiUnits(
   return scaled(raw, (metresPerUnit ?? 1) ** lengths * (secondsPerFrame ?? 1) ** times);
 }
 
-const NO_FLIGHT = {
+export const NO_FLIGHT = {
   gravity: null,
   speed: null,
   elevation: null,

@@ -49,8 +49,16 @@ addEventListener(
   },
   true,
 );
-addEventListener("change", () => (typingIn.value = null));
+addEventListener("change", () => (typingIn.value = null), true);
 addEventListener("focusout", () => (typingIn.value = null));
+
+/** A change from another tab must not wipe out what is being typed here. Says whether the box now shows the text. */
+function showUnlessTyping(box: HTMLInputElement, text: string): boolean {
+  if (box.value === text) return true;
+  if (typingIn.peek() === box) return false;
+  box.value = text;
+  return true;
+}
 
 /** `name` is the accessible name, and the key by which `live` keeps the focus. */
 function styled(form: HTMLFormElement, look: string, name: string): HTMLFormElement {
@@ -184,8 +192,7 @@ export function numberInput(state: State<number | undefined>, options: NumberInp
   });
   const text = computed(() => printed(state.value));
   effect(() => {
-    box.value = text.value;
-    explain(null);
+    if (showUnlessTyping(box, text.value)) explain(null);
   });
   return form;
 }
@@ -216,9 +223,7 @@ export function textInput(
   if (type === "date") [box.min, box.max] = ["1900-01-01", "9999-12-31"];
   box.addEventListener("change", () => box.validity.valid && (state.value = box.value));
   const text = computed(() => state.value);
-  effect(() => {
-    if (box.value !== text.value) box.value = text.value;
-  });
+  effect(() => void showUnlessTyping(box, text.value));
   return form;
 }
 

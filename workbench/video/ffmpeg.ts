@@ -4,8 +4,14 @@ import { once } from "node:events";
 import { basename, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { max, min } from "d3";
-import { type Box, type Clip, CLIP_LIMITS } from "../../calibration/film/clip.ts";
-import type { FrameRequest, Picture, Plane } from "../../calibration/film/clip.ts";
+import {
+  type Box,
+  type Clip,
+  CLIP_LIMITS,
+  type FrameRequest,
+  type Picture,
+  type Plane,
+} from "../../calibration/film/clip.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { explainFault, readUpTo } from "../store/files.ts";
 import { checkSquarePixels, type ClipFile, refusal, usualInterval } from "./clip-file.ts";

@@ -1,8 +1,22 @@
 /** Draws a phone, a room and a player's trials from a seed. */
 import { seededRandom } from "../../../engine/random.ts";
 import { between, plus, type Point, type Sensor, type Stand, type Vector } from "./camera.ts";
-import { DISCS, ease, gyrationSquared, lyingAt, POT, reach, slid, THICKNESS, thrown } from "./motion.ts";
-import type { Disc, Motion, Pose, Surroundings, Throw } from "./motion.ts";
+import {
+  DISCS,
+  ease,
+  gyrationSquared,
+  lyingAt,
+  POT,
+  reach,
+  slid,
+  THICKNESS,
+  thrown,
+  type Disc,
+  type Motion,
+  type Pose,
+  type Surroundings,
+  type Throw,
+} from "./motion.ts";
 
 /** `potted` is a pot shot that goes in. `placed` is a wink pushed a long way by a finger, and never played. */
 export type TrialKind = "pot" | "squop" | "potted" | "drop" | "slide" | "placed";
