@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { fixturePath } from "../workbench/dev/known-answers.ts";
 import { settled } from "../workbench/dev/notebook-driver.ts";
@@ -15,7 +15,7 @@ const READ_LATER = /^(?:Across|Up|Resampled sheets|Seed|New wink|I measured the 
 /** Marks the next control that is shown and has not been tried, and says how a keyboard works it. */
 function nextControl(selector) {
   const CHOSEN =
-    "[type=radio]:checked, :is(.sheet-tab, [aria-label=Tracks] *):is([aria-pressed=true], [aria-current=true])";
+    "[type=radio]:checked, :is(.sheet-tab, .wink-picker *, [aria-label=Tracks] *):is([aria-pressed=true], [aria-current=true])";
   const tried = (window.tried ??= new Set());
   for (const control of document.querySelectorAll(selector)) {
     const name = control.ariaLabel ?? control.labels?.[0]?.textContent ?? control.textContent;
@@ -145,8 +145,11 @@ describe.skipIf(!hasChromium()).each([
   ],
 ])("%s", (_, startSite, look) => {
   let site, browser;
-  beforeAll(async () => ([site, browser] = await Promise.all([startSite(), launchBrowser()])));
-  afterAll(() => Promise.all([browser.close(), site.close()]));
+  beforeAll(async () => void (browser = await launchBrowser()));
+  afterAll(() => browser.close());
+  // A server keeps its study, and one page's sweep leaves it in no state for the next.
+  beforeEach(async () => void (site = await startSite()));
+  afterEach(() => site.close());
 
   test.each(PAGES)(
     "every control on the %s page is named, and changes something by keyboard",
@@ -188,5 +191,7 @@ describe.skipIf(!hasChromium()).each([
       expect({ problems, inert }, inert.join("; ")).toEqual({ problems: [], inert: [] });
       await close();
     },
+    // Envelopes samples afresh after each of its controls.
+    1_500_000,
   );
 });

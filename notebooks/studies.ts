@@ -165,14 +165,16 @@ function term(): Content {
     () => drawn.value,
     (name) => (asked.value = name),
   );
-  return [
-    controls(
-      select(
-        constant,
-        "Constant",
-        FITTED_NAMES.map((name) => [name, titleOf(name)] as const),
-      ),
+  const choice = controls(
+    select(
+      constant,
+      "Constant",
+      FITTED_NAMES.map((name) => [name, titleOf(name)] as const),
     ),
+  );
+  const hasDays = computed(() => Boolean(days.result.value?.length));
+  return [
+    live(() => (hasDays.value ? choice : null)),
     live(() => {
       if (days.problem.value !== null) return callout("problem", days.problem.value);
       const none = html`<span
