@@ -9,11 +9,14 @@ const TELLING_READINGS = 3;
 /** Drops from one height, read to the millimetre, may well agree a few times, but not more often than this. */
 const MOST_COINCIDENCES = 6;
 
+/** In SI units. Far finer than any reading, and coarser than the rounding of a change of unit. */
+const RESOLUTION = 1e-7;
+
 /** A note of its own is the user's word that a row is a separate measurement. */
 function contentOf({ kind, wink, tilt, landingHeight, measured, note }: Row): string {
   let content = `${kind} ${wink} ${tilt} ${landingHeight} ${note ?? ""}`;
   for (const quantity of KIND_QUANTITIES[kind])
-    content += `|${measured[quantity]?.value.toPrecision(9) ?? ""}`;
+    content += `|${Math.round((measured[quantity]?.value ?? NaN) / RESOLUTION)}`;
   return content;
 }
 

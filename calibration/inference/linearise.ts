@@ -219,14 +219,23 @@ export function triangulate(
 
 function takePivot(spare: number[][], column: readonly number[]): number[] | undefined {
   const shares = zeros(spare.length);
-  for (let index = 0; index < spare.length; index++) shares[index] = rowDot(spare[index]!, column);
-  if (!(rowDot(shares, shares) > DEPENDENT ** 2 * rowDot(column, column))) return undefined;
+  let whole = 0;
+  let seen = 0;
+  for (let at = 0; at < column.length; at++) whole += column[at]! * column[at]!;
+  for (let index = 0; index < spare.length; index++) {
+    const mix = spare[index]!;
+    let share = 0;
+    for (let at = 0; at < mix.length; at++) share += mix[at]! * column[at]!;
+    shares[index] = share;
+    seen += share * share;
+  }
+  if (!(seen > DEPENDENT ** 2 * whole)) return undefined;
   const pivot = spare.pop()!;
   let gathered = shares[spare.length]!;
   for (let index = 0; index < spare.length; index++) {
     const share = shares[index]!;
     const length = Math.sqrt(gathered * gathered + share * share);
-    if (length > 0) rotate(pivot, spare[index]!, gathered / length, share / length);
+    if (share !== 0 || gathered < 0) rotate(pivot, spare[index]!, gathered / length, share / length);
     gathered = length;
   }
   return pivot;

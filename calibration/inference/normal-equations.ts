@@ -68,6 +68,7 @@ interface Sums {
 }
 
 const HEAD = 5;
+const SAFE_PRODUCT = 1e-150;
 const lastSums = new WeakMap<readonly Block[], Sums>();
 
 function sumsOf({ blocks, weights, point, noise }: Linearised): Sums {
@@ -133,11 +134,18 @@ export function addEffects(normal: NormalEquations, fit: Linearised, { widening,
   const width = slots.length + 1;
   const products = new Float64Array(width * width);
   let logVariances = 0;
+  let product = 1;
   for (let at = 0; at < effects.length; at += HEAD + slots.length) {
     const variance =
       (effects[at + 3]! * widening[effects[at + 1]!]!) ** 2 + effectSds[effects[at + 2]!]! ** 2;
     const precision = effects[at]! / variance;
-    logVariances += effects[at]! * Math.log(variance);
+    // A logarithm costs more than all the rest, so variances are multiplied together for as long as they safely can be.
+    if (effects[at] === 1) product *= variance;
+    else logVariances += effects[at]! * Math.log(variance);
+    if (product < SAFE_PRODUCT || product > 1 / SAFE_PRODUCT) {
+      logVariances += Math.log(product);
+      product = 1;
+    }
     for (let line = 0, first = at + HEAD - 1; line < width; line++) {
       const weighted = precision * effects[first + line]!;
       if (weighted === 0) continue;
@@ -153,7 +161,7 @@ export function addEffects(normal: NormalEquations, fit: Linearised, { widening,
         products[(Math.max(line, column) + 1) * width + Math.min(line, column) + 1]!;
     });
   });
-  return logVariances;
+  return logVariances + Math.log(product);
 }
 
 /**

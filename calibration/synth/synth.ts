@@ -93,15 +93,28 @@ export function synthesise(options: SynthOptions): Synthetic {
 
 /** `read` turns a true value into a measurement. */
 export function rowOf(
-  { values, ...conditions }: Experiment,
-  place: Pick<Row, "kind" | "id" | "file" | "line" | "source">,
+  { values, wink, tilt, landingHeight, sense }: Experiment,
+  { kind, id, file, line, source }: Pick<Row, "kind" | "id" | "file" | "line" | "source">,
   read: (quantity: Quantity, value: number) => Measurement,
 ): Row {
   const measured = Object.entries(values).map(([quantity, value]) => [
     quantity,
     read(quantity as Quantity, value!),
   ]);
-  return { ...place, ...conditions, measured: Object.fromEntries(measured), provenance: "reconstructed" };
+  // Spelt out, because V8 gives each object that starts with a spread a shape of its own, which halves the fit's speed.
+  return {
+    id,
+    file,
+    line,
+    kind,
+    wink,
+    tilt,
+    landingHeight,
+    measured: Object.fromEntries(measured),
+    provenance: "reconstructed",
+    source,
+    ...(sense && { sense }),
+  };
 }
 
 /** Rows as a sheet that was never a file. */
