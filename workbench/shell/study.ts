@@ -31,7 +31,9 @@ const { id, session, list } = await openCurrentStudy();
 export const studyId = id;
 export const { study } = session;
 export const profileFile = computed(() => session.stored.value.profileFile);
-export const isSaved = computed(() => session.unsent.value.length === 0);
+/** How many pages' values have a change that waits for a pause between saves to end. */
+const waitingValues = signal(0);
+export const isSaved = computed(() => session.unsent.value.length === 0 && waitingValues.value === 0);
 /** What the engine plays by. It follows writes from any tab and from the command line. */
 export const profile = computed(() => study.value.profile);
 export const constants = computed(() => constantsOf(profile.value));
@@ -73,6 +75,7 @@ export function savedSignal<T>(
   /** The stored value and the page's, when the two last agreed. Null while the stored one cannot be read. */
   let agreed: { readonly stored: unknown; readonly shown: T } | null = null;
   let pause: ReturnType<typeof setTimeout> | undefined;
+  let isWaiting = false;
 
   function save(): void {
     if (agreed === null || state.peek() === agreed.shown) return;
@@ -112,9 +115,15 @@ export function savedSignal<T>(
   }
 
   function saveAndPause(): void {
-    if (pause !== undefined || agreed === null || state.peek() === agreed.shown) return;
-    pause = setTimeout(() => ((pause = undefined), saveAndPause()), SAVE_EVERY_MS);
-    save();
+    const hasChanged = agreed !== null && state.peek() !== agreed.shown;
+    const mustWait = hasChanged && pause !== undefined;
+    if (hasChanged && !mustWait) {
+      pause = setTimeout(() => ((pause = undefined), saveAndPause()), SAVE_EVERY_MS);
+      save();
+    }
+    const change = Number(mustWait) - Number(isWaiting);
+    isWaiting = mustWait;
+    waitingValues.value = waitingValues.peek() + change;
   }
 
   stored.subscribe(load);
