@@ -3,8 +3,8 @@ import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { FITTED_NAMES, FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
 import { DETERMINED_BELOW } from "../inference/problem.ts";
 import { priorSd } from "../fit/parameters.ts";
-import { clamp, dot } from "../inference/vectors.ts";
-import type { Profile } from "../profile/profile.ts";
+import { dot } from "../inference/vectors.ts";
+import { correlationBetween, type Profile } from "../profile/profile.ts";
 import { isLogarithmic, type ConstantSampler } from "./draw-constants.ts";
 
 /** The sd left, as a share of the prior's, by rows that only just determine a constant: precisions add. */
@@ -14,7 +14,9 @@ const SAME_RATIO = 0.01;
 
 export function constantSamplerOf(profile: Profile): ConstantSampler {
   const names = FITTED_NAMES.filter((name) => name !== "dragCoefficient" || profile.model === "air");
-  const correlations = names.map((first) => names.map((second) => correlationOf(profile, first, second)));
+  const correlations = names.map((first) =>
+    names.map((second) => correlationBetween(profile.covariance, first, second)),
+  );
   const factor = rootOf(correlations).map((row, line) => scaled(row, errorSdOf(profile, names[line]!)));
   const ratioSd = ratioSdOf(profile);
   if (ratioSd !== null) tieToStiffness(profile, names, factor, ratioSd);
@@ -37,17 +39,6 @@ function isFromPrior(profile: Profile, name: FittedName): boolean {
     provenance === "reconstructed" &&
     errorSdOf(profile, name) > LEFT_WHEN_DETERMINED * priorSd(FITTED_SPECS[name], 1)
   );
-}
-
-function correlationOf(
-  { covariance: { names, matrix } }: Profile,
-  first: FittedName,
-  second: FittedName,
-): number {
-  if (first === second) return 1;
-  const [line, column] = [names.indexOf(first), names.indexOf(second)];
-  const scale = Math.sqrt((matrix[line]?.[line] ?? 0) * (matrix[column]?.[column] ?? 0));
-  return scale > 0 ? clamp(matrix[line]![column]! / scale, -1, 1) : 0;
 }
 
 /** The symmetric square root. Cholesky's fails on a correlation of 1, or on one that rounding took past it. */
@@ -80,7 +71,8 @@ function tieToStiffness(
   const stiffness = factor[ofStiffness]!;
   const ratio = factor[ofReturn]!.map((entry, column) => entry - stiffness[column]!);
   const implied = Math.sqrt(dot(ratio, ratio));
-  const isJoint = implied > 0 && correlationOf(profile, "energyReturn", "feltStiffness") !== 0;
+  const isJoint =
+    implied > 0 && correlationBetween(profile.covariance, "energyReturn", "feltStiffness") !== 0;
   const share = isJoint ? ratioSd / implied : 0;
   factor[ofReturn] = stiffness.map((entry, column) => entry + share * ratio[column]!);
   factor.forEach((row, line) => row.push(line === ofReturn && !isJoint ? ratioSd : 0));

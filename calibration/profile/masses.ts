@@ -50,8 +50,7 @@ export function followingMasses(profile: Profile): Profile {
     // Where a bound would stop η, a stiffness that no one has measured takes up the rest of η/K.
     const taken =
       clamp(energyReturn.value * factor, ...CONSTANT_SPECS.energyReturn.bounds) / energyReturn.value;
-    const stiffnessGives =
-      taken !== factor && Math.abs(taken / factor - 1) > 1e-9 && !isTrusted(feltStiffness.provenance);
+    const stiffnessGives = Math.abs(taken / factor - 1) > 1e-9 && !isTrusted(feltStiffness.provenance);
     next = stiffnessGives
       ? scaled(scaled(next, "energyReturn", taken), "feltStiffness", taken / factor)
       : scaled(next, "energyReturn", factor);
