@@ -3,6 +3,7 @@ import * as Plot from "@observablehq/plot";
 import { group, max } from "d3";
 import { countOf } from "../../engine/words.ts";
 import type { FittedRow } from "../../calibration/fit/result.ts";
+import type { Row } from "../../calibration/sheet/row.ts";
 import type { Cell, FigureTable } from "../figure.ts";
 import { COLOURS, HALO, type SeriesStyle } from "../theme.ts";
 import { SYMBOLS, type LegendItem } from "./legend.ts";
@@ -30,6 +31,11 @@ const LABEL_WIDTH = 100;
 
 function isReconstructed({ row }: Observation): boolean {
   return row.provenance === "reconstructed";
+}
+
+/** For a mark's `title`, which is its tip in a page and its SVG title in a file. */
+export function rowTip({ id, file, line }: Pick<Row, "id" | "file" | "line">): string {
+  return `${id}: ${file}, line ${line}`;
 }
 
 /** Those to draw: outliers first, then an even sample. */
@@ -60,7 +66,14 @@ export function observationMarks(points: readonly Observation[], radius = 3.6): 
     group(points, ({ series }) => series),
     ([{ colour, shape }, members]) => {
       const bar = { stroke: colour, strokeOpacity: crowded ? 0.25 : 0.75, clip: true };
-      const dot = { x: "x", y: "y", symbol: SYMBOLS[shape], r: crowded ? 0.6 * radius : radius, clip: false };
+      const dot = {
+        x: "x",
+        y: "y",
+        symbol: SYMBOLS[shape],
+        r: crowded ? 0.6 * radius : radius,
+        clip: false,
+        title: ({ row, outlier }: Observation) => rowTip(row) + (outlier ? " (outlier)" : ""),
+      };
       return [
         Plot.ruleY(
           members.filter(({ xSd }) => xSd > 0),

@@ -51,3 +51,18 @@ test("a link carries a lean and backspin", () => {
     backspin: true,
   });
 });
+
+test("a link carries the hand, and a squidger of any name", () => {
+  const hand = { force: 0.085, angle: Math.PI / 60, aim: Math.PI / 90, lean: 0 };
+  const shot = { target: "pot", distance: 0.1, size: "large", tilt: 1, angle: 1, hand } as const;
+  const link = practiceLink({ ...shot, squidger: "Tom & #2 <é>" });
+  expect(link).toMatch(/&hand=8.5,3,2,0$/);
+  expect(parsePracticeLink(link.slice(link.indexOf("#")))).toMatchObject({
+    squidger: "Tom & #2 <é>",
+    hand: { force: 0.085, angle: expect.closeTo(hand.angle, 9), aim: expect.closeTo(hand.aim, 9), lean: 0 },
+  });
+});
+
+test.each(["4,1", "4,1,1,1,1", "51,1,1", "4,-1,1", "4,,1", "4°,1,1"])("the hand %s is refused", (hand) => {
+  expect(() => parsePracticeLink(`#practice?hand=${hand}`)).toThrow(/hand is .*three numbers or four/);
+});

@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { HAND_FORMAT, handFromText, handText } from "../../calibration/envelope/hand-text.ts";
+import type { AimedShot } from "../../calibration/envelope/shot.ts";
+import type { Hand } from "../../engine/hand.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { MOST_LEAN } from "../../engine/scene.ts";
 import { WINK_SIZES, type WinkSize } from "../../engine/wink.ts";
@@ -16,6 +19,9 @@ export interface PracticeShot {
   readonly force?: number;
   readonly lean?: number;
   readonly backspin?: boolean;
+  /** Without one, the board plays by the profile's hand. */
+  readonly hand?: Hand;
+  readonly squidger?: string;
 }
 
 export const PRACTICE_HASH = "#practice";
@@ -39,11 +45,18 @@ const QUERY = z.object({
   force: numberFrom(0, 1000, " (N)").optional(),
   lean: numberFrom(-WIDEST_LEAN, WIDEST_LEAN, " (degrees)").optional(),
   spin: z.enum(["forward", "back"], { error: "forward or back" }).default("forward"),
+  hand: z
+    .string()
+    .transform(handFromText)
+    .refine((hand) => hand !== null, { error: HAND_FORMAT })
+    .optional(),
+  squidger: z.string().optional(),
 });
 
 const USUAL_STYLE = { pot: { tilt: 1, angle: 60 }, squop: { tilt: 0, angle: 40 } } as const;
 
-const brief = (value: number): string => String(Number(value.toPrecision(5)));
+const FIGURES = 5;
+const brief = (value: number): string => String(Number(value.toPrecision(FIGURES)));
 
 /** Such as board.html#practice?target=pot&distance=100&wink=large&tilt=1&angle=60&force=6.2 */
 export function practiceLink(shot: PracticeShot): string {
@@ -57,7 +70,24 @@ export function practiceLink(shot: PracticeShot): string {
   if (shot.force !== undefined) query.set("force", brief(shot.force));
   if (shot.lean) query.set("lean", brief(shot.lean / DEGREE));
   if (shot.backspin) query.set("spin", "back");
-  return `board.html${PRACTICE_HASH}?${query}`;
+  if (shot.squidger) query.set("squidger", shot.squidger);
+  // Commas are safe in a link, and easier to read than their escapes.
+  const hand = shot.hand ? `&hand=${handText(shot.hand, FIGURES)}` : "";
+  return `board.html${PRACTICE_HASH}?${query}${hand}`;
+}
+
+/** A link to a shot whose chance was worked out, with all that the chance rests on but the profile. */
+export function linkToShot(
+  { target, ...stroke }: AimedShot,
+  { hand, squidger }: { readonly hand: Hand; readonly squidger?: string | null | undefined },
+): string {
+  return practiceLink({
+    ...stroke,
+    target: target.kind,
+    distance: target.distance,
+    hand,
+    ...(squidger && { squidger }),
+  });
 }
 
 /** The shot that a page's `location.hash` asks for, or null if it asks for none. */
@@ -72,7 +102,7 @@ export function parsePracticeLink(hash: string): PracticeShot | null {
     });
     throw new InputError(`This practice link cannot be used: ${faults.join("; ")}.`);
   }
-  const { target, distance, wink, tilt, angle, force, lean, spin } = parsed.data;
+  const { target, distance, wink, tilt, angle, force, lean, spin, hand, squidger } = parsed.data;
   return {
     target,
     distance: distance * MILLIMETRE,
@@ -82,5 +112,7 @@ export function parsePracticeLink(hash: string): PracticeShot | null {
     ...(force === undefined ? {} : { force }),
     ...(lean ? { lean: lean * DEGREE } : {}),
     ...(spin === "back" ? { backspin: true } : {}),
+    ...(hand ? { hand } : {}),
+    ...(squidger ? { squidger } : {}),
   };
 }

@@ -1,0 +1,91 @@
+/** Offsets that hold for one named squidger, one size of wink, or both, in place of the profile's own. */
+import type { Constants } from "../../engine/constants.ts";
+import { InputError } from "../../engine/input-error.ts";
+import type { WinkSize } from "../../engine/wink.ts";
+import { listOf } from "../../engine/words.ts";
+import { quote } from "../text/problems.ts";
+import { constantsOf, type Profile, type ProfileConstant } from "./profile.ts";
+
+export const OFFSET_NAMES = ["squopOffset", "potOffset", "squopScatter", "potScatter"] as const;
+export type OffsetName = (typeof OFFSET_NAMES)[number];
+
+export interface OffsetSet {
+  readonly squidger?: string;
+  readonly wink?: WinkSize;
+  readonly constants: Readonly<Partial<Record<OffsetName, ProfileConstant>>>;
+}
+
+type WithOffsets = Profile & { readonly offsets?: readonly OffsetSet[] };
+
+/** What a shot is played with. Without a squidger, it is the one behind the profile's own offsets. */
+export interface Choice {
+  readonly squidger?: string | null | undefined;
+  readonly wink?: WinkSize | undefined;
+}
+
+/** Names that differ only in letter case or spacing are one squidger. */
+export function nameKey(name: string): string {
+  return name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+}
+
+export function isSameChoice(first: Choice, second: Choice): boolean {
+  return nameKey(first.squidger ?? "") === nameKey(second.squidger ?? "") && first.wink === second.wink;
+}
+
+export function squidgerNames({ offsets = [] }: WithOffsets): string[] {
+  const names = offsets.flatMap(({ squidger }) => squidger ?? []);
+  return [...new Map(names.map((name) => [nameKey(name), name])).values()];
+}
+
+/** The name as the profile spells it, or null if it has no such squidger. */
+export function findSquidger(profile: Profile, name: string): string | null {
+  return squidgerNames(profile).find((known) => nameKey(known) === nameKey(name)) ?? null;
+}
+
+const NAMES_SHOWN = 12;
+
+function checkSquidger(profile: Profile, name: string): void {
+  if (findSquidger(profile, name) !== null) return;
+  const names = squidgerNames(profile).map((known) => quote(known));
+  throw new InputError(
+    `The profile has no squidger named ${quote(name)}. ` +
+      (names.length > 0
+        ? `It has ${listOf(names, NAMES_SHOWN)}.`
+        : "To name some, give your sheet a squidger column, fit it by squidger, and write the result."),
+  );
+}
+
+/**
+ * The profile with the chosen offsets as its own. Each is taken from the first that has it: this squidger with this
+ * size, this squidger, this size, the profile. Their errors are taken as independent of the other constants'.
+ */
+export function profileFor(profile: WithOffsets, { squidger, wink }: Choice): Profile {
+  if (squidger) checkSquidger(profile, squidger);
+  const { offsets = [], ...own } = profile;
+  const chosen: OffsetSet["constants"] = Object.assign(
+    {},
+    ...[{ wink }, ...(squidger ? [{ squidger }, { squidger, wink }] : [])].map(
+      (choice) => offsets.find((set) => isSameChoice(set, choice))?.constants,
+    ),
+  );
+  const { names, matrix } = profile.covariance;
+  const isKept = (_: unknown, index: number): boolean => !(names[index]! in chosen);
+  return {
+    ...own,
+    constants: { ...profile.constants, ...chosen },
+    covariance: {
+      names: names.filter(isKept),
+      matrix: matrix.filter(isKept).map((row) => row.filter(isKept)),
+    },
+  };
+}
+
+export function constantsFor(profile: Profile, choice: Choice): Constants {
+  return constantsOf(profileFor(profile, choice));
+}
+
+/** "Squidger “Blue”, small winks". */
+export function titleOfChoice({ squidger, wink }: Choice): string {
+  if (!squidger) return wink === "small" ? "Small winks" : "Large winks";
+  return `Squidger “${squidger}”${wink ? `, ${wink} winks` : ""}`;
+}
