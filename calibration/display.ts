@@ -14,6 +14,7 @@ const CONSTANT_UNITS: Record<ConstantUnit, DisplayUnit> = {
   m: MILLIMETRES,
   kg: { symbol: "g", size: 1e-3 },
   "Pa/m": { symbol: "kPa/mm", size: 1e6 },
+  rad: DEGREES,
   "1": PURE_NUMBER,
 };
 

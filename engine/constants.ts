@@ -1,5 +1,5 @@
 import type { Provenance } from "./provenance.ts";
-import { FOOT, INCH } from "./units.ts";
+import { DEGREE, FOOT, INCH } from "./units.ts";
 
 /** Standard gravity, m/s². */
 export const GRAVITY = 9.80665;
@@ -10,7 +10,7 @@ export const FLIGHT_MODELS = ["vacuum", "air"] as const;
 export type FlightModel = (typeof FLIGHT_MODELS)[number];
 
 /** The SI unit of a constant; "1" is a pure number. */
-export type ConstantUnit = "m" | "kg" | "Pa/m" | "1";
+export type ConstantUnit = "m" | "kg" | "Pa/m" | "rad" | "1";
 
 export interface ConstantSpec {
   readonly title: string;
@@ -42,6 +42,11 @@ export interface FittedSpec extends ConstantSpec {
   readonly cure: string;
 }
 
+/** The slope of a value against its distance from the prior's centre in prior sds. It turns an sd in those into SI units. */
+export function priorSd({ prior }: FittedSpec, value: number): number {
+  return prior.shape === "normal" ? prior.sd : value * Math.log(prior.factor);
+}
+
 function fitted(spec: Omit<FittedSpec, "provenance" | "source"> & { readonly source?: string }): FittedSpec {
   return { provenance: "reconstructed", source: "The prior: no row has informed it.", ...spec };
 }
@@ -66,6 +71,35 @@ function given(
 ): ConstantSpec {
   return { title, unit, value, bounds, provenance, source };
 }
+
+/** Hands differ widely: a factor of 2.3 either way spans a beginner's and an expert's. */
+function ofHand(title: string, unit: ConstantUnit, value: number, most: number, cure: string): FittedSpec {
+  return fitted({
+    title,
+    unit,
+    value,
+    bounds: [value / 20, most],
+    prior: { shape: "log-normal", factor: 2.3 },
+    plausible: [value / 2, value * 2.5],
+    unmeasured: "There is no tally, stop or series.",
+    cure,
+  });
+}
+
+const FILM_A_SERIES = "Film one shot fifteen times over, and give the rows one series name.";
+
+/** How far a player's strokes stray from what was meant, as sds. They set chances, and no single flight. */
+export const HAND_SPECS = {
+  forceScatter: ofHand("Force scatter", "1", 0.04, 0.5, FILM_A_SERIES),
+  angleScatter: ofHand("Angle scatter", "rad", 1.5 * DEGREE, 20 * DEGREE, FILM_A_SERIES),
+  aimScatter: ofHand(
+    "Aim scatter",
+    "rad",
+    1.5 * DEGREE,
+    20 * DEGREE,
+    "Play twenty squop-style shots at a spot 30 cm away, and note how far along and how far sideways each stops.",
+  ),
+} as const;
 
 /** The priors live here and are never a fit's result, so refitting the same rows changes nothing. */
 export const FITTED_SPECS = {
@@ -154,6 +188,7 @@ export const FITTED_SPECS = {
     unmeasured: "No shot is fitted in the air model.",
     cure: "Play five shots of half a metre or more, and note each one's elevation, range and flight time.",
   }),
+  ...HAND_SPECS,
 } as const;
 
 const WINK_RULE = "ETwA rules, 2016, rule 2.1.1.";
@@ -205,10 +240,16 @@ export const CONTACT_SPECS = {
 export const CONSTANT_SPECS = { ...FITTED_SPECS, ...EQUIPMENT_SPECS, ...CONTACT_SPECS };
 
 export type FittedName = keyof typeof FITTED_SPECS;
+export type HandName = keyof typeof HAND_SPECS;
 export type ConstantName = keyof typeof CONSTANT_SPECS;
 
 export const FITTED_NAMES = Object.keys(FITTED_SPECS) as readonly FittedName[];
+export const HAND_NAMES = Object.keys(HAND_SPECS) as readonly HandName[];
 export const CONSTANT_NAMES = Object.keys(CONSTANT_SPECS) as readonly ConstantName[];
+
+export function isOfHand(name: string): name is HandName {
+  return Object.hasOwn(HAND_SPECS, name);
+}
 
 /** Everything the engine plays by, in SI units. */
 export type Constants = Readonly<Record<ConstantName, number>> & { readonly model: FlightModel };

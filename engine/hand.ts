@@ -1,4 +1,4 @@
-import type { Constants } from "./constants.ts";
+import { PRIOR_CONSTANTS, type Constants, type HandName } from "./constants.ts";
 import { offsetScatterAt } from "./laws/launch.ts";
 import type { Random } from "./random.ts";
 import { MOST_LEAN, type Stroke } from "./scene.ts";
@@ -14,13 +14,20 @@ export interface Hand {
   readonly lean?: number;
 }
 
-/** Reconstructed: no one's hand was measured. */
-export const DEFAULT_HAND: Required<Hand> = {
-  force: 0.04,
-  angle: 1.5 * DEGREE,
-  aim: 1.5 * DEGREE,
-  lean: 2 * DEGREE,
-};
+/** Reconstructed: no kind of row measures it. */
+const LEAN_SCATTER = 2 * DEGREE;
+
+export function handOf(constants: Pick<Constants, HandName>): Required<Hand> {
+  return {
+    force: constants.forceScatter,
+    angle: constants.angleScatter,
+    aim: constants.aimScatter,
+    lean: LEAN_SCATTER,
+  };
+}
+
+/** The priors' hand, which is no one's: a player's is `handOf` their profile's constants. */
+export const DEFAULT_HAND = handOf(PRIOR_CONSTANTS);
 
 /**
  * The stroke that a hand makes of an intended one. The board, the opponent and the envelopes all use it.

@@ -1,5 +1,5 @@
 import { roundToSd } from "../display.ts";
-import type { Interval } from "../fit/result.ts";
+import type { Interval } from "../inference/problem.ts";
 import { Z_95 } from "../inference/distributions.ts";
 import type { Ending, Trial } from "./trial.ts";
 

@@ -1,8 +1,7 @@
 /** What the fit leaves unsure, as a distribution from which whole sets of constants can be drawn. */
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { FITTED_NAMES, FITTED_SPECS, type FittedName } from "../../engine/constants.ts";
+import { FITTED_NAMES, FITTED_SPECS, isOfHand, type FittedName, priorSd } from "../../engine/constants.ts";
 import { DETERMINED_BELOW } from "../inference/problem.ts";
-import { priorSd } from "../fit/parameters.ts";
 import { dot } from "../inference/vectors.ts";
 import { correlationBetween, type Profile } from "../profile/profile.ts";
 import { isLogarithmic, type ConstantSampler } from "./draw-constants.ts";
@@ -13,7 +12,9 @@ const LEFT_WHEN_DETERMINED = 1 / Math.hypot(1, 1 / DETERMINED_BELOW);
 const SAME_RATIO = 0.01;
 
 export function constantSamplerOf(profile: Profile): ConstantSampler {
-  const names = FITTED_NAMES.filter((name) => name !== "dragCoefficient" || profile.model === "air");
+  const names = FITTED_NAMES.filter(
+    (name) => !isOfHand(name) && (name !== "dragCoefficient" || profile.model === "air"),
+  );
   const correlations = names.map((first) =>
     names.map((second) => correlationBetween(profile.covariance, first, second)),
   );

@@ -1,7 +1,7 @@
 /** What a set of trials adds up to. */
 import { deviation, mean, quantileSorted } from "d3";
 import type { Point } from "../../engine/shadow.ts";
-import type { Interval } from "../fit/result.ts";
+import type { Interval } from "../inference/problem.ts";
 import { chanceFrom, chanceOf, type Chance } from "./chance.ts";
 import { regionOf, type Region } from "./region.ts";
 import type { Target } from "./shot.ts";

@@ -6,7 +6,7 @@ import { forceFor, launchSpeed } from "../../engine/laws/felt.ts";
 import { flatWink } from "../../engine/place.ts";
 import { aimedLaunch, playShot } from "../../engine/play.ts";
 import { seededRandom, type Random } from "../../engine/random.ts";
-import type { PlacedWink, Scene, ShotOutcome } from "../../engine/scene.ts";
+import type { PlacedWink, Scene, ShotOutcome, Stroke } from "../../engine/scene.ts";
 import type { Point } from "../../engine/shadow.ts";
 import { isAbove, isPotted } from "../../engine/squops.ts";
 import { winkOf } from "../../engine/wink.ts";
@@ -74,13 +74,21 @@ function playTrial(experiment: Experiment, sample: number): Trial {
   const { tilt, angle, lean = 0, backspin = false } = shot;
   const meant = { force, tilt, angle, lean, backspin, aim: 0, dig: 0 };
   const luck = rough ? evenLuck(stream, sample) : seededRandom(stream, "hand", sample);
-  const strayed = strayStroke(constants, meant, hand, luck);
+  return playStroke({ ...experiment, constants }, strayStroke(constants, meant, hand, luck));
+}
+
+/** One stroke as it came out, in the scene of the shot that was meant. */
+export function playStroke(
+  { constants, shot, rough, endingOnly }: Pick<Experiment, "constants" | "shot" | "rough" | "endingOnly">,
+  strayed: Stroke,
+): Trial {
+  const wink = winkOf(constants, shot.size);
   const stroke = { ...strayed, force: Math.min(strayed.force, hardestForce(constants, shot.size)) };
 
   const scene = sceneFor(constants, shot);
   const outcome = playShot(constants, scene, PLAYED, stroke, {
     refinement: rough ? ROUGH_REFINEMENT : 1,
-    until: experiment.endingOnly && scene.pot ? "pot-decided" : "rest",
+    until: endingOnly && scene.pot ? "pot-decided" : "rest",
   });
   const [start, end] = [winkIn(scene, PLAYED).position, winkIn(outcome.scene, PLAYED).position];
   const launch = aimedLaunch(constants, wink, stroke);
@@ -110,7 +118,7 @@ const STRIDES = [
  * own. Any run of samples then covers every draw's distribution about evenly. The start is random, but near the
  * middle, so that the first stroke is a fair one.
  */
-function evenLuck(stream: string, sample: number): Random {
+export function evenLuck(stream: string, sample: number): Random {
   const starts = seededRandom(stream, "starts");
   let draw = 0;
   const share = (): number => (starts.uniform(0.35, 0.65) + sample * STRIDES[draw++ % STRIDES.length]!) % 1;

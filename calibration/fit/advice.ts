@@ -1,5 +1,5 @@
 /** What to measure next. An sd does not depend on how the rows come out, so it can be worked out before they exist. */
-import type { Constants, FittedName, FittedSpec } from "../../engine/constants.ts";
+import { type Constants, type FittedName, type FittedSpec, priorSd } from "../../engine/constants.ts";
 import { constantUnit, roundToSd, withUnit } from "../display.ts";
 import { linearise, neighbourhoodOf } from "../inference/linearise.ts";
 import { addEquation, copyNormal, Posterior, type NormalEquations } from "../inference/normal-equations.ts";
@@ -20,7 +20,6 @@ import {
 import { rowOf } from "../synth/synth.ts";
 import type { Analysis } from "./analyse.ts";
 import { freeAfterHolding, heldCovariance } from "./holding.ts";
-import { priorSd } from "./parameters.ts";
 import { isFixed } from "./prepare.ts";
 import type { Advice, FitResult } from "./result.ts";
 

@@ -1,5 +1,5 @@
 /** Do the shots show air resistance? */
-import type { FlightModel } from "../../engine/constants.ts";
+import { type FlightModel, priorSd } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
 import { aicOf, LEAST_DEGREES, overallAgreement } from "../inference/goodness-of-fit.ts";
 import { normalOf, posteriorOf } from "../inference/normal-equations.ts";
@@ -8,7 +8,6 @@ import { solve, type Solution } from "../inference/solve.ts";
 import { ROW_KINDS } from "../sheet/row.ts";
 import type { Analysis } from "./analyse.ts";
 import { FitModel, type Entry } from "./model.ts";
-import { priorSd } from "./parameters.ts";
 import { isFixed } from "./prepare.ts";
 import type { ModelComparison, ModelScore } from "./result.ts";
 

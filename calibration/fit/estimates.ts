@@ -1,5 +1,5 @@
 /** Each constant's value, interval, status and label, with the reason in words. */
-import { FITTED_SPECS, type FittedName, type FittedSpec } from "../../engine/constants.ts";
+import { FITTED_SPECS, type FittedName, type FittedSpec, priorSd } from "../../engine/constants.ts";
 import { formatConstant } from "../display.ts";
 import { Z_95 } from "../inference/distributions.ts";
 import { isDetermined, rowsAlone } from "../inference/normal-equations.ts";
@@ -11,7 +11,6 @@ import { correlationOf, type Covariance } from "../profile/profile.ts";
 import type { Analysis } from "./analyse.ts";
 import { evidenceOf } from "./evidence.ts";
 import { determinesRatio, heldSd, isHeldInProfile } from "./holding.ts";
-import { priorSd } from "./parameters.ts";
 import { isFixed } from "./prepare.ts";
 import type { FittedConstant, Interval, IntervalEnd } from "./result.ts";
 

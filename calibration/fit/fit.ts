@@ -1,5 +1,5 @@
 /** A fit from start to end: solve, estimate, check, label, and put into words. */
-import type { Constants, FittedName } from "../../engine/constants.ts";
+import { isOfHand, type Constants, type FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { FLIGHT_LAWS, flightLawOf } from "../../engine/laws/flight.ts";
 import { listOf } from "../../engine/words.ts";
@@ -17,6 +17,7 @@ import { covarianceOf, estimateOf, followStiffness, withCaveat } from "./estimat
 import { fittedRowsOf, predictionErrorsOf } from "./fitted-rows.ts";
 import { misfitsOf } from "./misfit.ts";
 import { describeOutliers, influenceOf } from "./outliers.ts";
+import { isFixed } from "./prepare.ts";
 import type { Combination, FitOptions, FitResult, FittedConstant } from "./result.ts";
 import { sanityOf, type Concern } from "./sanity.ts";
 import { warningsOf } from "./warnings.ts";
@@ -41,8 +42,10 @@ export function resultOf(analysis: Analysis): FitResult {
     ...base,
     ...Object.fromEntries(parameters.all.map((name) => [name, constants[name].value])),
   };
-  const names = parameters.all.filter(
-    (name) => !(name in FLIGHT_LAWS.air.constants) || name in flightLawOf(base).constants,
+  const names = parameters.all.filter((name) =>
+    isOfHand(name)
+      ? isFixed(options, name)
+      : !(name in FLIGHT_LAWS.air.constants) || name in flightLawOf(base).constants,
   );
   const rows = fittedRowsOf(analysis, uncertainty.posterior);
   const { chiSquare, degrees } = overallAgreement(solution);

@@ -1,5 +1,5 @@
 /** Which constants today's rows can determine, and which earlier results to hold because they cannot. */
-import type { FittedName } from "../../engine/constants.ts";
+import { type FittedName, priorSd } from "../../engine/constants.ts";
 import {
   isDetermined,
   rowsAlone,
@@ -10,7 +10,6 @@ import { DETERMINED_BELOW } from "../inference/problem.ts";
 import { sandwich } from "../inference/vectors.ts";
 import { cites, isTrusted } from "../profile/labels.ts";
 import { correlationBetween } from "../profile/profile.ts";
-import { priorSd } from "./parameters.ts";
 import { isFixed, type Prepared } from "./prepare.ts";
 
 /** The slopes of ln(η/K) against the coordinates. */

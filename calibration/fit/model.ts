@@ -1,5 +1,5 @@
 /** The engine and the kinds of row, put in the terms that inference works in. */
-import type { Constants, FittedName } from "../../engine/constants.ts";
+import { type Constants, type FittedName, priorSd } from "../../engine/constants.ts";
 import { feltLawOf } from "../../engine/laws/felt.ts";
 import { launchLawOf, offsetAt, offsetScatterAt } from "../../engine/laws/launch.ts";
 import type { DataRow, Problem, RandomEffects, Scatter, SharedError, Unknown } from "../inference/problem.ts";
@@ -14,7 +14,7 @@ import {
   type Row,
 } from "../sheet/row.ts";
 import { QUANTITY_SPECS } from "../sheet/quantities.ts";
-import { priorSd, type FitParameters } from "./parameters.ts";
+import { type FitParameters } from "./parameters.ts";
 import { sharedErrorsOf, type SharedSlots } from "./shared-errors.ts";
 
 /** What rows with the same quantities and style have in common. */

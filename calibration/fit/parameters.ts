@@ -4,7 +4,13 @@
  * Inference works in coordinates where every prior is a standard normal: (value − centre)/sd for a normal prior, and
  * ln(value/centre)/ln(factor) for a log-normal one.
  */
-import { FITTED_SPECS, type Constants, type FittedName, type FittedSpec } from "../../engine/constants.ts";
+import {
+  FITTED_SPECS,
+  isOfHand,
+  type Constants,
+  type FittedName,
+  type FittedSpec,
+} from "../../engine/constants.ts";
 import { feltLawOf } from "../../engine/laws/felt.ts";
 import { FLIGHT_LAWS, flightLawOf } from "../../engine/laws/flight.ts";
 import { launchLawOf } from "../../engine/laws/launch.ts";
@@ -34,7 +40,7 @@ export class FitParameters {
     this.all = Object.keys(this.specs) as FittedName[];
     this.scatters = this.all.filter((name) => this.spec(name).scatterOf !== undefined);
     const bySlot = Object.keys({ ...ofLaws, ...FITTED_SPECS }) as FittedName[];
-    this.names = bySlot.filter((name) => !this.scatters.includes(name));
+    this.names = bySlot.filter((name) => !this.scatters.includes(name) && !isOfHand(name));
     this.bounds = this.names.map((name) => {
       const [low, high] = this.spec(name).bounds;
       return [this.coordinateOf(name, low), this.coordinateOf(name, high)];
@@ -45,7 +51,7 @@ export class FitParameters {
     return this.specs[name]!;
   }
 
-  /** −1 for a scatter. */
+  /** −1 for a scatter, or for the hand's constants, which are fitted apart. */
   slotOf(name: FittedName): number {
     return this.names.indexOf(name);
   }
@@ -106,11 +112,6 @@ export class FitParameters {
   wordsFor(name: FittedName): string {
     return this.spec(name).title.toLowerCase();
   }
-}
-
-/** The slope of value against coordinate. It turns an sd in coordinates into one in SI units. */
-export function priorSd({ prior }: FittedSpec, value: number): number {
-  return prior.shape === "normal" ? prior.sd : value * Math.log(prior.factor);
 }
 
 export function isScatter(name: FittedName): boolean {

@@ -18,6 +18,12 @@ export interface Conditions {
   readonly landingHeight: number;
   /** Of a shot's spin. Where it is absent, a spin or rotation that is plainly negative is backward. */
   readonly sense?: "forward" | "backward";
+  /** Shots of one sheet that share it were meant to be the same shot. */
+  readonly series?: string;
+  /** A tally has these three. */
+  readonly target?: "pot" | "squop";
+  readonly attempts?: number;
+  readonly successes?: number;
 }
 
 export interface Observation<Quantity extends string> extends Conditions {
@@ -116,6 +122,19 @@ export interface Kind<Quantity extends string = string, Plural extends string = 
     draw(truths: Constants, count: number, random: Random): Experiment<Quantity>[];
   };
 }
+
+/**
+ * For a kind whose rows follow from the hand's luck, so that no one of them has a prediction. They stay out of the
+ * least squares, and calibration/hand fits their distribution.
+ */
+export const OF_THE_HAND = {
+  unknowns: [],
+  start: () => [],
+  predict: () => false,
+  usage: () => null,
+  trend: { quantities: [], along: "", cure: "" },
+  practicals: [],
+} satisfies Partial<Kind>;
 
 export function positive(size: number): Unknown {
   return { lower: size * 1e-4, upper: Infinity, size };

@@ -107,6 +107,14 @@ export const SPEED = quantity("speed", {
   aliases: ["velocity", "launchspeed", "initialspeed"],
 });
 
+/** Tallies and stops share this column. It says what was aimed at, and is taken as exact. */
+export const DISTANCE = quantity("length", {
+  sd: 2,
+  carefulSd: 1,
+  usual: [30, 2000],
+  aliases: ["dist", "distancetopot", "distancefrompot", "targetdistance", "target", "aimedat", "spot"],
+});
+
 /** How many sds past a physical limit noise can plausibly carry a reading. */
 export const NOISE_ALLOWANCE = 4;
 

@@ -18,7 +18,14 @@ export type TextField =
   | "inPot"
   | "doubts"
   | "sharedBy"
-  | "sharedErrors";
+  | "sharedErrors"
+  | "series"
+  | "target"
+  | "attempts"
+  | "successes"
+  | "potted"
+  | "squopped"
+  | "misses";
 export type NumberField = Quantity | "landingHeight" | "rulerError";
 
 export interface NumberColumn {
@@ -55,7 +62,22 @@ const TEXT_NAMES = byName<TextField>([
   ["doubts", "doubts"],
   ["sharedBy", "sharedby"],
   ["sharedErrors", "sharederrors"],
+  ["series", "series"],
+  ["target", "target"],
+  ["attempts", "attempts attempted tries tried shots goes trials outof total n"],
+  ["successes", "successes success made hits scored score result tally"],
+  ["potted", "potted pots in"],
+  ["squopped", "squopped squops"],
+  ["misses", "misses missed out"],
 ]);
+
+const OUTCOME_FIELDS: readonly string[] = ["successes", "potted", "squopped", "misses", "rest", "sideways"];
+const HAND_FIELDS = new Set([...OUTCOME_FIELDS, "attempts", "target", "distance"]);
+
+/** Only tallies and stops read these. They are everyday words, so beside other rows they are the sheet's own columns. */
+export function isHandColumn(column: Column): boolean {
+  return column.role !== "ignored" && HAND_FIELDS.has(column.field);
+}
 
 const NUMBER_NAMES = byName<NumberField>([
   ...QUANTITIES.map(
@@ -67,7 +89,7 @@ const NUMBER_NAMES = byName<NumberField>([
 
 /** Too vague to act on, but worth a hint. */
 const VAGUE_NAMES: ReadonlyMap<string, string> = new Map([
-  ["distance", "range or slide_distance"],
+  ["distance", "range or slide_distance, or a tally with attempts and successes"],
   ["height", "apex, landing_height or drop_height"],
   ["time", "flight_time"],
   ["mass", "load"],
@@ -124,7 +146,8 @@ function suggestionFor(header: string): string | undefined {
     const stem = words.slice(0, count).join("");
     const near = nearestWord(stem, [...NUMBER_NAMES.keys(), ...TEXT_NAMES.keys()]) ?? "";
     const field = NUMBER_NAMES.get(near) ?? TEXT_NAMES.get(near);
-    const suggestion = VAGUE_NAMES.get(stem) ?? (field && columnName(field));
+    const isMisspelt = field !== undefined && !(HAND_FIELDS.has(field) && (near === stem || near.length < 6));
+    const suggestion = VAGUE_NAMES.get(stem) ?? (isMisspelt && columnName(field));
     if (suggestion) return suggestion;
   }
   return undefined;
@@ -163,8 +186,21 @@ function isUpstaged(column: Column, columns: readonly Column[]): boolean {
   );
 }
 
+/** A sheet of tallies or stops has a distance and an outcome. Where all else is of a tally, "range" is that distance. */
+function withHandColumnsSettled(columns: readonly Column[]): Column[] {
+  const has = (...fields: readonly string[]): boolean =>
+    columns.some((column) => column.role !== "ignored" && fields.includes(column.field));
+  if (has("distance") && has(...OUTCOME_FIELDS, "inPot", "attempts")) return [...columns];
+  const values = columns.flatMap((column) => (column.role === "value" ? column.field : []));
+  if (values.join() === "range" && has(...OUTCOME_FIELDS))
+    return columns.map((column) => (column.role === "value" ? { ...column, field: "distance" } : column));
+  return columns.map((column) =>
+    isHandColumn(column) ? { role: "ignored", header: column.header } : column,
+  );
+}
+
 export function columnsOf(headers: readonly string[]): Column[] {
-  return understandAll(headers).map((column, index, columns) => {
+  return withHandColumnsSettled(understandAll(headers)).map((column, index, columns) => {
     const owner = column.role === "sd" && !hasOwnName(column) ? columns[index - 1] : column;
     if (owner && isUpstaged(owner, columns)) return { role: "ignored", header: column.header };
     if (column.role === "text" || (column.role !== "ignored" && !isStranger(column, columns))) return column;

@@ -20,7 +20,7 @@ function keyword<Value>(words: Record<string, Value>, choices: string): (cell: s
   };
 }
 
-/** "shot, drop, press or slide". */
+/** "shot, drop, … or stop". */
 export const ANY_KIND = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(ROW_KINDS);
 
 export const readKind = keyword<RowKind>(Object.fromEntries(ROW_KINDS.map((kind) => [kind, kind])), ANY_KIND);
@@ -67,6 +67,19 @@ export const readSense = keyword<"forward" | "backward">(
     backspin: "backward",
   },
   "forward or backward",
+);
+
+export const readTarget = keyword<"pot" | "squop">(
+  {
+    pot: "pot",
+    pots: "pot",
+    potting: "pot",
+    squop: "squop",
+    squops: "squop",
+    squopping: "squop",
+    wink: "squop",
+  },
+  "pot or squop",
 );
 
 export const readInPot = keyword(

@@ -3,7 +3,7 @@ import { listLines, quote } from "../text/problems.ts";
 import { columnsOf, sdColumnOf } from "./columns.ts";
 import { columnName, describeDefaultSd, QUANTITIES } from "./quantities.ts";
 import type { Remark } from "./row-cells.ts";
-import type { Row, Warning } from "./row.ts";
+import type { Quantity, Row, Warning } from "./row.ts";
 import type { SheetTable } from "./table.ts";
 
 export type LineRemark =
@@ -11,6 +11,7 @@ export type LineRemark =
 
 const REMARKS: Record<LineRemark, string> = {
   "default-wink": "no wink is named, so a large one is assumed. Add a wink column (large or small).",
+  "default-target": "no target is named, so these are taken as pots. Add a target column (pot or squop).",
   "not-measured": "a dash, a question mark or n/a is read as a blank.",
   "thousands-mark":
     "a mark before three digits is read as a thousands mark, going by the sheet's other numbers.",
@@ -37,7 +38,11 @@ export function remarkNotices(
 
 export function defaultSdNotices(file: string, rows: readonly Row[]): Warning[] {
   const fitted = rows.filter((row) => !row.exclude);
-  const quantities = QUANTITIES.filter((quantity) => fitted.some((row) => row.measured[quantity]?.defaultSd));
+  // What a tally or a stop was meant to be is taken as exact.
+  const hasDefault = ({ kind, measured }: Row, quantity: Quantity): boolean =>
+    measured[quantity]?.defaultSd === true &&
+    !((kind === "tally" || kind === "stop") && (quantity === "distance" || quantity === "elevation"));
+  const quantities = QUANTITIES.filter((quantity) => fitted.some((row) => hasDefault(row, quantity)));
   if (quantities.length === 0) return [];
   const defaults = quantities.map((quantity) => `${columnName(quantity)} ± ${describeDefaultSd(quantity)}`);
   const example = `${columnName(quantities[0] ?? "range")}_sd`;
@@ -46,7 +51,7 @@ export function defaultSdNotices(file: string, rows: readonly Row[]): Warning[] 
       code: "default-sd",
       message: `${file}: where no sd is given, a default applies (${defaults.join("; ")}). Give your own in a column such as ${example}.`,
       rows: fitted
-        .filter((row) => quantities.some((quantity) => row.measured[quantity]?.defaultSd))
+        .filter((row) => quantities.some((quantity) => hasDefault(row, quantity)))
         .map((row) => row.id),
     },
   ];
@@ -86,7 +91,7 @@ export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: 
   if (ignored.length > 0) {
     notices.push({
       code: "unknown-column",
-      message: `${file}: columns that are ignored: ${listSome(ignored, 20)}.`,
+      message: `${file}: columns that are kept, but not read as measurements: ${listSome(ignored, 20)}.`,
       rows: [],
     });
   }

@@ -1,5 +1,7 @@
 import type { GridRow } from "../text/grid.ts";
 import type { Problem } from "../text/problems.ts";
+import { isHandColumn, type Column } from "./columns.ts";
+import { readTally, SUCCESS_FIELDS } from "./read-tally.ts";
 import { columnName, QUANTITY_SPECS } from "./quantities.ts";
 import { readValues, type Values } from "./read-values.ts";
 import { RowCells, type Layout, type Remark } from "./row-cells.ts";
@@ -26,7 +28,7 @@ export interface RowReading {
 }
 
 export function readRow(source: GridRow, layout: Layout): RowReading {
-  const cells = new RowCells(source, layout);
+  const cells = new RowCells(source, layoutFor(source, layout));
   const values = readValues(cells);
   const stray = source.cells.findIndex((cell, index) => index >= layout.columns.length && cell !== "");
   if (stray >= 0)
@@ -34,8 +36,40 @@ export function readRow(source: GridRow, layout: Layout): RowReading {
       stray,
       "is beyond the last column. Name its column, or quote a cell that holds the delimiter.",
     );
-  const row = values.given.size > 0 ? rowOf(cells, values) : null;
+  const row = values.given.size > 0 || isTally(cells) ? rowOf(cells, values) : null;
   return { row, rulerError: values.exact.rulerError, problems: cells.problems, remarks: cells.remarks };
+}
+
+/** In a row that is no tally or stop, their columns are the sheet's own. */
+function layoutFor(source: GridRow, layout: Layout): Layout {
+  const { columns } = layout;
+  if (!columns.some(isHandColumn)) return layout;
+  const cells = new RowCells(source, layout);
+  const stated = cells.word("kind", readKind);
+  const isOfAnother = (column: Column, index: number): boolean =>
+    column.role === "value" &&
+    column.field in QUANTITY_SPECS &&
+    !holds("stop", column.field as Quantity) &&
+    !cells.isBlank(index);
+  if (stated ? stated === "tally" || stated === "stop" : !columns.some(isOfAnother)) return layout;
+  const own = (column: Column): Column =>
+    isHandColumn(column) ? { role: "ignored", header: column.header } : column;
+  return { ...layout, columns: columns.map(own) };
+}
+
+function isTally(cells: RowCells): boolean {
+  const fields = ["attempts", "misses", ...SUCCESS_FIELDS] as const;
+  return cells.layout.columns.some(isHandColumn) && fields.some((field) => cells.has(field));
+}
+
+/** Where two columns have one name, the first that is filled counts. */
+function ownColumnsOf({ layout, source }: RowCells): Row["columns"] {
+  const filled = layout.columns.flatMap(({ role, header }, index) =>
+    role === "ignored" && header && source.cells[index] ? [[header, source.cells[index]] as const] : [],
+  );
+  const isFirst = ([header]: readonly string[], at: number): boolean =>
+    filled.findIndex(([other]) => other === header) === at;
+  return filled.length === 0 ? undefined : Object.fromEntries(filled.filter(isFirst));
 }
 
 function rowOf(cells: RowCells, values: Values): Row {
@@ -50,10 +84,15 @@ function rowOf(cells: RowCells, values: Values): Row {
   const kind = kindIn(cells, values);
   const sense = kind === "shot" ? cells.word("sense", readSense) : undefined;
   const [potted, doubts, batch] = [
-    cells.word("inPot", readInPot),
+    kind === "tally" ? undefined : cells.word("inPot", readInPot),
     cells.word("doubts", readDoubts),
     cells.text("sharedBy"),
   ];
+  const [series, columns] = [cells.text("series"), ownColumnsOf(cells)];
+  if ((kind === "tally" || kind === "stop") && !values.given.has("distance"))
+    cells.refuseRow(
+      `this ${kind} has no distance. Give how far away the ${kind === "stop" ? "spot" : "target"} was.`,
+    );
   const row: Row = {
     id: cells.text("id") || `line ${line}`,
     file: cells.layout.file,
@@ -64,6 +103,9 @@ function rowOf(cells: RowCells, values: Values): Row {
     landingHeight: values.exact.landingHeight ?? 0,
     measured: measuredIn(cells, values, sense),
     ...(sense && { sense }),
+    ...(series && { series }),
+    ...(kind === "tally" && readTally(cells)),
+    ...(columns && { columns }),
     ...(batch && { batch }),
     ...(doubts && { doubts }),
     ...(potted !== undefined && { potted }),
@@ -100,9 +142,8 @@ function holds(kind: RowKind, quantity: Quantity): boolean {
 function kindIn(cells: RowCells, { given, measured }: Values): RowKind {
   const count = (kind: RowKind): number =>
     [...given.keys()].filter((quantity) => holds(kind, quantity)).length;
-  const kind =
-    cells.word("kind", readKind) ??
-    ROW_KINDS.reduce((best, next) => (count(next) > count(best) ? next : best));
+  const likeliest = ROW_KINDS.reduce((best, next) => (count(next) > count(best) ? next : best));
+  const kind = cells.word("kind", readKind) ?? (likeliest !== "stop" && isTally(cells) ? "tally" : likeliest);
   for (const [quantity, index] of given) {
     if (holds(kind, quantity)) continue;
     const allowed = KIND_QUANTITIES[kind].map(columnName).join(", ");

@@ -18,7 +18,7 @@ export interface Refusal {
 }
 
 /** Something that was read one way and could have been meant another. */
-export type Remark = "default-wink" | "not-measured" | "thousands-mark";
+export type Remark = "default-wink" | "default-target" | "not-measured" | "thousands-mark";
 
 /** One line's cells. A bad one reads as undefined and is noted, so that all are reported together. */
 export class RowCells {
@@ -48,6 +48,10 @@ export class RowCells {
     return this.at(this.indexOf(field));
   }
 
+  has(field: TextField): boolean {
+    return !this.isBlank(this.indexOf(field));
+  }
+
   word<Value>(field: TextField, read: (cell: string) => Value | Refusal): Value | undefined {
     const index = this.indexOf(field);
     return this.isBlank(index) ? undefined : this.accept(read(this.at(index)), index);
@@ -67,7 +71,12 @@ export class RowCells {
     return this.report(this.layout.headerLine, index, this.layout.columns[index]?.header ?? "", message);
   }
 
-  private indexOf(field: TextField): number {
+  refuseRow(message: string): undefined {
+    this.problems.push({ line: this.source.line, column: null, value: "", message });
+    return undefined;
+  }
+
+  indexOf(field: TextField): number {
     return this.layout.columns.findIndex((column) => column.role === "text" && column.field === field);
   }
 

@@ -23,6 +23,11 @@ export function mapKinds<T>(valueOf: (kind: RowKind, index: number) => T): Recor
 
 export const KIND_QUANTITIES = mapKinds((kind) => Object.keys(KINDS[kind].quantities) as readonly Quantity[]);
 
+/** A tally, a stop, or a shot of a series. */
+export function showsHand({ kind, series }: Row): boolean {
+  return kind === "tally" || kind === "stop" || (kind === "shot" && series !== undefined);
+}
+
 /** How the reason starts when a row is excluded because of its track, and not by the user. */
 export const SUSPECT_TRACK = "Suspect track.";
 
@@ -41,11 +46,23 @@ export interface Row extends Observation<Quantity> {
   readonly doubts?: readonly RowDoubt[];
   /** Whether a filmed shot went into the pot, where that could be seen. */
   readonly potted?: boolean;
+  /** The sheet's own columns, by their headers, as typed. Blank cells are left out. */
+  readonly columns?: Readonly<Record<string, string>>;
   readonly provenance: Provenance;
   readonly source?: string;
   readonly note?: string;
   /** Why the row is left out of the fit. */
   readonly exclude?: string;
+}
+
+/** The headers of the sheets' own columns, in the order in which they are first filled. */
+export function ownColumnNames(rows: readonly Row[]): string[] {
+  return [...new Set(rows.flatMap(({ columns = {} }) => Object.keys(columns)))];
+}
+
+/** A header may be any text, "constructor" included. */
+export function ownCell({ columns }: Row, name: string): string | undefined {
+  return columns !== undefined && Object.hasOwn(columns, name) ? columns[name] : undefined;
 }
 
 /** "3 shots, 1 drop and 2 presses". */

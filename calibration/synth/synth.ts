@@ -12,7 +12,7 @@ import { seededRandom } from "../../engine/random.ts";
 import { displayUnitOf, formatConstant, formatInterval } from "../display.ts";
 import { omit, type Experiment } from "../kinds/kind.ts";
 import { KINDS } from "../kinds/registry.ts";
-import { QUANTITY_SPECS, roundForSheet } from "../sheet/quantities.ts";
+import { defaultSdOf, QUANTITY_SPECS, roundForSheet } from "../sheet/quantities.ts";
 import {
   kindOf,
   mapKinds,
@@ -85,7 +85,16 @@ export function synthesise(options: SynthOptions): Synthetic {
         line: line++,
         source,
       };
-      return rowOf(options.forces === false ? omit(experiment, "force") : experiment, place, read);
+      const isMeant = (quantity: Quantity): boolean =>
+        quantity === "distance" || (kind === "stop" && quantity === "elevation");
+      return rowOf(
+        options.forces === false ? omit(experiment, "force") : experiment,
+        place,
+        (quantity, value) =>
+          isMeant(quantity)
+            ? { value, sd: defaultSdOf(quantity, value), defaultSd: true }
+            : read(quantity, value),
+      );
     }),
   );
   return { rows, truths };
@@ -93,7 +102,7 @@ export function synthesise(options: SynthOptions): Synthetic {
 
 /** `read` turns a true value into a measurement. */
 export function rowOf(
-  { values, wink, tilt, landingHeight, sense }: Experiment,
+  { values, wink, tilt, landingHeight, sense, series, target, attempts, successes }: Experiment,
   { kind, id, file, line, source }: Pick<Row, "kind" | "id" | "file" | "line" | "source">,
   read: (quantity: Quantity, value: number) => Measurement,
 ): Row {
@@ -114,6 +123,8 @@ export function rowOf(
     provenance: "reconstructed",
     source,
     ...(sense && { sense }),
+    ...(series && { series }),
+    ...(target && { target, attempts, successes }),
   };
 }
 

@@ -11,7 +11,7 @@ const STIFFNESS_UNITS = new Map([
   ["nm3", 1],
   ["nmm3", 1e9],
 ]);
-const NUMBER_THEN_UNIT = /^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([a-zµμ].*)?$/i;
+const NUMBER_THEN_UNIT = /^([+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?)\s*([a-zµμ°%].*)?$/i;
 /** A bare number this many times beyond a bound cannot have been meant in SI units. */
 const ABSURD_FACTOR = 10;
 
@@ -63,6 +63,8 @@ function constantValue(name: FittedName, text: string): number {
 
 function sizeOf(name: FittedName, unit: string): number | undefined {
   if (FITTED_SPECS[name].unit === "m") return unitSize(unit, "length");
+  if (FITTED_SPECS[name].unit === "rad") return unitSize(unit, "angle");
+  if (name === "forceScatter") return unitSize(unit, "share");
   return FITTED_SPECS[name].unit === "Pa/m" ? STIFFNESS_UNITS.get(squash(unit)) : undefined;
 }
 

@@ -142,7 +142,7 @@ export function exampleResult(changes: Partial<FitResult> = {}): FitResult {
       ),
     },
     combinations: [],
-    widening: { shot: 1, drop: 1, press: 1, slide: 1 },
+    widening: { shot: 1, drop: 1, press: 1, slide: 1, tally: 1, stop: 1 },
     rows: ROWS,
     outliers: [
       {

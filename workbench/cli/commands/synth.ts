@@ -3,12 +3,13 @@ import { existsSync, statSync } from "node:fs";
 import { formatConstant } from "../../../calibration/display.ts";
 import { countOf } from "../../../engine/words.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
-import { FITTED_NAMES, type FittedName, type FlightModel } from "../../../engine/constants.ts";
+import { FITTED_NAMES, isOfHand, type FittedName, type FlightModel } from "../../../engine/constants.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { constantSettings } from "../constant-options.ts";
 import { modelOption } from "../fit-request.ts";
 import { jsonOption, numberIn, pathOption, percentIn, seedOption, type CommonOptions } from "../options.ts";
 import { formatTable, notice, print, printJson, writeOutput } from "../output.ts";
+import { showsHand } from "../../../calibration/sheet/row.ts";
 import { KINDS } from "../../../calibration/kinds/registry.ts";
 import type { RowCounts } from "../../../calibration/synth/synth.ts";
 
@@ -103,7 +104,9 @@ async function synth(flags: SynthFlags): Promise<void> {
   });
   const sheet = writeSheet(rows);
   if (out !== undefined) writeOutput(out, sheet);
-  const names = FITTED_NAMES.filter((name) => name !== "dragCoefficient" || model === "air");
+  const names = FITTED_NAMES.filter((name) =>
+    isOfHand(name) ? rows.some(showsHand) : name !== "dragCoefficient" || model === "air",
+  );
   const secret = hidden && !flags.reveal;
   if (flags.json) {
     const shown = secret ? null : Object.fromEntries(names.map((name) => [name, truths[name]]));
