@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { webApp } from "./workbench/dev/web-app.ts";
 
 const inCheckout = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 const root = inCheckout("notebooks");
@@ -11,16 +12,26 @@ export default defineConfig({
   // Relative addresses let the static build run from any sub-path.
   base: "./",
   appType: "mpa",
+  plugins: [webApp()],
   worker: { format: "es" },
   optimizeDeps: {
     // Finding a dependency mid-session would reload every open page, so they are listed instead.
     // One that is left out is served unbundled, which works unless it is CommonJS.
     noDiscovery: true,
     include: [
+      "@codemirror/autocomplete",
+      "@codemirror/lang-javascript",
+      "@codemirror/language",
+      "@codemirror/view",
       "@e965/xlsx",
+      "@lezer/highlight",
       "@observablehq/inputs",
+      "@observablehq/inspector",
+      "@observablehq/parser",
       "@observablehq/plot",
+      "@observablehq/runtime",
       "@preact/signals-core",
+      "codemirror",
       "comlink",
       "d3",
       "d3-random",
@@ -34,7 +45,6 @@ export default defineConfig({
       "ml-levenberg-marquardt",
       "ml-matrix",
       "papaparse",
-
       "zod",
     ],
   },

@@ -1,76 +1,71 @@
-import { signal } from "@preact/signals-core";
-import { calibrationOf } from "../calibration/attitude.ts";
-import { DEGREES, titleOf } from "../calibration/display.ts";
+import { groups } from "d3";
 import { FITTED_NAMES } from "../engine/constants.ts";
-import { solveLanding } from "../engine/solver.ts";
-import type { Figure } from "../reports/figure.ts";
-import { strobeFigure } from "../reports/figures/attitude/strobe.ts";
-import { listOf } from "../engine/words.ts";
-import { constants, profile } from "../workbench/shell/study.ts";
+import { html, type Content } from "../reports/html.ts";
 import { callout, live, section } from "../workbench/shell/cells.ts";
-import { type Content, html } from "../reports/html.ts";
-import { figureCell } from "../workbench/shell/figure-cell.ts";
-import { controls, slider } from "../workbench/shell/inputs.ts";
-import { NOTEBOOKS } from "../workbench/shell/notebooks.ts";
+import { NOTEBOOKS, type NotebookEntry } from "../workbench/shell/notebooks.ts";
 import { notebook } from "../workbench/shell/page.ts";
+import { profile } from "../workbench/shell/study.ts";
 import "./index.css";
+import { potPicture } from "./start/pot-picture.ts";
 
-const tilt = signal(1);
-const angle = signal(50);
-const DISTANCE = 0.15;
-
-function shotFigure(): Figure | null {
-  const style = { size: "large", tilt: tilt.value, angle: angle.value * DEGREES.size } as const;
-  const landing = solveLanding(constants.value, style, DISTANCE);
-  if (!landing.solved) return null;
-  return strobeFigure(calibrationOf(profile.value), { ...style, force: Number(landing.force.toFixed(2)) });
-}
+const [START, ...WORKBENCH] = NOTEBOOKS;
 
 function standing(): Content {
-  const calibrated = FITTED_NAMES.filter((name) => profile.value.constants[name].provenance === "calibrated");
-  if (calibrated.length === 0) {
-    return callout(
-      "warning",
-      html`<span>
-        The engine is playing by invented stand-in numbers, labelled <em>reconstructed</em> wherever they
-        appear. <a href="calibrate.html">Calibrate it</a> with shots of your own.
-      </span>`,
-      "Nothing is calibrated yet",
-    );
-  }
-  const names = listOf(calibrated.map((name) => titleOf(name).toLowerCase()));
-  return callout(
-    "good",
-    html`<span
-      >Fitted to measurements: ${names}. <a href="constants.html">See where the rest come from.</a></span
-    >`,
-    "Calibrated",
-  );
+  const count = FITTED_NAMES.filter(
+    (name) => profile.value.constants[name].provenance === "calibrated",
+  ).length;
+  const sources = html`<a href="constants.html">See where each comes from.</a>`;
+  return count === 0
+    ? callout(
+        "note",
+        html`<span>
+          Until you measure, the engine plays by invented stand-in numbers, labelled
+          <em>reconstructed</em> wherever they appear.
+        </span>`,
+        "Nothing is calibrated yet",
+      )
+    : callout(
+        "good",
+        [`Fitted to measurements: ${count} of the engine’s ${FITTED_NAMES.length} constants. `, sources],
+        "Calibrated",
+      );
+}
+
+function card({ page, name, question, summary }: NotebookEntry): Element {
+  return html`<li>
+    <a href="${page}.html"><small>${name}</small><strong>${question}</strong><span>${summary}</span></a>
+  </li>`;
 }
 
 notebook(
   {
     page: "index",
-    title: "The physics of your tiddlywinks mat",
-    lead: "Measure a few shots. winkbench fits a physics engine to them, shows where your shots can go, and lets you play on the result. Every number says where it came from, how sure it is, and what to measure next.",
+    title: "Tiddlywinks, measured on your own mat",
+    lead: "winkbench learns your mat and your hand, predicts your next shots, and says how sure it is.",
   },
-  figureCell(shotFigure),
-  controls(
-    slider(tilt, { label: "Tilt (0 squop-style, 1 pot-style)", min: 0, max: 1, step: 0.01 }),
-    slider(angle, { label: "Angle (°)", min: 25, max: 70, step: 1 }),
-  ),
-  live(standing),
+  html`<div class="front-door">
+    ${potPicture()}
+    <div>
+      <h2>${START.question}</h2>
+      <p>${START.summary}</p>
+      <a class="primary" href="${START.page}.html">Start here</a>
+    </div>
+  </div>`,
   section(
-    "The notebooks",
-    html`<ol class="notebook-list">
-      ${NOTEBOOKS.map(
-        ({ page, name, question, summary }) =>
-          html`<li>
-            <a href="${page}.html"
-              ><small>${name}</small><strong>${question}</strong><span>${summary}</span></a
-            >
-          </li>`,
-      )}
-    </ol>`,
+    "The workbench",
+    html`<p>
+      For those who want the physics. Every number says where it came from, how sure it is, and what to
+      measure next.
+    </p>`,
+    live(standing),
+    groups(WORKBENCH, ({ stage }) => stage).map(
+      ([stage, entries]) =>
+        html`<div class="work-stage">
+          <h3>${stage}</h3>
+          <ul class="notebook-list">
+            ${entries.map(card)}
+          </ul>
+        </div>`,
+    ),
   ),
 );

@@ -6,7 +6,8 @@ import { settled } from "../workbench/dev/notebook-driver.ts";
 import { startDevSite, startStaticSite } from "../workbench/dev/sites.ts";
 import { NOTEBOOKS } from "../workbench/shell/notebooks.ts";
 
-const PAGES = ["index", ...NOTEBOOKS.map(({ page }) => page)];
+/** The front page has only links. */
+const PAGES = NOTEBOOKS.map(({ page }) => page);
 const CONTROLS = "main :is(input, select, button, summary)";
 
 /** Settings that only a later action reads. Their own value must change; any other control must change the page. */

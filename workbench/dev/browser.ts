@@ -4,7 +4,7 @@ import { findProgram } from "./programs.ts";
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /** Without these, Chromium calls home as it starts. */
-const QUIET_FLAGS = [
+export const QUIET_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",
@@ -13,18 +13,26 @@ const QUIET_FLAGS = [
   "--disable-sync",
 ];
 
-function findChromium(): string | undefined {
+export function findChromium(): string | undefined {
   return process.env.WINKBENCH_CHROMIUM || findProgram(...CHROMIUM_NAMES);
 }
 
-/** For `describe.skipIf(!hasChromium())`. Says so when there is none, and in CI that is an error. */
-export function hasChromium(): boolean {
-  if (findChromium() !== undefined) return true;
-  const cure = "Put chromium on PATH, or set WINKBENCH_CHROMIUM to a Chromium or Chrome.";
-  if (process.env.CI) throw new Error(`CI must run the browser tests. ${cure}`);
-  process.stderr.write(`SKIPPED: the browser tests. ${cure}\n`);
+export function findFirefox(): string | undefined {
+  return process.env.WINKBENCH_FIREFOX || findProgram("firefox-esr", "firefox");
+}
+
+/** Says so when a browser is missing, and in CI that is an error. */
+function isFound(path: string | undefined, name: string): boolean {
+  if (path !== undefined) return true;
+  const cure = `Put ${name} on PATH, or set WINKBENCH_${name.toUpperCase()} to it.`;
+  if (process.env.CI) throw new Error(`CI must run the tests in ${name}. ${cure}`);
+  process.stderr.write(`SKIPPED: the tests in ${name}. ${cure}\n`);
   return false;
 }
+
+/** For `describe.skipIf(!hasChromium())`. */
+export const hasChromium = (): boolean => isFound(findChromium(), "Chromium");
+export const hasFirefox = (): boolean => isFound(findFirefox(), "Firefox");
 
 export function launchBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath: findChromium(), args: QUIET_FLAGS });
@@ -37,13 +45,20 @@ export interface WatchedPage {
   close(this: void): Promise<void>;
 }
 
-/** Opens `url` with empty storage. For a second tab on the same storage, use `page.context().newPage()`. */
+/**
+ * Opens `url` with empty storage. For a second tab on the same storage, use `page.context().newPage()`.
+ * The static build copies itself for offline use only if `options` has `serviceWorkers: "allow"`.
+ */
 export async function openPage(
   browser: Browser,
   url: string,
   options: BrowserContextOptions = {},
 ): Promise<WatchedPage> {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 900 },
+    serviceWorkers: "block",
+    ...options,
+  });
   context.setDefaultTimeout(60_000);
   const problems: string[] = [];
   context.on("console", (message) => {

@@ -8,6 +8,11 @@ export async function settled(page: Page): Promise<void> {
   await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
 }
 
+/** Waits until the static build has its offline copy. Open the page with `serviceWorkers: "allow"`. */
+export async function offlineCopyMade(page: Page): Promise<void> {
+  await page.waitForFunction("navigator.serviceWorker.controller?.state === 'activated'");
+}
+
 export function buttonNamed(scope: Page | Locator, name: string): Locator {
   return scope.getByRole("button", { name, exact: true });
 }

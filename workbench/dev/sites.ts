@@ -32,9 +32,9 @@ export async function startDevSite(): Promise<TestSite & { readonly sandbox: San
   return { url: server.url, sandbox, close: () => server.close().finally(() => sandbox.remove()) };
 }
 
-/** The static build, under a sub-path of a plain web server. */
-export async function startStaticSite(): Promise<TestSite> {
-  const folder = await staticBuild();
+/** The static build, or a copy of it in `copy`, under a sub-path of a plain web server. */
+export async function startStaticSite(copy?: string): Promise<TestSite> {
+  const folder = copy ?? (await staticBuild());
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://localhost");
     if (!pathname.startsWith(SUB_PATH)) return void response.writeHead(404).end();
@@ -47,6 +47,7 @@ export async function startStaticSite(): Promise<TestSite> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${SUB_PATH}`,
     async close() {
+      if (!server.listening) return;
       server.close().closeAllConnections();
       await once(server, "close");
     },
@@ -68,7 +69,7 @@ function sourceFingerprint(): string {
 }
 
 /** Built once for each state of the sources, however many test files ask at once. */
-async function staticBuild(): Promise<string> {
+export async function staticBuild(): Promise<string> {
   const builds = join(PACKAGE_ROOT, "node_modules", ".cache", "winkbench-site");
   fs.mkdirSync(builds, { recursive: true });
   const folder = join(builds, sourceFingerprint());

@@ -1,5 +1,7 @@
+import { untracked } from "@preact/signals-core";
 import { html, type Content } from "../../reports/html.ts";
 import { messageOf } from "../../engine/input-error.ts";
+import { plainly } from "./plain.ts";
 
 interface Action {
   readonly label: string;
@@ -15,7 +17,7 @@ const showing = new Map<string, Element>();
 function show(message: string, tone: "good" | "problem", actions: readonly Action[]): () => void {
   const dismiss = (): void => notice.remove();
   const notice: Element = html`<div class="notice ${tone}" role=${tone === "problem" ? "alert" : "status"}>
-    <p>${message}</p>
+    <p>${untracked(() => plainly(message))}</p>
     <div class="buttons">
       ${actions.map(({ label, run }) => html`<button onclick=${() => (dismiss(), run())}>${label}</button>`)}
       <button class="quiet" onclick=${dismiss}>Dismiss</button>
@@ -40,6 +42,11 @@ export function notify(message: string): void {
   const dismiss = show(message, "good", []);
   outcomes.push(dismiss);
   setTimeout(dismiss, GOOD_NEWS_MS);
+}
+
+/** Something that the user may do when it suits them. It stays until they answer. */
+export function offer(message: string, action: Action): void {
+  show(message, "good", [action]);
 }
 
 /** Bad news, which stays until it is dismissed or the returned function is called. */

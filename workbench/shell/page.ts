@@ -10,6 +10,8 @@ import { html, type Content } from "../../reports/html.ts";
 import { callout, live } from "./cells.ts";
 import { given, select } from "./inputs.ts";
 import { NOTEBOOKS, type PageName } from "./notebooks.ts";
+import { keepOfflineCopy } from "./offline.ts";
+import { isPlain } from "./plain.ts";
 import { profile, studies, studyId, switchTo } from "./study.ts";
 
 interface PageOptions {
@@ -36,10 +38,14 @@ export function notebook({ page, title, lead, wide }: PageOptions, ...cells: rea
     </main>
     <footer class="site-footer">
       ${next && html`<a class="next" href="${next.page}.html"><small>Next: ${next.name}</small>${next.question}</a>`}
-      <p>winkbench is independent of ETwA, NATwA, IFTwA and CUTwC. Your data stay on this computer.</p>
+      <p>winkbench is independent of ETwA, NATwA, IFTwA and CUTwC. Your data stay on this device.</p>
     </footer>`);
   // The browser looked for the anchor before the cells existed.
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  // On a phone the navigation is one row that scrolls.
+  const current = document.querySelector<HTMLElement>("nav [aria-current]");
+  current?.parentElement?.scrollTo({ left: current.offsetLeft - innerWidth / 2 });
+  keepOfflineCopy();
 }
 
 function header(page: PageName): Element {
@@ -58,14 +64,20 @@ function header(page: PageName): Element {
 
 function misfits(): Content {
   const notices = misfitNotices(profile.value).map((notice) => html`<p>${notice}</p>`);
-  return notices.length === 0 ? null : callout("warning", notices, "The model did not fit this study’s rows");
+  if (notices.length === 0) return null;
+  return isPlain.value
+    ? callout(
+        "warning",
+        "Your shots do not all follow the pattern that winkbench expects, so its predictions may be further out than they say.",
+      )
+    : callout("warning", notices, "The model did not fit this study’s rows");
 }
 
 function studySwitch(): Content {
   const choices = studies.value
     .filter(({ id, archived }) => !archived || id === studyId)
     .map(({ id, name }) => [id, name] as const);
-  const inAir = profile.value.model === "air" ? html`<span>in air</span>` : null;
+  const inAir = profile.value.model === "air" && !isPlain.value ? html`<span>in air</span>` : null;
   const chooser =
     choices.length > 1
       ? select(given(studyId, switchTo), "Study", choices)
