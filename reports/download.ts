@@ -1,8 +1,9 @@
 import { writeCsv } from "../calibration/text/csv-out.ts";
+import { INCH, MILLIMETRE } from "../engine/units.ts";
 import { LINE_HEIGHT, SVG_NAMESPACE, svgElement, textLines } from "./drawing/svg.ts";
 import type { Figure } from "./figure.ts";
 import { serialiseSvg } from "./markup.ts";
-import { PRINT_INK } from "./theme.ts";
+import { FONT_SIZE, PRINT_INK } from "./theme.ts";
 
 const PADDING = 12;
 /** How much wider bold text is. */
@@ -27,11 +28,38 @@ export function standaloneSvg(figure: Figure, document: Document, width = 720): 
     width: Number(svg.getAttribute("width")) + 2 * PADDING,
     height: above + height + LINE_HEIGHT * caption.length + 2 * PADDING,
   };
+  return svgFile(figure, svg, box, String);
+}
+
+/** Text is 8 points high where there is room for that. */
+const PIXELS_A_METRE = FONT_SIZE / ((8 / 72) * INCH);
+const NARROWEST_DRAWING = 320;
+/** Room for strokes that straddle the drawing's edge. */
+const BLEED = 3;
+
+/** For a paper, which sets its own caption: the drawing alone, `width` metres wide. */
+export function paperSvg(figure: Figure, document: Document, width: number): string {
+  const pixels = Math.max(NARROWEST_DRAWING, Math.round(width * PIXELS_A_METRE) - 2 * BLEED);
+  const svg = figure.draw({ document, width: pixels });
+  const height = Number(svg.getAttribute("height"));
+  const box = { x: -BLEED, y: -BLEED, width: pixels + 2 * BLEED, height: height + 2 * BLEED };
+  const onPaper = (length: number): string =>
+    `${Number(((length / box.width) * (width / MILLIMETRE)).toFixed(2))}mm`;
+  return svgFile(figure, svg, box, onPaper);
+}
+
+function svgFile(
+  figure: Figure,
+  svg: SVGSVGElement,
+  box: Readonly<Record<"x" | "y" | "width" | "height", number>>,
+  sized: (pixels: number) => string,
+): string {
+  const document = svg.ownerDocument;
   svg.removeAttribute("style");
   svg.setAttribute("xmlns", SVG_NAMESPACE);
   svg.setAttribute("viewBox", Object.values(box).join(" "));
-  svg.setAttribute("width", String(box.width));
-  svg.setAttribute("height", String(box.height));
+  svg.setAttribute("width", sized(box.width));
+  svg.setAttribute("height", sized(box.height));
   svg.prepend(
     svgElement(document, "title", {}, figure.title),
     svgElement(document, "rect", { ...box, fill: "#fff" }),
@@ -41,6 +69,8 @@ export function standaloneSvg(figure: Figure, document: Document, width = 720): 
 
 /** More figures than any measurement has, and few enough to read. */
 const FIGURES = 7;
+
+export const ABOUT_COLUMN = "About this figure";
 
 /** The title, caption and note head a last column, so that the file stays one plain table. */
 export function figureCsv(figure: Figure): string {
@@ -52,5 +82,5 @@ export function figureCsv(figure: Figure): string {
     ),
     about[line] ?? null,
   ]);
-  return writeCsv([[...columns, "About this figure"], ...lines]);
+  return writeCsv([[...columns, ABOUT_COLUMN], ...lines]);
 }

@@ -76,3 +76,21 @@ test.each([
   const best = runSimulation(bestShotSimulation({ ...question, target: { kind: "pot", distance } }));
   expect(best).toMatchObject({ winner: null, obstacle: expect.stringMatching(reason) });
 });
+
+test("a search that is held to a style tries no other", () => {
+  const angles = [(55 * Math.PI) / 180, (64 * Math.PI) / 180];
+  const target = { kind: "pot", distance: 0.15 };
+  const steps = bestShotSimulation({ ...question, samples: 10, target, tilts: [1], angles }).rounds();
+  const tried = [];
+  // Which settings are tried is all that matters here, so every shot gets the same trial.
+  let trial;
+  for (let step = steps.next(); !step.done;) {
+    const { batches } = step.value;
+    trial ??= playBatch({ ...batches[0], to: 1 })[0];
+    tried.push(...batches.map(({ shot }) => shot));
+    step = steps.next(batches.map(({ from, to }) => Array(to - from).fill(trial)));
+  }
+  const degrees = tried.map(({ angle }) => Math.round((angle * 180) / Math.PI));
+  expect(new Set(tried.map(({ tilt }) => tilt))).toEqual(new Set([1]));
+  expect([Math.min(...degrees), Math.max(...degrees)]).toEqual([55, 64]);
+});

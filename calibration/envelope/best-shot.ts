@@ -6,6 +6,7 @@ import { cross, range, sort, sum } from "d3";
 import type { Constants } from "../../engine/constants.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { DEGREES } from "../display.ts";
+import type { Interval } from "../inference/problem.ts";
 import { constantsOf } from "../profile/profile.ts";
 import { chanceOf, type Chance } from "./chance.ts";
 import { handExperiment, type Sampling } from "./envelope.ts";
@@ -28,6 +29,10 @@ export interface BestShotQuestion extends Sampling {
   readonly target: Target;
   /** Every candidate is played with this. */
   readonly spin?: Spin;
+  /** Holds the search to these tilts, such as those that a player has shown. */
+  readonly tilts?: readonly number[];
+  /** Holds the search to this span of angles. Its ends may be equal. */
+  readonly angles?: Interval;
 }
 
 export interface Winner {
@@ -109,8 +114,12 @@ const NEIGHBOURS = 6;
 
 export function bestShotSimulation(question: BestShotQuestion): Simulation<BestShot> {
   const constants = constantsOf(question.profile);
-  const { angles, trims } = FIELDS[question.target.kind];
-  const grid = TILTS.flatMap((tilt) => cross(angles, trims, (angle, trim): Setting => [tilt, angle, trim]));
+  const { trims } = FIELDS[question.target.kind];
+  const tilts = question.tilts?.length ? new Set(question.tilts.map((tilt) => 100 * tilt)) : TILTS;
+  const angles = openingAngles(question);
+  const grid = [...tilts].flatMap((tilt) =>
+    cross(angles, trims, (angle, trim): Setting => [tilt, angle, trim]),
+  );
   const { opening, closing } = HEATS[question.target.kind];
   const leaders = opening.at(-1)!.keep;
   const entrants = entrantsFor(constants, question, grid).length;
@@ -118,6 +127,20 @@ export function bestShotSimulation(question: BestShotQuestion): Simulation<BestS
     shots: shotsIn(opening, entrants) + shotsIn(closing, leaders * (NEIGHBOURS + 1)) + question.samples,
     rounds: () => search(constants, question, grid),
   };
+}
+
+/** In degrees. */
+function angleLimits({ angles }: BestShotQuestion): Interval {
+  const inDegrees = (angle: number): number => Number((angle / DEGREES.size).toFixed(6));
+  return angles ? [inDegrees(angles[0]), inDegrees(angles[1])] : ANGLE_LIMITS;
+}
+
+/** The usual grid, or where the angles are held, the ends of their span and as much of the grid as lies between. */
+function openingAngles(question: BestShotQuestion): readonly number[] {
+  const usual = FIELDS[question.target.kind].angles;
+  if (question.angles === undefined) return usual;
+  const [low, high] = angleLimits(question);
+  return [...new Set([low, ...usual.filter((angle) => angle > low && angle < high), high])];
 }
 
 function* search(
@@ -138,7 +161,7 @@ function* search(
   const { opening, closing } = HEATS[question.target.kind];
   for (const heat of [...opening, ...closing]) {
     if (heat === closing[0]) {
-      const near = entrantsFor(constants, question, neighboursOf(field, question.target.kind));
+      const near = entrantsFor(constants, question, neighboursOf(field, question));
       field = [...field, ...near];
       all.push(...near);
     }
@@ -210,24 +233,28 @@ function entrantsFor(
   });
 }
 
-/** One step either way from each leader, in each of the three controls. */
-function neighboursOf(leaders: readonly Entrant[], kind: Target["kind"]): Setting[] {
+/** One step either way from each leader, in each control that is free to move. */
+function neighboursOf(leaders: readonly Entrant[], question: BestShotQuestion): Setting[] {
+  const { kind } = question.target;
+  const [low, high] = angleLimits(question);
   const seen = new Set(leaders.map(({ setting }) => setting.join()));
   return cross(leaders, range(NEIGHBOURS)).flatMap(([{ setting }, move]) => {
     const control = Math.floor(move / 2);
     const moved: [number, number, number] = [...setting];
     moved[control]! += (move % 2 === 0 ? 1 : -1) * FIELDS[kind].steps[control]!;
     const [tilt, angle] = moved;
-    const isOpen = tilt >= 0 && tilt <= 100 && angle >= ANGLE_LIMITS[0] && angle <= ANGLE_LIMITS[1];
-    if (!isOpen || seen.has(moved.join())) return [];
+    const isHeld = control === 0 && Boolean(question.tilts?.length);
+    const isOpen = tilt >= 0 && tilt <= 100 && angle >= low && angle <= high;
+    if (isHeld || !isOpen || seen.has(moved.join())) return [];
     seen.add(moved.join());
     return [moved];
   });
 }
 
 /** For a target that no shot of the opening field comes down on. */
-function whyNoEntrant(constants: Constants, { size, target }: BestShotQuestion): string {
-  const steepest = FIELDS[target.kind].angles.at(-1)!;
+function whyNoEntrant(constants: Constants, question: BestShotQuestion): string {
+  const { size, target } = question;
+  const steepest = openingAngles(question).at(-1)!;
   return (
     whyNoRoom(constants, size, target) ??
     `No force at any angle up to ${steepest}° brings the wink down on the ${target.kind === "pot" ? "pot" : "other wink"} ` +

@@ -1,5 +1,5 @@
 import * as Plot from "@observablehq/plot";
-import { greatest, max, min } from "d3";
+import { greatest, group, least, max, min } from "d3";
 import { countOf } from "../../engine/words.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
 import { isAtPot } from "../../calibration/attitude.ts";
@@ -9,7 +9,7 @@ import { touchdownOf } from "../../engine/touchdown.ts";
 import { winkOf, type Wink } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
 import type { LegendItem } from "../drawing/legend.ts";
-import { GUIDE, inDegrees, inMillimetres, thinned } from "../drawing/marks.ts";
+import { GUIDE, inDegrees, inMillimetres } from "../drawing/marks.ts";
 import {
   observationLegend,
   observationMarks,
@@ -41,9 +41,13 @@ interface Shot extends Pick<FittedRow, "row" | "outlier"> {
   readonly flight: Flight;
   /** At first touch, or for a shot at the pot, as its centre comes down to the rim. */
   readonly last: FlightState;
+  /** Why it is among the few that are shown: "longest pot". */
+  readonly reason?: string;
 }
 
 const SHOTS_A_PAGE = 12;
+const TELLING_SHOTS = 6;
+const TELLING_OUTLIERS = 2;
 const FLASHES = 14;
 /** Panels share one scale unless that would shrink a flight by more than this. */
 const MOST_SHRINKING = 3;
@@ -54,24 +58,27 @@ const MEASURED: Series = {
   dash: DASHES.solid,
 };
 
-export function flightPageCount({ rows }: FlightData, pageSize = SHOTS_A_PAGE): number {
-  return Math.max(1, Math.ceil(rows.filter(({ launch }) => launch !== null).length / pageSize));
+export function flightPageCount({ rows }: FlightData): number {
+  return Math.max(1, Math.ceil(rows.filter(({ launch }) => launch !== null).length / SHOTS_A_PAGE));
 }
 
-/** One page of shots, counted from 0; without a page, an even sample that puts outliers first. */
-export function flightsFigure({ engine, rows }: FlightData, page?: number, pageSize = SHOTS_A_PAGE): Figure {
+/** One page of shots, counted from 0; without a page, a few telling ones. */
+export function flightsFigure({ engine, rows }: FlightData, page?: number): Figure {
   const all = rows.filter(({ launch }) => launch !== null);
-  const chosen =
+  const flown = (some: readonly FittedRow[]): Shot[] => some.flatMap((row) => shotOf(engine, row) ?? []);
+  const shots =
     page === undefined
-      ? thinned(all, pageSize, ({ outlier }) => outlier)
-      : all.slice(page * pageSize, (page + 1) * pageSize);
-  const shots = chosen.flatMap((row) => shotOf(engine, row) ?? []);
+      ? tellingOf(flown(all))
+      : flown(all.slice(page * SHOTS_A_PAGE, (page + 1) * SHOTS_A_PAGE));
   const interval = flashInterval(max(shots, ({ flight }) => flight.flightTime) ?? 0, FLASHES);
   const shared = sharedExtent(shots.map((shot) => shotExtent(engine, shot)));
   const lit = `lit every ${Number((1000 * interval).toFixed(1))} ms`;
   return composeFigure({
     name: page ? `flights-${page + 1}` : "flights",
-    title: "The engine’s flight for each shot",
+    title:
+      page === undefined && shots.length < all.length
+        ? "A few telling flights"
+        : "The engine’s flight for each shot",
     caption: page
       ? `Continued, ${lit}.`
       : `Each shot as the engine flies it from its fitted launch, ${lit} until it first touches. A dot marks the rim that led at launch. ` +
@@ -79,8 +86,8 @@ export function flightsFigure({ engine, rows }: FlightData, page?: number, pageS
         `Distance and height are at equal scales, ${shared ? "the same in every panel" : "which differ from panel to panel"}. Bars are one sd.`,
     legend: legendOf(engine, shots),
     panels: shots.map((shot) => panelOf(engine, shot, interval, shared)),
-    minPanelWidth: all.length > 4 ? 205 : 245,
-    note: noteOn(shots.length, all.length, page && page * pageSize),
+    minPanelWidth: page === undefined && shots.length > 4 ? 165 : all.length > 4 ? 205 : 245,
+    note: noteOn(shots.length, all.length, page && page * SHOTS_A_PAGE),
     table: () => ({
       columns: [
         "Id",
@@ -98,11 +105,37 @@ export function flightsFigure({ engine, rows }: FlightData, page?: number, pageS
   });
 }
 
+function styleOf({ row: { tilt } }: Shot): string {
+  return tilt === 0 ? "squop" : tilt === 1 ? "pot" : `tilt ${tilt?.toFixed(2) ?? "unknown"}`;
+}
+
+/** Outliers, the longest and shortest pot and squop, and then the other extremes of the whole sheet. */
+function tellingOf(shots: readonly Shot[]): Shot[] {
+  if (shots.length <= TELLING_SHOTS) return [...shots];
+  const rest = new Set(shots.filter(({ outlier }) => !outlier));
+  const styles = [...group(rest, styleOf)].filter(([style]) => style === "pot" || style === "squop");
+  const length = ({ flight }: Shot): number => flight.range;
+  const extremes: (readonly [Shot | undefined, string])[] = [
+    ...styles.map(([style, own]) => [greatest(own, length), `longest ${style}`] as const),
+    ...styles.map(([style, own]) => [least(own, length), `shortest ${style}`] as const),
+    [greatest(rest, length), "longest"],
+    [least(rest, length), "shortest"],
+    [greatest(rest, ({ launch }) => launch.elevation), "steepest"],
+    [least(rest, ({ launch }) => launch.elevation), "flattest"],
+    [greatest(rest, ({ flight }) => flight.apex), "highest"],
+    [greatest(rest, ({ flight }) => Math.abs(flight.rotation)), "most turns"],
+  ];
+  return [
+    ...shots.filter(({ outlier }) => outlier).slice(0, TELLING_OUTLIERS),
+    ...extremes.flatMap(([shot, reason]) => (shot && rest.delete(shot) ? { ...shot, reason } : [])),
+  ].slice(0, TELLING_SHOTS);
+}
+
 function noteOn(shown: number, total: number, first: number | undefined): string | undefined {
   if (total === 0) return "No shot took part in the fit, so there is no flight to draw.";
   if (shown === total) return undefined;
   if (first === undefined)
-    return `Showing an even sample of ${shown} of the ${countOf(total, "shot")}, with any outliers first.`;
+    return `These are ${shown} of the ${countOf(total, "shot")}: any outliers first, and then the extremes.`;
   return `Shots ${first + 1} to ${first + shown} of ${total.toLocaleString("en-GB")}.`;
 }
 
@@ -158,10 +191,9 @@ function panelOf(constants: Constants, shot: Shot, interval: number, shared: Ext
   const { row, wink, launch, flight, last } = shot;
   const { colour } = seriesAt(row.tilt);
   const extent = shared ?? shotExtent(constants, shot);
-  const style =
-    row.tilt === 0 ? "squop" : row.tilt === 1 ? "pot" : `tilt ${row.tilt?.toFixed(2) ?? "unknown"}`;
+  const reason = shot.outlier ? "outlier" : (shot.reason ?? styleOf(shot));
   return {
-    title: `${shorten(row.id, 110)} (${shot.outlier ? "outlier" : style})`,
+    title: `${shorten(row.id, shot.reason ? 70 : 110)} (${reason})`,
     plot: (width) => {
       const height = shared
         ? snugHeight(extent, width, 130, Math.min(250, width))

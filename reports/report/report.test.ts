@@ -132,3 +132,42 @@ test("the command carries every option, and quotes a file's name for the shell",
 test("a fit that did not converge has no report", () => {
   expect(() => reportOf({ converged: false })).toThrow("did not converge");
 });
+
+test("forty shots draw one figure of a few flights: the outlier, and then the extremes", () => {
+  const shot = (id, speed) => exampleShot(id, { tilt: 1, speed, elevation: 50 });
+  const rows = Array.from({ length: 40 }, (_, index) => shot(`S${index}`, 1 + index / 100));
+  rows[7] = { ...rows[7], outlier: true };
+  const { words } = reportOf({ rows });
+  expect(words("#flights figure")).toHaveLength(1);
+  expect(words("#flights .page .panel > text")).toEqual([
+    "S7 (outlier)",
+    "S39 (longest pot)",
+    "S0 (shortest pot)",
+  ]);
+});
+
+test("a point's title names its row", () => {
+  const rows = [pot("A<1>", { file: "club.csv", line: 12 })];
+  expect(reportOf({ rows }).words("#rotation .page title")).toEqual(["A<1>: club.csv, line 12"]);
+});
+
+test("a sheet of drops gets no figure of shots or presses, and its constant comes first", () => {
+  const whole = exampleResult();
+  const constants = Object.fromEntries(
+    Object.entries(whole.constants).map(([name, constant]) => [
+      name,
+      name === "matRestitution" ? constant : { ...constant, origin: "profile", status: "undetermined" },
+    ]),
+  );
+  const { all, words } = reportOf({ constants, rows: whole.rows.filter(({ row }) => row.kind === "drop") });
+  expect(all("#rotation, #flights, #attitude, #correlations")).toEqual([]);
+  expect(all("#felt figure").map(({ id }) => id)).toEqual(["figure-drop"]);
+  expect(words("#constants > .table-frame tbody th")).toEqual(["Mat restitution"]);
+  expect(words("#constants details tbody th")).toContain("Pot offset");
+});
+
+test.each([true, false])("the flight models are compared only if that is decisive: %s", (decisive) => {
+  const score = { aic: 10, chiSquare: 8, degreesOfFreedom: 8 };
+  const modelComparison = { vacuum: score, air: score, preferred: "air", decisive, shots: 4, message: "" };
+  expect(reportOf({ modelComparison }).words("#residuals")[0].includes("AIC")).toBe(decisive);
+});

@@ -39,13 +39,19 @@ const MOST_FILES = 4;
 
 /** One HTML file that needs no network and no script. It holds no date, so the same input gives the same bytes. */
 export function buildReport(input: ReportInput): string {
+  return reportWithFigures(input).page;
+}
+
+/** The report, and its figures in the order of their numbers. */
+export function reportWithFigures(input: ReportInput): { page: string; figures: Figure[] } {
   const { result, version } = input;
   if (!result.converged) throw new InputError(`There is no report. ${verdictOf(result).headline}`);
   const files = listOf(
     result.sheets.map(({ file }) => file),
     MOST_FILES,
   );
-  return `<!doctype html>
+  const figures: Figure[] = [];
+  const page = `<!doctype html>
 <html lang="en-GB">
 <head>
 <meta charset="utf-8">
@@ -56,18 +62,22 @@ export function buildReport(input: ReportInput): string {
 <style>${STYLE}</style>
 </head>
 <body>
-${withDocument(input.document, () => bodyOf(input, files).map(serialiseHtml).join("\n"))}
+${withDocument(input.document, () => bodyOf(input, files, figures).map(serialiseHtml).join("\n"))}
 </body>
 </html>
 `;
+  return { page, figures };
 }
 
-function bodyOf(input: ReportInput, files: string): Element[] {
+/** Each figure that a section draws is added to `numbered`. */
+function bodyOf(input: ReportInput, files: string, numbered: Figure[]): Element[] {
   const { result, profile, version } = input;
-  const context = contextOf(input);
-  const sections = SECTIONS.map((section) => ({ ...section, content: section.body(context) })).filter(
-    ({ content }) => content !== null,
-  );
+  const context = contextOf(input, numbered);
+  const sections = SECTIONS.map((section) => {
+    const first = numbered.length + 1;
+    const content = section.body(context);
+    return { ...section, content, figures: figureNumbers(first, numbered.length) };
+  }).filter(({ content }) => content !== null);
   return [
     html`<header>
       <h1>Tiddlywinks calibration report</h1>
@@ -82,15 +92,30 @@ function bodyOf(input: ReportInput, files: string): Element[] {
           ${sections.map(({ id, title }) => html`<li><a href="#${id}">${title}</a></li>`)}
         </ol>
       </nav>
-      ${sections.map(
-        ({ id, title, content }, index) =>
+      ${sections.map(({ id, title, content, figures }, index) =>
+        withOpening(
           html`<section id="${id}">
-            <h2><span>${index + 1}</span> ${title}</h2>
+            <h2 data-figures=${figures}><span>${index + 1}</span> ${title}</h2>
             ${content}
           </section>`,
+        ),
       )}
     </main>`,
   ];
+}
+
+/** On paper a figure may move to a later page, so a heading says which are its own. */
+function figureNumbers(first: number, last: number): string | null {
+  if (last < first) return null;
+  if (last === first) return `Figure ${first}`;
+  return `Figures ${first} ${last === first + 1 ? "and" : "to"} ${last}`;
+}
+
+/** Binds a heading to its first paragraph. Chromium forgets `break-after` beside a figure that has floated. */
+function withOpening(section: Element): Element {
+  const [heading, first] = section.children;
+  if (first?.localName === "p") section.prepend(html`<div class="opening">${heading}${first}</div>`);
+  return section;
 }
 
 function verdict({ result }: ReportInput): Content {
@@ -110,15 +135,16 @@ function verdict({ result }: ReportInput): Content {
   </section>`;
 }
 
-function contextOf(input: ReportInput): SectionContext {
-  let count = 0;
+function contextOf(input: ReportInput, numbered: Figure[]): SectionContext {
   const plot = (figure: Figure, size: keyof typeof WIDTHS): Content =>
     html`<div class="plot ${size}">${figure.draw({ document: input.document, width: WIDTHS[size] })}</div>`;
   // With no script to redraw it, a wide figure comes with a second drawing that a phone shows in its place.
   const drawn = (figure: Figure, ...sizes: (keyof typeof WIDTHS)[]): Content =>
     html`<figure id="figure-${figure.name}">
       ${sizes.map((size) => plot(figure, size))}
-      <figcaption><strong>Figure ${++count}. ${figure.title}.</strong> ${figure.caption}</figcaption>
+      <figcaption>
+        <strong>Figure ${numbered.push(figure)}. ${figure.title}.</strong> ${figure.caption}
+      </figcaption>
     </figure>`;
   return {
     ...input,

@@ -56,6 +56,9 @@ export function paragraphs(...texts: readonly (string | null | undefined)[]): Co
   return texts.map((text) => (text ? html`<p>${text}</p>` : null));
 }
 
+/** A table of no more rows is printed on one page. */
+const SHORT_TABLE = 10;
+
 /** With no script to turn it into cards, a wide table scrolls, and so must take the keyboard's focus. */
 export function table(
   caption: string,
@@ -66,6 +69,7 @@ export function table(
   const frame = dataTable(caption, columns, rows, { look, captioned: true });
   for (const [name, value] of Object.entries({ tabindex: "0", role: "region", "aria-label": caption }))
     frame.setAttribute(name, value);
+  if (rows.length <= SHORT_TABLE) frame.classList.add("short");
   return frame;
 }
 

@@ -19,8 +19,6 @@ h3 { margin: 1.2rem 0 0.3rem; font-size: 1rem; break-after: avoid; }
 p, ul { margin: 0 0 0.65rem; orphans: 3; widows: 3; }
 ul { padding-left: 1.2rem; }
 li { margin-bottom: 0.3rem; }
-h2 + p { break-inside: avoid; }
-p:has(+ figure) { break-after: avoid; }
 a { color: inherit; text-decoration-color: var(--rule); }
 .byline, nav, dt, table, figcaption, summary, .key { font-family: var(--sans); font-size: 0.82rem; line-height: 1.4; }
 .byline { margin: 0.5rem 0 0; padding-bottom: 0.9rem; border-bottom: 2px solid; color: var(--soft); }
@@ -37,7 +35,8 @@ nav li { margin: 0 0 0.15rem; }
 figure { margin: 1rem 0 1.4rem; break-inside: avoid; }
 figcaption { margin-top: 0.3rem; color: var(--soft); }
 figcaption strong { color: var(--ink); }
-.plot.phone { display: none; }
+.plot.phone, .on-paper { display: none; }
+summary { margin: 0.6rem 0; color: var(--soft); cursor: pointer; }
 .pair { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); column-gap: 24px; break-inside: avoid; }
 .pair figure { margin-bottom: 0.6rem; }
 .table-frame { margin: 1rem 0; overflow-x: auto; }
@@ -80,6 +79,13 @@ pre { margin: 0.6rem 0; padding: 0.6rem 0.8rem; background: var(--panel); white-
   h2 { margin-top: 1.6rem; }
   nav, details { display: none; }
   .table-frame { overflow: visible; }
-  .plain, #reproduce { break-inside: avoid; }
+  .on-paper { display: block; }
+  /* A float that does not fit moves to the next page, and the text after it fills this one. */
+  section > figure, .pair { float: left; width: 100%; margin: 0.4rem 0 0.8rem; }
+  h2[data-figures]::after { content: attr(data-figures); margin-left: 0.9em; color: var(--soft); font: 0.82rem var(--sans); }
+  .opening, .short, #reproduce { display: inline-block; width: 100%; vertical-align: top; }
+  .short { margin: 0.4rem 0 1rem; }
+  tr:first-child { break-after: avoid; }
+  tr:last-child { break-before: avoid; }
 }
 `;

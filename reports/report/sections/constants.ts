@@ -4,7 +4,7 @@ import type { Profile } from "../../../calibration/profile/profile.ts";
 import type { FittedName } from "../../../engine/constants.ts";
 import { PROVENANCE_MEANINGS, PROVENANCES, type Provenance } from "../../../engine/provenance.ts";
 import { intervalText } from "../../quantities.ts";
-import { capitalised } from "../../../engine/words.ts";
+import { capitalised, countOf, listOf } from "../../../engine/words.ts";
 import { html, type Content } from "../../html.ts";
 import { aside, table, unbroken, type Section } from "../section.ts";
 
@@ -27,6 +27,30 @@ function constantRow(result: FitResult, profile: Profile, name: FittedName): Con
   ];
 }
 
+/** The constants that today's rows or options bear on. The rest stay as the profile has them. */
+export function touchedNames({ names, constants }: FitResult): FittedName[] {
+  return names.filter((name) => constants[name].origin !== "profile");
+}
+
+const COLUMNS = ["Constant", "Old", "New ± sd", "95% interval", "Status", "Label"];
+
+/** Folded away on screen. On paper, a sentence stands for the table. */
+function untouched(result: FitResult, profile: Profile, names: readonly FittedName[]): Content {
+  if (names.length === 0) return null;
+  const values = names.map((name) => {
+    const { value, sd, provenance } = profile.constants[name];
+    return `${titleOf(name).toLowerCase()} ${formatConstant(name, value, sd)} (${provenance})`;
+  });
+  const rows = names.map((name) => constantRow(result, profile, name));
+  return [
+    html`<details>
+      <summary>${countOf(names.length, "constant")} that these rows leave alone</summary>
+      ${table("Left as they were", COLUMNS, rows)}
+    </details>`,
+    html`<p class="key on-paper">Left as they were: ${listOf(values)}.</p>`,
+  ];
+}
+
 export const CONSTANTS: Section = {
   id: "constants",
   title: "The constants",
@@ -36,12 +60,14 @@ export const CONSTANTS: Section = {
         [result, profile].some(({ constants }) => constants[name].provenance === label),
       ),
     );
-    const columns = ["Constant", "Old", "New ± sd", "95% interval", "Status", "Label"];
+    const touched = touchedNames(result);
+    const rows = touched.map((name) => constantRow(result, profile, name));
     return [
-      table(
-        `Profile “${profile.name}” against this fit`,
-        columns,
-        result.names.map((name) => constantRow(result, profile, name)),
+      rows.length === 0 ? null : table(`Profile “${profile.name}” against this fit`, COLUMNS, rows),
+      untouched(
+        result,
+        profile,
+        result.names.filter((name) => !touched.includes(name)),
       ),
       html`<p class="key">
         A constant is <em>determined</em> when the rows alone give it less than half the error that its prior

@@ -42,18 +42,20 @@ function models(comparison: ModelComparison): Content {
 export const RESIDUALS: Section = {
   id: "residuals",
   title: "Residuals",
-  body: ({ result, figure }) => [
-    paragraphs(
-      result.degreesOfFreedom > 0
-        ? `${goodnessOfFit(result)} A good fit has the two about equal. ${widening(result)}`
-        : `${goodnessOfFit(result)} There are no readings to spare, so the residuals cannot test the model.`,
-    ),
-    figure(residualsFigure(result)),
-    result.degreesOfFreedom > 0 && result.predictionErrors.length > 0
-      ? figure(leaveOneOutFigure(result))
-      : null,
-    result.modelComparison && models(result.modelComparison),
-  ],
+  body({ result, figure }) {
+    const comparison = result.modelComparison?.decisive ? models(result.modelComparison) : null;
+    if (result.rows.every(({ readings }) => readings.length === 0)) return null;
+    if (result.degreesOfFreedom <= 0)
+      return paragraphs(
+        `${goodnessOfFit(result)} There are no readings to spare, so the residuals cannot test the model.`,
+      );
+    return [
+      paragraphs(`${goodnessOfFit(result)} A good fit has the two about equal. ${widening(result)}`),
+      figure(residualsFigure(result)),
+      result.predictionErrors.length > 0 ? figure(leaveOneOutFigure(result)) : null,
+      comparison,
+    ];
+  },
 };
 
 function intervalTable({
@@ -108,7 +110,10 @@ export const ADVICE: Section = {
   title: "What to measure next",
   body: ({ result, figure }) =>
     result.advice.length > 0
-      ? figure(adviceFigure(result))
+      ? [
+          paragraphs("Each of these was tried on the fit, to see how far it would shrink an error bar."),
+          figure(adviceFigure(result)),
+        ]
       : paragraphs("No small set of measurements would tighten this fit by much."),
 };
 
@@ -127,14 +132,16 @@ export const WARNINGS: Section = {
         ? `The first ${listed.length} of ${countOf(leftOut.length, "row")} left out`
         : "Rows left out of the fit";
     return [
+      paragraphs(
+        `The fit gave ${result.warnings.length === 0 ? "no warnings" : countOf(result.warnings.length, "warning")}, ` +
+          `and left out ${leftOut.length === 0 ? "no rows" : countOf(leftOut.length, "row")}.`,
+      ),
       result.warnings.length === 0
-        ? paragraphs("There are no warnings.")
+        ? null
         : html`<ul>
             ${result.warnings.map(({ code, message }) => html`<li>${message} <code class="key">[${code}]</code></li>`)}
           </ul>`,
-      listed.length === 0
-        ? paragraphs("No row was left out of the fit.")
-        : table(caption, ["Id", "Where", "Use", "Reason"], listed, "dense"),
+      listed.length === 0 ? null : table(caption, ["Id", "Where", "Use", "Reason"], listed, "dense"),
     ];
   },
 };

@@ -1,41 +1,43 @@
-/** The sections that are mostly figures. */
-import { range } from "d3";
+/** The sections that are mostly figures. Each is left out unless there are rows behind it. */
 import type { FitResult } from "../../../calibration/fit/result.ts";
+import type { Quantity } from "../../../calibration/sheet/row.ts";
 import { attitudeMapFigure, type MapView } from "../../figures/attitude/map.ts";
 import { correlationsFigure } from "../../figures/correlations.ts";
 import { dropFigure, pressFigure, slideFigure, slipFigure } from "../../figures/felt.ts";
-import { flightPageCount, flightsFigure } from "../../figures/flights.ts";
+import { flightsFigure } from "../../figures/flights.ts";
 import { rotationLawFigure } from "../../figures/rotation-law.ts";
-import { shotsOf } from "../../figures/shot-points.ts";
+import { shotPoints, shotsOf } from "../../figures/shot-points.ts";
 import { paragraphs, type Section } from "../section.ts";
+import { touchedNames } from "./constants.ts";
+
+const showsRotation = ({ engine, rows }: FitResult): boolean => shotPoints(engine, rows).length > 0;
 
 export const ROTATION: Section = {
   id: "rotation",
   title: "The rotation law",
-  body: ({ result, figure }) => [
-    paragraphs(
-      "The felt throws the wink with one impulse, a little off its centre. That offset fixes how far the wink turns for " +
-        "each millimetre it travels, however hard it is pressed, so shots of one style should fall on one line through the origin.",
-    ),
-    figure(rotationLawFigure(result)),
-  ],
+  body({ result, figure }) {
+    if (!showsRotation(result)) return null;
+    return [
+      paragraphs(
+        "The felt throws the wink with one impulse, a little off its centre. That offset fixes how far the wink turns for " +
+          "each millimetre it travels, however hard it is pressed, so shots of one style should fall on one line through the origin.",
+      ),
+      figure(rotationLawFigure(result)),
+    ];
+  },
 };
-
-/** Half a page each, so that they leave no great gap in print. */
-const FLIGHTS_A_FIGURE = 6;
-/** With more shots than fill these, one figure shows a sample. */
-const MOST_FLIGHT_FIGURES = 10;
 
 export const FLIGHTS: Section = {
   id: "flights",
   title: "The flights",
   body({ result, figure }) {
-    if (result.rows.every(({ launch }) => launch === null))
-      return paragraphs("No shot took part in the fit, so there is no flight to draw.");
-    const pages = flightPageCount(result, FLIGHTS_A_FIGURE);
-    return pages > MOST_FLIGHT_FIGURES
-      ? figure(flightsFigure(result, undefined, FLIGHTS_A_FIGURE))
-      : range(pages).map((page) => figure(flightsFigure(result, page, FLIGHTS_A_FIGURE)));
+    if (result.rows.every(({ launch }) => launch === null)) return null;
+    return [
+      paragraphs(
+        "The fit finds each shot’s launch from all of its readings, and the engine flies it. The Calibrate notebook draws every one.",
+      ),
+      figure(flightsFigure(result)),
+    ];
   },
 };
 
@@ -43,39 +45,62 @@ export const FELT: Section = {
   id: "felt",
   title: "The felt",
   body({ result, pairs }) {
-    const slides = result.rows.some(({ row }) => row.measured.slideDistance) ? slideFigure(result) : null;
-    return pairs(
-      [pressFigure(result), dropFigure(result), slides, slipFigure(result)].filter(
-        (figure) => figure !== null,
-      ),
-    );
+    const isMeasured = (quantity: Quantity): boolean =>
+      result.rows.some(({ row, use }) => use !== "excluded" && row.measured[quantity] !== undefined);
+    const figures = [
+      isMeasured("depth") ? pressFigure(result) : null,
+      isMeasured("reboundHeight") ? dropFigure(result) : null,
+      isMeasured("slideDistance") ? slideFigure(result) : null,
+      slipFigure(result),
+    ].filter((figure) => figure !== null);
+    if (figures.length === 0) return null;
+    return [
+      paragraphs("Each trial of the felt is set against the engine’s own simulation of it."),
+      pairs(figures),
+    ];
   },
 };
 
 export const CORRELATIONS: Section = {
   id: "correlations",
   title: "Correlations",
-  body: ({ result, figure }) => [
-    paragraphs(...result.combinations.map(({ explanation }) => explanation)),
-    figure(correlationsFigure(result)),
-  ],
+  body({ result, figure }) {
+    const { names, matrix } = result.covariance;
+    const touched = touchedNames(result);
+    const isShown = (_: unknown, index: number): boolean =>
+      touched.includes(names[index]!) && matrix[index]![index]! > 0;
+    const covariance = {
+      names: names.filter(isShown),
+      matrix: matrix.filter(isShown).map((row) => row.filter(isShown)),
+    };
+    if (covariance.names.length < 2) return null;
+    return [
+      paragraphs(
+        "The errors of two constants go together where the same rows bear on both.",
+        ...result.combinations.map(({ explanation }) => explanation),
+      ),
+      figure(correlationsFigure({ covariance })),
+    ];
+  },
 };
 
 /** At these distances, in metres, the stripes are wide enough to read. A small wink turns twice as much. */
 function mapViewOf({ rows }: FitResult): MapView {
-  const shots = shotsOf(rows);
-  const onlySmall = shots.length > 0 && shots.every(({ row }) => row.wink === "small");
+  const onlySmall = shotsOf(rows).every(({ row }) => row.wink === "small");
   return onlySmall ? { size: "small", distance: 0.05 } : { size: "large", distance: 0.1 };
 }
 
 export const ATTITUDE: Section = {
   id: "attitude",
   title: "Landing attitude",
-  body: ({ result, figure }) => [
-    paragraphs(
-      "The rotation law, φ = c·x/cos α, gives the turn when the centre is back at its starting height. A leaning rim " +
-        "reaches the mat before that, and it is this first touch that decides the bounce, so the map shows it.",
-    ),
-    figure(attitudeMapFigure(result, mapViewOf(result))),
-  ],
+  body({ result, figure }) {
+    if (!showsRotation(result)) return null;
+    return [
+      paragraphs(
+        "The rotation law, φ = c·x/cos α, gives the turn when the centre is back at its starting height. A leaning rim " +
+          "reaches the mat before that, and it is this first touch that decides the bounce, so the map shows it.",
+      ),
+      figure(attitudeMapFigure(result, mapViewOf(result))),
+    ];
+  },
 };

@@ -51,6 +51,40 @@ test("a bad sheet writes no report", async () => {
   expect(existsSync(join(box.folder, "bad.html"))).toBe(false);
 });
 
+test("--figures writes each figure at the width asked for, with its numbers", async () => {
+  box.write("one.csv", ONE_SHOT);
+  const { written, figures } = await box.json("report", "one.csv", "--figures", "paper", "--width", "85mm");
+  expect(written).toBeNull();
+  expect(figures.map(({ name }) => name)).toContain("rotation-law");
+  for (const { name } of figures) {
+    const svg = box.read(`paper/${name}.svg`);
+    const pixels = Number(/<svg [^>]*viewBox="\S+ \S+ (\S+)[^>]* width="85mm"/.exec(svg)[1]);
+    const sizes = Array.from(svg.matchAll(/font-size="([\d.]+)/g), ([, size]) => Number(size));
+    // In points, on paper.
+    expect(((Math.min(...sizes) * 85) / pixels / 25.4) * 72).toBeGreaterThan(6);
+    expect(svg).not.toMatch(/<b>|var\(/);
+  }
+  expect(box.read("paper/rotation-law.svg")).toContain("<title>&lt;b&gt;first&lt;/b&gt;: one.csv, line 2");
+  expect(box.read("paper/rotation-law.csv")).toMatch(/<b>first<\/b>,measured,200,/);
+});
+
+test("--figures will not replace a sheet that has a figure's name", async () => {
+  box.write("flights.csv", ONE_SHOT);
+  const { code, stderr } = await box.run("report", "flights.csv", "--figures", ".");
+  expect([code, stderr]).toEqual([2, expect.stringContaining("would replace flights.csv")]);
+  expect(box.read("flights.csv")).toBe(ONE_SHOT);
+  expect(existsSync(join(box.folder, "rotation-law.svg"))).toBe(false);
+});
+
+test.each([
+  [[], "--out FILE"],
+  [["--out", "r.html", "--width", "85mm"], "--figures FOLDER too"],
+  [["--figures", "f", "--width", "2cm"], "from 60mm to 300mm"],
+  [["--figures", "f", "--width", "wide"], "from 60mm to 300mm"],
+])("report %j is refused", async (flags, cure) => {
+  expect(await box.run("report", ...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(cure) });
+});
+
 describe.skipIf(!hasChromium())("in Chromium", () => {
   test("the bundled report fits a phone, and a printed page, with no script", async () => {
     expect(await box.json("report", "--out", "bundled.html")).toMatchObject({
