@@ -7,7 +7,7 @@ import { aimedLaunch } from "../engine/play.ts";
 import type { Stroke } from "../engine/scene.ts";
 import type { Provenance } from "../engine/provenance.ts";
 import { solveLanding, type Style } from "../engine/solver.ts";
-import { touchdownOf, type Touchdown } from "../engine/touchdown.ts";
+import { touchdownOf, touchdownsOf, type Touchdown } from "../engine/touchdown.ts";
 import { DEGREE } from "../engine/units.ts";
 import { winkOf, type Wink } from "../engine/wink.ts";
 import type { Interval } from "./fit/result.ts";
@@ -153,6 +153,36 @@ export function airExcess(constants: Constants, shot: Omit<Style, "tilt">, dista
   if (distance === 0) return 0;
   const path = spinPath({ ...constants, model: "air" }, shot, distance);
   return path === null ? null : path / rotationAt(1, distance, shot.angle) - 1;
+}
+
+export interface Landing {
+  /** Where, when and how the rim first touches. */
+  readonly touch: Touchdown;
+  /** Holds the rotation at first touch of 19 shots in 20, as the offset strays. */
+  readonly rotation95: Interval;
+  /** Where the centre is back at its starting height, and how far the wink would have turned by then. */
+  readonly range: number;
+  readonly rotation: number;
+  /** φ = c·x/cos α at that range, which is exact in vacuum. */
+  readonly rotationByLaw: number;
+  /** The share that air would add to it. Null if no force gets as far in air. */
+  readonly airExcess: number | null;
+}
+
+export function landingOf(calibration: Calibration, shot: ChosenShot): Landing {
+  const { engine } = calibration;
+  const { wink, launch, flight, touch } = flown(engine, shot);
+  const touchAt = touchdownsOf(engine, wink, launch);
+  const turnAt = (offset: number): number => touchAt(spinRatio(wink, offset) * launch.speed).rotation;
+  const [least, most] = offsetBand(calibration, shot.tilt).shot;
+  return {
+    touch,
+    rotation95: [turnAt(least), turnAt(most)],
+    range: flight.range,
+    rotation: flight.rotation,
+    rotationByLaw: rotationAt(spinRatioOf(engine, shot), flight.range, shot.angle),
+    airExcess: airExcess(engine, shot, flight.range),
+  };
 }
 
 /** In metres. Wide enough that 38 mm and 1½ in both count. */

@@ -18,7 +18,20 @@ const SUPPORTED = [
   "serialiseProfile",
   "throwWink",
   "updateProfile",
-];
+  "calibrationOf",
+  "compareSheets",
+  "figureCsv",
+  "figures",
+  "landingOf",
+  "profileFor",
+  "reboundHeight",
+  "rowTable",
+  "sinkDepth",
+  "slideDistance",
+  "squidgerNames",
+  "standaloneSvg",
+  "winkOf",
+].sort();
 
 test("the package exports exactly the names that it has promised, and the manual has each", () => {
   expect(Object.keys(api).sort()).toEqual(SUPPORTED);

@@ -1,8 +1,10 @@
-/** The package's whole public interface, described in docs/api.md. Nothing here touches files or the DOM. */
+/** The package's whole public interface, described in docs/api.md. Nothing here touches files or a page. */
 
 export { InputError } from "../engine/input-error.ts";
+export { reboundHeight, sinkDepth, slideDistance } from "../engine/felt-trials.ts";
 export { flatWink } from "../engine/place.ts";
 export { loneShot, playShot, throwWink, type LoneShot } from "../engine/play.ts";
+export { winkOf } from "../engine/wink.ts";
 export type { Constants } from "../engine/constants.ts";
 export type { Scene, ShotOutcome, Stroke, Throw } from "../engine/scene.ts";
 
@@ -17,3 +19,12 @@ export { parseProfile, serialiseProfile } from "../calibration/profile/parse.ts"
 export { constantsOf, priorProfile, type Profile } from "../calibration/profile/profile.ts";
 export { updateProfile } from "../calibration/profile/update.ts";
 export type { FitOptions, FitResult } from "../calibration/fit/result.ts";
+
+export { calibrationOf, landingOf } from "../calibration/attitude.ts";
+export { compareSheets } from "../calibration/fit/compare-sheets.ts";
+export { profileFor, squidgerNames } from "../calibration/profile/offsets.ts";
+
+export { figureCsv, standaloneSvg } from "../reports/download.ts";
+export * as figures from "../reports/public-figures.ts";
+export { rowTable } from "../reports/row-variables.ts";
+export type { Figure } from "../reports/figure.ts";

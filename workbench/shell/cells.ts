@@ -1,6 +1,7 @@
 import { effect } from "@preact/signals-core";
 import { html, type Content } from "../../reports/html.ts";
 import { attempt } from "./notify.ts";
+import { plainly } from "./plain.ts";
 import { messageOf } from "../../engine/input-error.ts";
 import { PROVENANCE_MEANINGS, type Provenance } from "../../engine/provenance.ts";
 
@@ -35,7 +36,7 @@ function renderSafely(render: () => Content): Content {
   try {
     return render();
   } catch (error) {
-    return callout("problem", messageOf(error));
+    return callout("problem", plainly(messageOf(error)));
   }
 }
 

@@ -61,6 +61,20 @@ export function sheetShots({ engine, rows }: Pick<FitResult, "engine" | "rows">,
   return { all, sample: thinned(all, MOST_SHOTS, ({ outlier }) => outlier) };
 }
 
+const shotsOfFits = new WeakMap<object, Partial<Record<WinkSize, SheetShots>>>();
+
+/** The curve with the shots of a fit, if there is one. */
+export function attitudeCurveOfFit(
+  calibration: Calibration,
+  shot: ChosenShot,
+  fit: Pick<FitResult, "engine" | "rows"> | null = null,
+): Figure {
+  if (fit === null) return attitudeCurveFigure(calibration, shot, { all: [], sample: [] });
+  const bySize = shotsOfFits.get(fit) ?? {};
+  shotsOfFits.set(fit, bySize);
+  return attitudeCurveFigure(calibration, shot, (bySize[shot.size] ??= sheetShots(fit, shot.size)));
+}
+
 /** By the law only x/cos α matters, so a shot at another angle, or spun the other way, moves to the place that matches. */
 function movedTo(angle: number, points: readonly Observation[]): Observation[] {
   return points.map((point) => ({

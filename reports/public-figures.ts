@@ -1,0 +1,22 @@
+/** The figures of the public API, under the names that programs and saved cells rely on. */
+export { airFigure as air } from "./figures/attitude/air.ts";
+export { attitudeCurveOfFit as attitudeCurve } from "./figures/attitude/curve.ts";
+export { forcesFigure as forces } from "./figures/attitude/forces.ts";
+export { attitudeMapFigure as attitudeMap } from "./figures/attitude/map.ts";
+export { strobeFigure as strobe } from "./figures/attitude/strobe.ts";
+export { correlationsFigure as correlations } from "./figures/correlations.ts";
+export { adviceFigure as advice } from "./figures/diagnostics/advice.ts";
+export { bootstrapFigure as bootstrap } from "./figures/diagnostics/bootstrap.ts";
+export { comparisonFigure as comparison } from "./figures/diagnostics/comparison.ts";
+export { contoursFigure as contours } from "./figures/diagnostics/contours.ts";
+export { leaveOneOutFigure as leaveOneOut } from "./figures/diagnostics/leave-one-out.ts";
+export { profilesFigure as profileIntervals } from "./figures/diagnostics/profiles.ts";
+export {
+  dropFigure as drop,
+  pressFigure as press,
+  slideFigure as slide,
+  slipFigure as slip,
+} from "./figures/felt.ts";
+export { residualsFigure as residuals } from "./figures/residuals.ts";
+export { rotationLawFigure as rotationLaw } from "./figures/rotation-law.ts";
+export { rowsFigure as rows } from "./figures/rows.ts";

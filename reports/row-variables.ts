@@ -1,0 +1,139 @@
+/** Everything that is known of a row, one named variable at a time: for a reader's own plots, and for their cells. */
+import { DEGREES, MILLIMETRES, PURE_NUMBER, type DisplayUnit } from "../calibration/display.ts";
+import type { FitResult, FittedRow } from "../calibration/fit/result.ts";
+import { QUANTITIES, QUANTITY_SPECS } from "../calibration/sheet/quantities.ts";
+import { ownCell, ownColumnNames } from "../calibration/sheet/row.ts";
+import { isNotMeasured, numberStyleOf, parseNumber } from "../calibration/text/number.ts";
+import { labelled, quantityTitle } from "./quantities.ts";
+
+export type RowValue = number | string | undefined;
+
+export interface RowVariable {
+  readonly name: string;
+  /** With its unit. */
+  readonly label: string;
+  readonly group: "own" | "measured" | "fitted" | "other";
+  /** Null for text. A sheet's own numbers are as typed, and all others in SI. */
+  readonly unit: DisplayUnit | null;
+  valueOf(row: FittedRow): RowValue;
+  sdOf?(row: FittedRow): number | undefined;
+}
+
+type Rows = Pick<FitResult, "rows" | "engine">;
+
+function variable(
+  group: RowVariable["group"],
+  name: string,
+  title: string,
+  unit: DisplayUnit | null,
+  valueOf: RowVariable["valueOf"],
+  sdOf?: RowVariable["sdOf"],
+): RowVariable {
+  return { group, name, label: unit ? labelled(title, unit) : title, unit, valueOf, sdOf };
+}
+
+const CONDITIONS = [
+  variable("other", "kind", "Kind", null, ({ row }) => row.kind),
+  variable("other", "wink", "Wink", null, ({ row }) => row.wink),
+  variable("other", "tilt", "Tilt (0 squop, 1 pot)", PURE_NUMBER, ({ row }) => row.tilt),
+  variable("other", "series", "Series", null, ({ row }) => row.series),
+  variable("other", "target", "Target", null, ({ row }) => row.target),
+  variable("other", "attempts", "Attempts", PURE_NUMBER, ({ row }) => row.attempts),
+  variable("other", "successes", "Successes", PURE_NUMBER, ({ row }) => row.successes),
+  variable("other", "successRate", "Success rate", { symbol: "%", size: 0.01 }, ({ row }) =>
+    row.attempts ? (row.successes ?? 0) / row.attempts : undefined,
+  ),
+];
+
+const MEASURED = QUANTITIES.map((name) =>
+  variable(
+    "measured",
+    name,
+    quantityTitle(name),
+    QUANTITY_SPECS[name].unit,
+    ({ row }) => row.measured[name]?.value,
+    ({ row }) => row.measured[name]?.sd,
+  ),
+);
+
+const RESIDUALS = QUANTITIES.map((name) =>
+  variable(
+    "fitted",
+    `${name}Residual`,
+    `${quantityTitle(name)} residual`,
+    { symbol: "sds", size: 1 },
+    ({ readings }) => readings.find(({ quantity }) => quantity === name)?.residual,
+  ),
+);
+
+const BOOKKEEPING = [
+  variable("other", "file", "Sheet", null, ({ row }) => row.file),
+  variable("other", "line", "Line in its sheet", PURE_NUMBER, ({ row }) => row.line),
+  variable("other", "provenance", "Provenance", null, ({ row }) => row.provenance),
+  variable("other", "use", "Use in the fit", null, ({ use, outlier }) => (outlier ? "outlier" : use)),
+];
+
+const LAUNCH = [
+  ["speed", "fittedSpeed", QUANTITY_SPECS.speed.unit],
+  ["elevation", "fittedElevation", DEGREES],
+  ["offset", "fittedOffset", MILLIMETRES],
+] as const;
+
+function launchVariables(_: Rows): RowVariable[] {
+  return LAUNCH.map(([part, name, unit]) =>
+    variable("fitted", name, `Fitted ${part}`, unit, ({ launch }) => launch?.[part]),
+  );
+}
+
+/** A column is numbers if every filled cell is one. "007" is a name. */
+function ownVariables({ rows }: Rows, taken: ReadonlySet<string>): RowVariable[] {
+  return ownColumnNames(rows.map(({ row }) => row)).map((header) => {
+    const textOf = ({ row }: FittedRow): string | undefined => ownCell(row, header);
+    const cells = [...new Set(rows.flatMap((row) => textOf(row) ?? []))].filter(
+      (cell) => !isNotMeasured(cell),
+    );
+    const style = numberStyleOf(cells, ",");
+    const numbers = new Map(cells.map((cell) => [cell, parseNumber(cell, style)]));
+    const isNumeric = cells.every((cell) => typeof numbers.get(cell) === "number" && !/^0\d/.test(cell));
+    const name = taken.has(header) ? `${header} (own)` : header;
+    return isNumeric
+      ? variable(
+          "own",
+          name,
+          header,
+          PURE_NUMBER,
+          (row) => numbers.get(textOf(row) ?? "") as number | undefined,
+        )
+      : variable("own", name, header, null, textOf);
+  });
+}
+
+const found = new WeakMap<Rows, RowVariable[]>();
+
+/** Those that some row has, with the sheets' own columns first. */
+export function variablesOf(fit: Rows): RowVariable[] {
+  if (!found.has(fit)) {
+    const known = [...CONDITIONS, ...MEASURED, ...launchVariables(fit), ...RESIDUALS, ...BOOKKEEPING];
+    const taken = new Set(["id", ...known.flatMap(({ name }) => [name, `${name}Sd`])]);
+    const all = [...ownVariables(fit, taken), ...known];
+    found.set(
+      fit,
+      all.filter((each) => fit.rows.some((row) => each.valueOf(row) !== undefined)),
+    );
+  }
+  return found.get(fit)!;
+}
+
+/** One flat record a row, as Plot and d3 like them. Every record has every key. */
+export function rowTable(fit: Rows): Record<string, RowValue>[] {
+  const variables = variablesOf(fit);
+  return fit.rows.map((row) =>
+    Object.fromEntries([
+      ["id", row.row.id],
+      ...variables.flatMap((each): [string, RowValue][] => [
+        [each.name, each.valueOf(row)],
+        ...(each.sdOf ? [[`${each.name}Sd`, each.sdOf(row)] as [string, RowValue]] : []),
+      ]),
+    ]),
+  );
+}
