@@ -6,6 +6,7 @@ import { notebook } from "../workbench/shell/page.ts";
 import "./constants/constants.css";
 import { equipmentEditor } from "./constants/equipment.ts";
 import { listing } from "./constants/listing.ts";
+import { offsetsCell } from "./constants/offsets.ts";
 import { profileCell } from "./constants/profile.ts";
 
 notebook(
@@ -19,6 +20,7 @@ notebook(
     html`<p>These come from the last fit that was written in <a href="calibrate.html">Calibrate</a>.</p>`,
     listing("Fitted constants", FITTED_SPECS),
   ),
+  section("Squidgers and sizes", offsetsCell()),
   section(
     "Equipment",
     html`<p>

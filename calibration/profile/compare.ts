@@ -1,10 +1,13 @@
 import { CONSTANT_NAMES, CONSTANT_SPECS, type ConstantName } from "../../engine/constants.ts";
 import { displayUnitOf, formatValue, type DisplayUnit } from "../display.ts";
-import type { Profile, Sourced } from "./profile.ts";
+import { isSameChoice, titleOfChoice, type Choice } from "./offsets.ts";
+import { OFFSET_NAMES, type OffsetName, type Profile, type Sourced } from "./profile.ts";
 
 /** One line of "old against new". */
 export interface ComparisonRow {
-  readonly name: ConstantName | "model" | "returnPerStiffness";
+  readonly name: ConstantName | "model" | "felt" | "returnPerStiffness";
+  /** For an offset of one squidger or size. */
+  readonly choice?: Choice;
   readonly title: string;
   /** As people read it: "0.26 ± 0.10 mm". */
   readonly before: string;
@@ -20,20 +23,50 @@ export interface ComparisonRow {
 
 export const RETURN_PER_STIFFNESS: DisplayUnit = { symbol: "mm/MPa", size: 1e-9 };
 
-/** Every constant, after the flight model. η/K comes last, if either profile holds one. */
+interface OffsetChange {
+  readonly choice: Choice;
+  readonly name: OffsetName;
+  readonly old: Sourced | null;
+  readonly next: Sourced | null;
+}
+
+/** Each offset that either profile holds for a squidger or a size, with its value in both. */
+export function offsetChanges(
+  { offsets: earlier = [] }: Profile,
+  { offsets: later = [] }: Profile,
+): OffsetChange[] {
+  const added = later.filter((set) => !earlier.some((other) => isSameChoice(set, other)));
+  return [...earlier, ...added].flatMap(({ constants: _constants, ...choice }) => {
+    const [old, next] = [earlier, later].map(
+      (sets) => sets.find((set) => isSameChoice(set, choice))?.constants,
+    );
+    return OFFSET_NAMES.flatMap((name) =>
+      old?.[name] || next?.[name]
+        ? { choice, name, old: old?.[name] ?? null, next: next?.[name] ?? null }
+        : [],
+    );
+  });
+}
+
+function compareLaws(name: "model" | "felt", title: string, before: string, after: string): ComparisonRow {
+  return {
+    name,
+    title,
+    before,
+    after,
+    labelBefore: "",
+    labelAfter: "",
+    shift: "",
+    changed: before !== after,
+  };
+}
+
+/** The laws and every constant. Then η/K, and offsets by squidger and size, where either profile holds them. */
 export function compareProfiles(before: Profile, after: Profile): ComparisonRow[] {
   const ratios = [before.returnPerStiffness, after.returnPerStiffness] as const;
   return [
-    {
-      name: "model",
-      title: "Flight model",
-      before: before.model,
-      after: after.model,
-      labelBefore: "",
-      labelAfter: "",
-      shift: "",
-      changed: before.model !== after.model,
-    },
+    compareLaws("model", "Flight model", before.model, after.model),
+    compareLaws("felt", "Felt’s law", before.felt ?? "linear", after.felt ?? "linear"),
     ...CONSTANT_NAMES.map((name) => ({
       name,
       title: CONSTANT_SPECS[name].title,
@@ -48,6 +81,12 @@ export function compareProfiles(before: Profile, after: Profile): ComparisonRow[
             ...compareValues(...ratios, RETURN_PER_STIFFNESS),
           },
         ]),
+    ...offsetChanges(before, after).map(({ choice, name, old, next }) => ({
+      name,
+      choice,
+      title: `${titleOfChoice(choice)}: ${CONSTANT_SPECS[name].title.toLowerCase()}`,
+      ...compareValues(old, next, displayUnitOf(name), "none"),
+    })),
   ];
 }
 
@@ -55,9 +94,10 @@ function compareValues(
   before: Sourced | null,
   after: Sourced | null,
   unit: DisplayUnit,
+  absent = "not measured",
 ): Omit<ComparisonRow, "name" | "title"> {
   const show = (side: Sourced | null): string =>
-    side === null ? "not measured" : formatValue(side.value, side.sd, unit);
+    side === null ? absent : formatValue(side.value, side.sd, unit);
   return {
     before: show(before),
     after: show(after),

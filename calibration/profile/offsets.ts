@@ -1,21 +1,10 @@
-/** Offsets that hold for one named squidger, one size of wink, or both, in place of the profile's own. */
+/** Choosing among a profile's offsets, by squidger and by size of wink. */
 import type { Constants } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { listOf } from "../../engine/words.ts";
 import { quote } from "../text/problems.ts";
-import { constantsOf, type Profile, type ProfileConstant } from "./profile.ts";
-
-export const OFFSET_NAMES = ["squopOffset", "potOffset", "squopScatter", "potScatter"] as const;
-export type OffsetName = (typeof OFFSET_NAMES)[number];
-
-export interface OffsetSet {
-  readonly squidger?: string;
-  readonly wink?: WinkSize;
-  readonly constants: Readonly<Partial<Record<OffsetName, ProfileConstant>>>;
-}
-
-type WithOffsets = Profile & { readonly offsets?: readonly OffsetSet[] };
+import { constantsOf, covarianceAmong, type OffsetSet, type Profile } from "./profile.ts";
 
 /** What a shot is played with. Without a squidger, it is the one behind the profile's own offsets. */
 export interface Choice {
@@ -32,7 +21,7 @@ export function isSameChoice(first: Choice, second: Choice): boolean {
   return nameKey(first.squidger ?? "") === nameKey(second.squidger ?? "") && first.wink === second.wink;
 }
 
-export function squidgerNames({ offsets = [] }: WithOffsets): string[] {
+export function squidgerNames({ offsets = [] }: Profile): string[] {
   const names = offsets.flatMap(({ squidger }) => squidger ?? []);
   return [...new Map(names.map((name) => [nameKey(name), name])).values()];
 }
@@ -59,7 +48,7 @@ function checkSquidger(profile: Profile, name: string): void {
  * The profile with the chosen offsets as its own. Each is taken from the first that has it: this squidger with this
  * size, this squidger, this size, the profile. Their errors are taken as independent of the other constants'.
  */
-export function profileFor(profile: WithOffsets, { squidger, wink }: Choice): Profile {
+export function profileFor(profile: Profile, { squidger, wink }: Choice): Profile {
   if (squidger) checkSquidger(profile, squidger);
   const { offsets = [], ...own } = profile;
   const chosen: OffsetSet["constants"] = Object.assign(
@@ -68,16 +57,17 @@ export function profileFor(profile: WithOffsets, { squidger, wink }: Choice): Pr
       (choice) => offsets.find((set) => isSameChoice(set, choice))?.constants,
     ),
   );
-  const { names, matrix } = profile.covariance;
-  const isKept = (_: unknown, index: number): boolean => !(names[index]! in chosen);
   return {
     ...own,
     constants: { ...profile.constants, ...chosen },
-    covariance: {
-      names: names.filter(isKept),
-      matrix: matrix.filter(isKept).map((row) => row.filter(isKept)),
-    },
+    covariance: covarianceAmong(profile.covariance, (name) => !(name in chosen)),
   };
+}
+
+/** A profile with no sets has no key for them. */
+export function withOffsets({ offsets: _earlier, ...profile }: Profile, sets: readonly OffsetSet[]): Profile {
+  const offsets = sets.filter(({ constants }) => Object.keys(constants).length > 0);
+  return offsets.length === 0 ? profile : { ...profile, offsets };
 }
 
 export function constantsFor(profile: Profile, choice: Choice): Constants {

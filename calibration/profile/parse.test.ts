@@ -43,10 +43,10 @@ describe("a refusal names the place and the fault", () => {
   test.each([
     ["an empty file", "", /p.json is empty/],
     ["a cut-off file", text.slice(0, 300), /p.json.*JSON is broken/],
-    ["a missing comma", text.replace('"version": 2,', '"version": 2'), /p.json, line 4/],
+    ["a missing comma", text.replace('"version": 3,', '"version": 3'), /p.json, line 4/],
     ["another program's JSON", '{"name": "x"}', /not a winkbench profile/],
     ["null", "null", /not a winkbench profile/],
-    ["a newer version", '{"format": "winkbench-profile", "version": 3}', /version 3 .* Update winkbench/],
+    ["a newer version", '{"format": "winkbench-profile", "version": 4}', /version 4 .* Update winkbench/],
     [
       "millimetres for metres",
       edited((p) => (p.constants.potOffset.value = 2.3)),

@@ -9,7 +9,7 @@ import { constantsOf, PROFILE_FORMAT, PROFILE_VERSION, type Profile } from "./pr
 import { PROFILE_SCHEMA } from "./schema.ts";
 import { followingMasses } from "./masses.ts";
 
-/** A real profile is under 10 kB. */
+/** A real profile is about 10 kB, and 1 kB more for each squidger. */
 export const MOST_PROFILE_BYTES = 2 ** 20;
 const PROBLEMS_SHOWN = 10;
 const CURE = "Correct it, restore an earlier copy, or use another profile.";

@@ -9,11 +9,12 @@ import {
   type FlightModel,
 } from "../../engine/constants.ts";
 import type { Provenance } from "../../engine/provenance.ts";
+import type { WinkSize } from "../../engine/wink.ts";
 import { listOf } from "../../engine/words.ts";
 import { clamp } from "../inference/vectors.ts";
 
 export const PROFILE_FORMAT = "winkbench-profile";
-export const PROFILE_VERSION = 2;
+export const PROFILE_VERSION = 3;
 
 export interface Sourced {
   readonly value: number;
@@ -53,12 +54,28 @@ export interface FittedMasses {
   readonly energyReturn: number;
 }
 
+export const OFFSET_NAMES = ["squopOffset", "potOffset", "squopScatter", "potScatter"] as const;
+export type OffsetName = (typeof OFFSET_NAMES)[number];
+
+/** Offsets that hold for one named squidger, one size of wink, or both, in place of the profile's own. */
+export interface OffsetSet {
+  readonly squidger?: string;
+  readonly wink?: WinkSize;
+  readonly constants: Readonly<Partial<Record<OffsetName, ProfileConstant>>>;
+}
+
+export const LONGEST_NAME = 255;
+/** Far more than a club owns, and few enough to keep a profile under its limit of size. */
+export const MOST_OFFSET_SETS = 300;
+
 /** One mat and one player. */
 export interface Profile {
   readonly format: typeof PROFILE_FORMAT;
   readonly version: number;
   readonly name: string;
   readonly model: FlightModel;
+  /** Linear if absent. */
+  readonly felt?: "linear" | "power";
   readonly constants: Readonly<Record<ConstantName, ProfileConstant>>;
   /** A measured η/K, in m/Pa. It sets how far shots go, so it outlives a change of stiffness. */
   readonly returnPerStiffness: Sourced | null;
@@ -66,6 +83,7 @@ export interface Profile {
   readonly fittedFrom: readonly FittedSheet[];
   readonly misfits?: readonly Misfit[];
   readonly fittedMasses?: FittedMasses;
+  readonly offsets?: readonly OffsetSet[];
 }
 
 export function priorConstant({ value, unit, provenance, source }: ConstantSpec): ProfileConstant {
@@ -87,7 +105,8 @@ export function priorProfile(name = "Priors"): Profile {
 }
 
 export function constantsOf(profile: Profile): Constants {
-  return { ...mapConstants((name) => profile.constants[name].value), model: profile.model };
+  const { model, felt } = profile;
+  return { ...mapConstants((name) => profile.constants[name].value), model, ...(felt && { felt }) };
 }
 
 /** For whatever predicts from the profile to repeat: one sentence or two for each misfit that still stands. */
@@ -96,6 +115,15 @@ export function misfitNotices({ misfits = [] }: Profile): string[] {
     const titles = listOf(constants.map((name) => CONSTANT_SPECS[name].title.toLowerCase()));
     return `Predictions may be off by more than their error bars. The fit that gave the ${titles} warned: ${message}`;
   });
+}
+
+/** The covariance of those constants that are kept. */
+export function covarianceAmong(
+  { names, matrix }: Covariance,
+  isKept: (name: FittedName) => boolean,
+): Covariance {
+  const keeps = (_: unknown, index: number): boolean => isKept(names[index]!);
+  return { names: names.filter(keeps), matrix: matrix.filter(keeps).map((row) => row.filter(keeps)) };
 }
 
 /** Zero where either is absent or exact. */

@@ -8,10 +8,20 @@ import {
 } from "../../engine/constants.ts";
 import { PROVENANCES } from "../../engine/provenance.ts";
 import { upgraded, withLaterConstants, type Upgrade } from "../../engine/stored-format.ts";
+import { WINK_SIZES } from "../../engine/wink.ts";
 import { displayUnitOf, formatConstant } from "../display.ts";
-import { priorConstant, PROFILE_FORMAT, PROFILE_VERSION, type Covariance, type Profile } from "./profile.ts";
+import { isSameChoice, titleOfChoice } from "./offsets.ts";
+import {
+  LONGEST_NAME,
+  MOST_OFFSET_SETS,
+  OFFSET_NAMES,
+  priorConstant,
+  PROFILE_FORMAT,
+  PROFILE_VERSION,
+  type Covariance,
+  type Profile,
+} from "./profile.ts";
 
-const LONGEST_NAME = 255;
 const LONGEST_TEXT = 20_000;
 /** In SI units: far above any real sd, and far below one whose square overflows. */
 const LARGEST_SD = 1e15;
@@ -69,8 +79,36 @@ const covariance = z
     if (message !== null) context.addIssue({ code: "custom", message });
   });
 
-/** Version 2 only adds keys that may be absent. */
-const UPGRADES: readonly Upgrade[] = [(stored) => stored];
+const offsetSet = z
+  .strictObject({
+    squidger: z
+      .string()
+      .max(LONGEST_NAME)
+      .refine((name) => name.trim() !== "", { error: "is blank. Give the squidger a name." })
+      .optional(),
+    wink: z.enum(WINK_SIZES).optional(),
+    constants: z.strictObject(
+      Object.fromEntries(OFFSET_NAMES.map((name) => [name, constantSchema(name).optional()])),
+    ),
+  })
+  .refine(({ squidger, wink }) => squidger !== undefined || wink !== undefined, {
+    error: 'says neither which "squidger" nor which "wink" it is for. Give one, or both.',
+  });
+
+const offsets = z
+  .array(offsetSet)
+  .max(MOST_OFFSET_SETS, { abort: true })
+  .superRefine((sets, context) => {
+    const repeat = sets.find((set, index) => sets.findIndex((other) => isSameChoice(set, other)) < index);
+    if (repeat)
+      context.addIssue({
+        code: "custom",
+        message: `has two entries for: ${titleOfChoice(repeat)}. Keep one.`,
+      });
+  });
+
+/** Versions 2 and 3 only add keys that may be absent. */
+const UPGRADES: readonly Upgrade[] = [(stored) => stored, (stored) => stored];
 
 /** Strict throughout: a key that was ignored would be lost at the next write. */
 const LATEST: z.ZodType<Profile> = z.strictObject({
@@ -78,6 +116,7 @@ const LATEST: z.ZodType<Profile> = z.strictObject({
   version: z.literal(PROFILE_VERSION),
   name: z.string().max(LONGEST_NAME),
   model: z.enum(FLIGHT_MODELS),
+  felt: z.enum(["linear", "power"]).optional(),
   constants: z.preprocess(
     (stored) => withLaterConstants(stored, (name) => priorConstant(CONSTANT_SPECS[name])),
     z.strictObject(mapConstants(constantSchema)),
@@ -107,6 +146,7 @@ const LATEST: z.ZodType<Profile> = z.strictObject({
       energyReturn: z.number().positive(),
     })
     .optional(),
+  offsets: offsets.optional(),
 });
 
 /** Takes a profile of any version up to this one. */

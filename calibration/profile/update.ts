@@ -8,11 +8,13 @@ import {
 } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { formatConstant, formatValue } from "../display.ts";
-import { RETURN_PER_STIFFNESS } from "./compare.ts";
+import { offsetChanges, RETURN_PER_STIFFNESS } from "./compare.ts";
 import { cites, isTrusted } from "./labels.ts";
 import { massesOf } from "./masses.ts";
+import { profileFor, titleOfChoice, withOffsets } from "./offsets.ts";
 import {
   correlationBetween,
+  OFFSET_NAMES,
   PROFILE_VERSION,
   type Covariance,
   type FittedSheet,
@@ -21,16 +23,15 @@ import {
   type ProfileConstant,
   type Sourced,
 } from "./profile.ts";
+import { offsetsAfter, storedValue, type FittedValue, type GroupedFit } from "./update-offsets.ts";
 
 /** As much of a fit's result as a profile takes. */
-interface Fitted extends Pick<Profile, "model" | "covariance" | "misfits"> {
+interface Fitted extends Pick<Profile, "model" | "covariance" | "misfits">, GroupedFit {
   readonly converged: boolean;
   readonly names: readonly FittedName[];
-  readonly constants: Readonly<
-    Record<FittedName, ProfileConstant & { readonly sd: number; readonly origin: string }>
-  >;
+  readonly constants: Readonly<Record<FittedName, FittedValue>>;
   readonly combinations: readonly (Sourced & { readonly name: string })[];
-  readonly engine: Constants;
+  readonly engine: Constants & Pick<Profile, "felt">;
   readonly sheets: readonly FittedSheet[];
   readonly largeShare?: number;
 }
@@ -39,6 +40,8 @@ export interface ProfileUpdate {
   readonly profile: Profile;
   /** A sentence for each calibrated value that would give way to a weaker label. Any at all needs the user's consent. */
   readonly downgrades: readonly string[];
+  /** What became of offsets by squidger and by size, where old against new does not say why. */
+  readonly notes: readonly string[];
 }
 
 /** `before` must be the profile that the fit was given. */
@@ -47,27 +50,42 @@ export function updateProfile(before: Profile, result: Fitted): ProfileUpdate {
     throw new InputError("The fit did not converge, so it cannot be written. The profile is as it was.");
   if (Object.values(result.engine).some((value) => typeof value === "object"))
     throw new InputError("A profile holds the built-in laws only, so a fit to other laws cannot be written.");
+  const written = result.names.filter((name) => result.constants[name].origin !== "profile");
+  const offsets = offsetsAfter(
+    before.offsets ?? [],
+    result,
+    OFFSET_NAMES.filter((name) => written.includes(name)),
+  );
   const constants = mapConstants((name): ProfileConstant => {
-    const fitted = result.names.find((each) => each === name);
-    if (fitted === undefined || result.constants[fitted].origin === "profile") return before.constants[name];
-    const { value, sd, unit, provenance, source } = result.constants[fitted];
-    return { value, sd: sd > 0 ? sd : null, unit, provenance, source };
+    const fitted = written.find((each) => each === name);
+    const old = before.constants[name];
+    if (fitted === undefined) return old;
+    const today = storedValue(result.constants[fitted]);
+    // The groups' own values are the news. An average over them is no reason to give up a calibrated one.
+    const isAverage = offsets.fitted.some((set) => name in set.constants);
+    return isAverage && isTrusted(old.provenance) && !isTrusted(today.provenance) ? old : today;
   });
   const ratio = result.combinations.find(({ name }) => name === "returnPerStiffness");
   const returnPerStiffness = ratio
     ? { value: ratio.value, sd: ratio.sd, provenance: ratio.provenance, source: ratio.source }
     : before.returnPerStiffness;
-  const { misfits: _misfits, fittedMasses: _masses, ...kept } = before;
+  const { misfits: _misfits, fittedMasses: _masses, felt: _felt, ...kept } = before;
+  const { felt } = result.engine;
+  const earlierOffsets = new Set((before.offsets ?? []).flatMap((set) => Object.values(set.constants)));
   const standing = [
     ...FITTED_NAMES.filter((name) => constants[name] === before.constants[name]).map(
       (name) => constants[name],
     ),
     ...(ratio || returnPerStiffness === null ? [] : [returnPerStiffness]),
+    ...offsets.sets
+      .flatMap((set) => Object.values(set.constants))
+      .filter((value) => earlierOffsets.has(value)),
   ];
   const merged = {
     ...kept,
     version: PROFILE_VERSION,
     model: result.model,
+    ...(felt && felt !== "linear" && { felt }),
     constants,
     returnPerStiffness,
     covariance: mergedCovariance(before, result.covariance, constants),
@@ -79,12 +97,11 @@ export function updateProfile(before: Profile, result: Fitted): ProfileUpdate {
     (name) => constants[name] !== before.constants[name],
   );
   const fittedMasses = massesOf(merged, result.largeShare ?? before.fittedMasses?.largeShare);
-  const profile = {
-    ...merged,
-    ...(misfits.length > 0 && { misfits }),
-    ...(fittedMasses && { fittedMasses }),
-  };
-  return { profile, downgrades: downgradesOf(before, profile) };
+  const profile = withOffsets(
+    { ...merged, ...(misfits.length > 0 && { misfits }), ...(fittedMasses && { fittedMasses }) },
+    offsets.sets,
+  );
+  return { profile, downgrades: downgradesOf(before, profile), notes: offsets.notes };
 }
 
 /** A misfit goes with the values that its fit wrote, and is cleared once later fits have replaced them all. */
@@ -151,6 +168,15 @@ function downgradesOf(before: Profile, after: Profile): string[] {
     ...FITTED_NAMES.flatMap((name) =>
       check(FITTED_SPECS[name].title, before.constants[name], after.constants[name], ({ value, sd }) =>
         formatConstant(name, value, sd),
+      ),
+    ),
+    ...offsetChanges(before, after).flatMap(({ choice, name, old, next }) =>
+      check(
+        `${titleOfChoice(choice)}: ${FITTED_SPECS[name].title.toLowerCase()}`,
+        // Offsets for a size take the place of the profile's own, where a new squidger takes the place of nothing.
+        old ?? (choice.squidger === undefined ? before.constants[name] : null),
+        next ?? profileFor(after, choice).constants[name],
+        ({ value, sd }) => formatConstant(name, value, sd),
       ),
     ),
     ...check(

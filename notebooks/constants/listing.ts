@@ -23,6 +23,10 @@ export function listing<Name extends ConstantName>(
     live(() => provenanceBadge(profile.value.constants[name].provenance)),
     live(() => html`<small>${profile.value.constants[name].source}</small>`),
   ]);
+  return listingTable(label, rows);
+}
+
+export function listingTable(label: string, rows: readonly (readonly Content[])[]): Element {
   const table = dataTable(label, ["Constant", "Value", "Label", "Source"], rows);
   table.classList.add("listing");
   return table;

@@ -30,13 +30,13 @@ async function importProfile([file]: File[]): Promise<void> {
 }
 
 function summary(): Content {
-  const { fittedFrom, model } = profile.value;
+  const { fittedFrom, model, felt } = profile.value;
   const sheets = fittedFrom.map(({ file, rows }) => `${file} (${countOf(rows, "row")})`);
   return html`<div class="active-card">
     <h3>${study.value.name}</h3>
     <p class="small">
-      ${sheets.length === 0 ? "Fitted to nothing yet" : `Fitted to ${listOf(sheets, 3)}`}. Flight in ${model}.
-      Kept in ${profileFile.value}.
+      ${sheets.length === 0 ? "Fitted to nothing yet" : `Fitted to ${listOf(sheets, 3)}`}. Flight in ${model},
+      on ${felt === "power" ? "power-law" : "linear"} felt. Kept in ${profileFile.value}.
     </p>
   </div>`;
 }

@@ -1,5 +1,6 @@
 /** The sections that are mostly figures. Each is left out unless there are rows behind it. */
 import type { FitResult } from "../../../calibration/fit/result.ts";
+import { covarianceAmong } from "../../../calibration/profile/profile.ts";
 import type { Quantity } from "../../../calibration/sheet/row.ts";
 import { attitudeMapFigure, type MapView } from "../../figures/attitude/map.ts";
 import { correlationsFigure } from "../../figures/correlations.ts";
@@ -65,14 +66,11 @@ export const CORRELATIONS: Section = {
   id: "correlations",
   title: "Correlations",
   body({ result, figure }) {
-    const { names, matrix } = result.covariance;
     const touched = touchedNames(result);
-    const isShown = (_: unknown, index: number): boolean =>
-      touched.includes(names[index]!) && matrix[index]![index]! > 0;
-    const covariance = {
-      names: names.filter(isShown),
-      matrix: matrix.filter(isShown).map((row) => row.filter(isShown)),
-    };
+    const covariance = covarianceAmong(
+      result.covariance,
+      (name) => touched.includes(name) && result.constants[name].sd > 0,
+    );
     if (covariance.names.length < 2) return null;
     return [
       paragraphs(
