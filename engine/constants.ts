@@ -9,6 +9,9 @@ export const AIR_DENSITY = 1.204;
 export const FLIGHT_MODELS = ["vacuum", "air"] as const;
 export type FlightModel = (typeof FLIGHT_MODELS)[number];
 
+export const FELT_MODELS = ["linear", "power"] as const;
+export type FeltModel = (typeof FELT_MODELS)[number];
+
 /** The SI unit of a constant; "1" is a pure number. */
 export type ConstantUnit = "m" | "kg" | "Pa/m" | "rad" | "1";
 
@@ -251,8 +254,34 @@ export function isOfHand(name: string): name is HandName {
   return Object.hasOwn(HAND_SPECS, name);
 }
 
-/** Everything the engine plays by, in SI units. */
-export type Constants = Readonly<Record<ConstantName, number>> & { readonly model: FlightModel };
+/** Everything the engine plays by, in SI units. The felt is linear unless it says otherwise. */
+export type Constants = Readonly<Record<ConstantName, number>> & {
+  readonly model: FlightModel;
+  readonly felt?: FeltModel;
+};
+
+/** The drag coefficient counts only in air, and the felt's exponent only under the power law. */
+export function isInUse(name: string, { model, felt }: Pick<Constants, "model" | "felt">): boolean {
+  return name === "dragCoefficient" ? model === "air" : name !== "feltExponent" || felt === "power";
+}
+
+/** Under the power law the stiffness is that at one depth, which may be far from any that the felt is pressed to. */
+const POWER_LAW_STIFFNESS: FittedSpec = {
+  ...FITTED_SPECS.feltStiffness,
+  bounds: [0.5e6, 2e9],
+  prior: { shape: "log-normal", factor: 6 },
+  expected: [1e6, 1e9],
+};
+
+/** A constant's bounds and prior under a felt law. Only the stiffness has two sets. */
+export function specOf<Name extends ConstantName>(
+  name: Name,
+  felt?: FeltModel,
+): (typeof CONSTANT_SPECS)[Name] {
+  return name === "feltStiffness" && felt === "power"
+    ? (POWER_LAW_STIFFNESS as (typeof CONSTANT_SPECS)[Name])
+    : CONSTANT_SPECS[name];
+}
 
 export function mapConstants<T>(valueOf: (name: ConstantName) => T): Record<ConstantName, T> {
   return Object.fromEntries(CONSTANT_NAMES.map((name) => [name, valueOf(name)])) as Record<ConstantName, T>;

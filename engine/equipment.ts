@@ -1,4 +1,4 @@
-import { CONSTANT_NAMES, CONSTANT_SPECS, type Constants } from "./constants.ts";
+import { CONSTANT_NAMES, specOf, type Constants } from "./constants.ts";
 import { InputError } from "./input-error.ts";
 
 const millimetres = (length: number): string => `${Number((length * 1000).toFixed(2))} mm`;
@@ -10,7 +10,7 @@ const checked = new WeakSet<Constants>();
 export function checkEquipment(constants: Constants): void {
   if (checked.has(constants)) return;
   for (const name of CONSTANT_NAMES) {
-    const { title, unit, bounds } = CONSTANT_SPECS[name];
+    const { title, unit, bounds } = specOf(name, constants.felt);
     if (constants[name] >= bounds[0] && constants[name] <= bounds[1]) continue;
     const suffix = unit === "1" ? "" : ` ${unit}`;
     throw new InputError(
