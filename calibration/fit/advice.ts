@@ -34,7 +34,9 @@ export function adviceOf(
   normal: NormalEquations,
   { names, constants, engine }: Pick<FitResult, "names" | "constants" | "engine">,
 ): Advice[] {
-  const { parameters, options } = analysis;
+  const { parameters, options, entries } = analysis;
+  // A sheet of the hand alone raises no question about the mat.
+  if (entries.length === 0) return [];
   const usualSds = mapKinds((kind) => statedSds(analysis, kind));
   const adviceOn = (kind: RowKind, practical: Practical): Advice => {
     const { code, action, constant } = practical;

@@ -72,7 +72,7 @@ export function followStiffness(
   });
 }
 
-function completed({ unit, bounds }: FittedSpec, estimate: Estimate): FittedConstant {
+export function completed({ unit, bounds }: FittedSpec, estimate: Estimate): FittedConstant {
   const endOf = (side: 0 | 1): IntervalEnd => {
     if (estimate.status === "undetermined") return "open";
     return estimate.sd > 0 && estimate.interval95[side] === bounds[side] ? "bound" : "closed";

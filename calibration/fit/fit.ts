@@ -15,6 +15,7 @@ import { combinationsOf } from "./combinations.ts";
 import { compareModels } from "./compare-models.ts";
 import { covarianceOf, estimateOf, followStiffness, withCaveat } from "./estimates.ts";
 import { fittedRowsOf, predictionErrorsOf } from "./fitted-rows.ts";
+import { withHand } from "./hand.ts";
 import { misfitsOf } from "./misfit.ts";
 import { describeOutliers, influenceOf } from "./outliers.ts";
 import { isFixed } from "./prepare.ts";
@@ -81,9 +82,11 @@ export function resultOf(analysis: Analysis): FitResult {
   };
   const warningsIn = (found: readonly Pick<Concern, "warning">[]): Concern["warning"][] =>
     found.map(({ warning }) => warning);
+  const hand = withHand(analysis, findings);
+  const ofFit = [...warningsIn([...influence, ...misfits]), ...hand.warnings];
   return {
-    ...findings,
-    warnings: warningsOf(analysis, findings, warningsIn(sanity), warningsIn([...influence, ...misfits])),
+    ...hand.findings,
+    warnings: warningsOf(analysis, hand.findings, warningsIn(sanity), ofFit),
   };
 }
 

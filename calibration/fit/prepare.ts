@@ -6,7 +6,7 @@ import { constantUnit, formatInterval } from "../display.ts";
 import { normalQuantile } from "../inference/distributions.ts";
 import { constantsOf, priorConstant, type Profile } from "../profile/profile.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
-import { kindOf, SUSPECT_TRACK, type Row, type Sheet, type Warning } from "../sheet/row.ts";
+import { kindOf, showsHand, SUSPECT_TRACK, type Row, type Sheet, type Warning } from "../sheet/row.ts";
 import { CellsError, quote } from "../text/problems.ts";
 import { FitModel, type Entry } from "./model.ts";
 import { FitParameters } from "./parameters.ts";
@@ -73,7 +73,8 @@ export function prepare({ sheets: given, profile: stored, options = {} }: FitReq
   );
   const copies = copiesIn(usable.map((entries) => entries.map(({ row }) => row)));
   const entries = usable.flat().filter(({ row }) => !copies.has(row));
-  if (!entries.some(({ informs }) => informs.length > 0)) throw nothingToFit(sheets, included);
+  if (!entries.some(({ informs }) => informs.length > 0) && !included.some(showsHand))
+    throw nothingToFit(sheets, included);
   const weak = entries.flatMap(({ row }) => (row.doubts || !isTrusted(row.provenance) ? row : []));
   const weakRows = [...new Map(weak.map((row) => [`${row.provenance} ${row.doubts?.join()}`, row])).values()];
   const repeatWarnings = [...distinct.warnings, ...copyWarnings(copies)];

@@ -4,6 +4,7 @@ import type { FeltLaw } from "../../engine/laws/felt.ts";
 import type { FlightLaw } from "../../engine/laws/flight.ts";
 import type { LaunchLaw } from "../../engine/laws/launch.ts";
 import type { Provenance } from "../../engine/provenance.ts";
+import type { FittedHand } from "../hand/summary.ts";
 import type { Interval } from "../inference/problem.ts";
 import type { Covariance, FittedSheet, Misfit } from "../profile/profile.ts";
 import type { Quantity, Row, RowKind, Warning } from "../sheet/row.ts";
@@ -21,6 +22,8 @@ export interface FitOptions {
   readonly rulerError?: number;
   /** Fit the other flight model too, and compare them. On unless `false`; it costs more than the fit itself. */
   readonly compareModels?: boolean;
+  /** Told the share of the hand's simulated shots that is done, since they take a second or more. */
+  readonly onProgress?: (share: number) => void;
   /** In place of the built-in laws. They hold functions, so such a fit cannot go to a worker or into a profile. */
   readonly laws?: {
     readonly launchLaw?: LaunchLaw;
@@ -186,6 +189,8 @@ export interface FitResult {
   readonly misfits?: readonly Misfit[];
   /** The share of the forces that were measured on large winks. Absent if there are none. */
   readonly largeShare?: number;
+  /** Absent unless tallies, stops or a series inform the hand. */
+  readonly hand?: FittedHand;
   readonly restsOnReconstructed: boolean;
   readonly sheets: readonly FittedSheet[];
   /** The fit's own warnings, then the sheets' notices. */

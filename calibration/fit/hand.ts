@@ -1,0 +1,312 @@
+/** The second stage of a fit: the hand's scatters, on the mat that the first stage found, with their labels and warnings. */
+import { greatest, sum } from "d3";
+import {
+  HAND_NAMES,
+  HAND_SPECS,
+  isOfHand,
+  type Constants,
+  type FittedName,
+  type HandName,
+} from "../../engine/constants.ts";
+import { InputError } from "../../engine/input-error.ts";
+import { listOf, listSome } from "../../engine/words.ts";
+import { formatConstant, formatValue, MILLIMETRES } from "../display.ts";
+import { beliefOf, PRIOR_SD, type Belief } from "../hand/belief.ts";
+import {
+  determines,
+  HAND_BOUNDS,
+  handEvidenceOf,
+  solveHand,
+  type HandEvidence,
+  type HandSolution,
+  type Held,
+} from "../hand/fit-hand.ts";
+import { describeChance, summaryOf, type FittedHand } from "../hand/summary.ts";
+import { logHandOf } from "../hand/slips.ts";
+import { FORCE, type Term } from "../hand/term.ts";
+import { Z_95 } from "../inference/distributions.ts";
+import { DETERMINED_BELOW } from "../inference/problem.ts";
+import { clamp } from "../inference/vectors.ts";
+import { fittedLabel, isTrusted } from "../profile/labels.ts";
+import { correlationBetween, correlationOf } from "../profile/profile.ts";
+import { kindOf, showsHand, type Row, type Warning } from "../sheet/row.ts";
+import { quote } from "../text/problems.ts";
+import { completed, withCaveat } from "./estimates.ts";
+import { evidenceFrom } from "./evidence.ts";
+import { isFixed, type Prepared } from "./prepare.ts";
+import type { FitResult, FittedConstant } from "./result.ts";
+
+type Findings = Omit<FitResult, "warnings">;
+
+export interface HandEstimates {
+  /** Only those that these rows set. The rest stay as the profile or the options have them. */
+  readonly constants: Partial<Record<HandName, FittedConstant>>;
+  /** Those that were calibrated before, and that these rows cannot determine. */
+  readonly held: readonly HandName[];
+  readonly evidence: HandEvidence;
+  readonly solution: HandSolution;
+  readonly summary: FittedHand;
+}
+
+/** Null if the rows say nothing of the hand. */
+export function estimateHand(
+  { profile, options }: Pick<Prepared, "profile" | "options">,
+  engine: Constants,
+  rows: readonly Row[],
+): HandEstimates | null {
+  const evidence = handEvidenceOf(rows, engine, options.onProgress);
+  const { terms } = evidence;
+  if (terms.length === 0) return null;
+  const earlier = beliefOf(profile);
+  const fixed = HAND_NAMES.map((name, part): Held | null =>
+    isFixed(options, name) ? { value: logHandOf(engine)[part]!, sd: 0 } : null,
+  );
+  const first = solveHand(terms, fixed);
+  const kept = HAND_NAMES.filter((name, part) => {
+    if (fixed[part] || options.free?.includes(name) || determines(terms, first, part)) return false;
+    const { provenance, sd, value } = profile.constants[name];
+    const isTouched = terms.some(({ measures }) => measures.includes(part));
+    // A scatter that nothing has ever measured follows the others, since a steady player is mostly steady throughout.
+    return (
+      isTrusted(provenance) ||
+      (!isTouched && (sd === null ? value !== HAND_SPECS[name].value : provenance !== "reconstructed"))
+    );
+  });
+  const holding = HAND_NAMES.map((name, part) =>
+    kept.includes(name)
+      ? { value: earlier.hand[part]!, sd: Math.sqrt(earlier.covariance[part]![part]!) }
+      : fixed[part]!,
+  );
+  const solution = kept.length === 0 ? first : solveHand(terms, holding);
+  const summary = summaryOf(evidence, solution);
+  const constants = HAND_NAMES.flatMap((name, part) =>
+    holding[part] ? [] : [[name, labelled(evidence, solution, summary, part)] as const],
+  );
+  const held = kept.filter((name) => isTrusted(profile.constants[name].provenance));
+  return { constants: Object.fromEntries(constants), held, evidence, solution, summary };
+}
+
+function rowsOf(terms: readonly Term[]): Row[] {
+  return [...new Set(terms.flatMap(({ rows }) => rows))];
+}
+
+function numbersOf(
+  { hand, covariance }: Belief,
+  part: number,
+): Pick<FittedConstant, "value" | "sd" | "interval95" | "origin"> {
+  const { value: centre, bounds } = HAND_SPECS[HAND_NAMES[part]!];
+  const logSd = Math.sqrt(covariance[part]![part]!);
+  const at = (sds: number): number => clamp(centre * Math.exp(hand[part]! + sds * logSd), ...bounds);
+  return { value: at(0), sd: at(0) * logSd, interval95: [at(-Z_95), at(Z_95)], origin: "rows" };
+}
+
+function labelled(
+  evidence: HandEvidence,
+  solution: HandSolution,
+  { steadiness }: FittedHand,
+  part: number,
+): FittedConstant {
+  const name = HAND_NAMES[part]!;
+  const spec = HAND_SPECS[name];
+  const numbers = numbersOf(solution, part);
+  const behind = evidence.terms.filter(({ measures }) => measures.includes(part));
+  const { provenance, words } = evidenceFrom(rowsOf(behind.length > 0 ? behind : evidence.terms), false);
+  const qualified = fittedLabel([provenance, "qualified"]);
+  if (HAND_BOUNDS[part]!.includes(solution.hand[part]!)) {
+    const bound = `its bound of ${formatConstant(name, numbers.value, null)}`;
+    const explanation = `It stops at ${bound}. Check the rows' units, and that each series or spot was one shot repeated.`;
+    return completed(spec, {
+      ...numbers,
+      status: "at-bound",
+      provenance: "reconstructed",
+      source: `At a bound that ${words} would exceed.`,
+      explanation,
+    });
+  }
+  if (determines(evidence.terms, solution, part)) {
+    const determined = completed(spec, {
+      ...numbers,
+      status: "determined",
+      provenance,
+      source: `Fitted to ${words}.`,
+      explanation: `Determined by ${words}.`,
+    });
+    const caveat = caveatOn(evidence, solution, behind, part);
+    return caveat === null ? determined : withCaveat({ ...determined, provenance: qualified }, caveat);
+  }
+  if (steadiness !== null && steadiness.sd / steadiness.value < DETERMINED_BELOW * PRIOR_SD) {
+    return completed(spec, {
+      ...numbers,
+      status: "undetermined",
+      provenance: qualified,
+      source: `The hand's overall steadiness is fitted to ${words}. How it divides between force, angle and aim is mostly the prior.`,
+      explanation: `Tallies fix only the hand's overall steadiness, and not how it divides between force, angle and aim. ${spec.cure}`,
+    });
+  }
+  const why =
+    behind.length > 0
+      ? "The rows say too little of it."
+      : "No row measures it, so it leans towards the rest of the hand.";
+  return completed(spec, {
+    ...numbers,
+    status: "undetermined",
+    provenance: "reconstructed",
+    source: `Mostly the prior: not determined by ${words}.`,
+    explanation: `${why} ${spec.cure}`,
+  });
+}
+
+/** What a determined scatter rests on that may be wrong. */
+function caveatOn(
+  { strays }: HandEvidence,
+  { widening }: HandSolution,
+  behind: readonly Term[],
+  part: number,
+): string | null {
+  if (widening > 1) return "No one hand fits all the rows.";
+  const inSeries = rowsOf(behind.filter(({ source }) => source === "series"));
+  if (strays.some((row) => inSeries.includes(row)))
+    return "A shot far from the rest of its series inflates it.";
+  if (inSeries.length > 0) {
+    const isGuessed = ({ measured }: Row): boolean =>
+      Object.values(measured).every(({ defaultSd }) => defaultSd);
+    return inSeries.some(isGuessed)
+      ? "The errors of measuring are taken out of it, and they are defaults here. Give your own sds."
+      : null;
+  }
+  const isUnstyled = ({ kind, tilt, measured }: Row): boolean =>
+    kind === "stop" && (tilt === undefined || !measured.elevation);
+  return part === FORCE && rowsOf(behind).some(isUnstyled)
+    ? "How far a wink bounces depends on the style, which is assumed. Give the stops' tilt and elevation."
+    : null;
+}
+
+/** The findings with the hand in them, and the warnings that it adds. */
+export function withHand(prepared: Prepared, before: Findings): { findings: Findings; warnings: Warning[] } {
+  const candidates = before.rows.flatMap(({ row, use }) => (use !== "excluded" && showsHand(row) ? row : []));
+  const hand = candidates.length === 0 ? null : estimateHand(prepared, before.engine, candidates);
+  if (hand === null) {
+    refuseIfNothingIsFitted(before, candidates);
+    return { findings: before, warnings: [] };
+  }
+  const { evidence, solution, summary } = hand;
+  const constants = { ...before.constants, ...hand.constants };
+  const names = [...before.names.filter((name) => !isOfHand(name)), ...HAND_NAMES];
+  const correlation = (first: FittedName, second: FittedName): number =>
+    isOfHand(first) && isOfHand(second) && first !== second
+      ? correlationOf(
+          solution.covariance,
+          ...([first, second].map((name) => HAND_NAMES.indexOf(name)).sort((a, b) => a - b) as [
+            number,
+            number,
+          ]),
+        )
+      : correlationBetween(before.covariance, first, second);
+  const matrix = names.map((first) =>
+    names.map((second) => correlation(first, second) * (constants[first].sd * constants[second].sd)),
+  );
+  const used = new Set(rowsOf(evidence.terms));
+  const misfit = misfitOf(hand);
+  const findings: Findings = {
+    ...before,
+    converged: before.converged && solution.converged,
+    chiSquare: before.chiSquare + solution.chiSquare,
+    degreesOfFreedom: before.degreesOfFreedom + Math.round(solution.degrees),
+    names,
+    constants,
+    engine: {
+      ...before.engine,
+      ...Object.fromEntries(HAND_NAMES.map((name) => [name, constants[name].value])),
+    },
+    covariance: { names, matrix },
+    rows: before.rows.map(({ reason, ...fitted }) =>
+      used.has(fitted.row)
+        ? { ...fitted, use: "fitted" }
+        : { ...fitted, ...(reason !== undefined && { reason }) },
+    ),
+    misfits: [
+      ...(before.misfits ?? []),
+      ...(misfit ? [{ message: misfit.message, constants: HAND_NAMES }] : []),
+    ],
+    restsOnReconstructed:
+      before.restsOnReconstructed || [...used].some(({ provenance }) => provenance === "reconstructed"),
+    hand: summary,
+  };
+  return {
+    findings,
+    warnings: [...(misfit ? [misfit] : []), ...cautionsOf(hand), ...unusedSeries(candidates, used)],
+  };
+}
+
+const SERIES_CURE = "A series needs at least two shots, each with its elevation and its speed or range.";
+
+function refuseIfNothingIsFitted({ rows }: Findings, [first]: readonly Row[]): void {
+  if (first === undefined || rows.some(({ use }) => use === "fitted")) return;
+  throw new InputError(
+    `${first.file}: no row has enough in it to inform a constant. Take ${first.kind} ${quote(first.id)} on line ${first.line}. ` +
+      (first.kind === "shot" ? SERIES_CURE : kindOf(first.kind).whatToAdd(first)),
+  );
+}
+
+function unusedSeries(candidates: readonly Row[], used: ReadonlySet<Row>): Warning[] {
+  const rows = candidates.flatMap((row) => (row.kind === "shot" && !used.has(row) ? row.id : []));
+  return rows.length === 0
+    ? []
+    : [
+        {
+          code: "uninformative",
+          message: `${listSome(rows)}: nothing is learnt of the hand. ${SERIES_CURE}`,
+          rows,
+        },
+      ];
+}
+
+const SOURCE_WORDS = { tally: "tallies", stop: "stops", series: "series" } as const;
+
+function misfitOf({ evidence: { terms }, solution, summary, held }: HandEstimates): Warning | null {
+  if (solution.widening === 1) return null;
+  const worst = greatest(terms.keys(), (at) => Math.abs(solution.residuals[at]!))!;
+  const sources = [...new Set(terms.map(({ source }) => SOURCE_WORDS[source]))];
+  const tally = summary.tallies[worst];
+  const example = tally
+    ? ` From ${formatValue(tally.distance, null, MILLIMETRES)}, ${tally.successes} of ${tally.attempts} were made, where the fitted hand makes ${describeChance(tally)}.`
+    : "";
+  const talliesAlone = terms.filter(({ source }) => source === "tally");
+  const [what, cure] =
+    talliesAlone.length > 1 && solveHand(talliesAlone).widening > 1
+      ? [
+          "The engine's curve of chance against distance does not fit these tallies, with any hand.",
+          "Check the distances and the counts, and give each row's tilt and elevation. If they are right, trust the tallies over the curve.",
+        ]
+      : held.length > 0
+        ? [
+            "These rows do not fit the hand that the profile holds.",
+            `If the player has changed, fit again with --free ${held.join(",")}.`,
+          ]
+        : [
+            `The ${listOf(sources)} do not all show the same hand.`,
+            "Check that they are one player's, and that each series or spot was one shot repeated.",
+          ];
+  const message = `${what}${example} The hand's errors were widened by a factor of ${solution.widening.toFixed(1)}. ${cure}`;
+  return { code: "model-misfit", message, rows: terms[worst]!.rows.map(({ id }) => id) };
+}
+
+function cautionsOf({ evidence: { terms, dispersion, strays, pools }, constants }: HandEstimates): Warning[] {
+  const warnings: Warning[] = [];
+  if (terms.every(({ source }) => source === "tally") && Object.keys(constants).length > 1) {
+    const message =
+      "Tallies alone fix only the hand's overall steadiness, which is enough to predict chances. How it divides between force, angle and aim is mostly the prior: a filmed series and some stops tell them apart.";
+    warnings.push({ code: "steadiness-only", message, rows: [] });
+  }
+  if (dispersion > 1) {
+    const tries = Math.round(sum(pools, ({ attempts }) => attempts) / dispersion);
+    const message = `Tallies from the same distance differ by more than luck allows, as over good and bad days or between players. So they count as only ${tries} tries.`;
+    warnings.push({ code: "errors-widened", message, rows: [] });
+  }
+  if (strays.length > 0) {
+    const rows = strays.map(({ id }) => id);
+    const message = `${listSome(rows)}: far from the rest of the series. If that was meant as another shot, clear its series cell.`;
+    warnings.push({ code: "outlier", message, rows });
+  }
+  return warnings;
+}

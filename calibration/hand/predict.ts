@@ -1,0 +1,204 @@
+/** What a profile's hand will do next, allowing for how unsure that hand is. */
+import { bisect, cumsum, mean, median, range, sum } from "d3";
+import { HAND_NAMES, type Constants } from "../../engine/constants.ts";
+import { launchSpeed } from "../../engine/laws/felt.ts";
+import { winkOf } from "../../engine/wink.ts";
+import type { AimedShot } from "../envelope/shot.ts";
+import { normalTail, Z_95 } from "../inference/distributions.ts";
+import type { Interval } from "../inference/problem.ts";
+import { clamp } from "../inference/vectors.ts";
+import type { Attempt } from "../kinds/tally.ts";
+import { constantsOf, type Profile } from "../profile/profile.ts";
+import type { Quantity, Row } from "../sheet/row.ts";
+import { beliefOf, evenNormals, handsAlong, type Belief } from "./belief.ts";
+import { centreOf, scatterAt, seriesOf } from "./series.ts";
+import { evenLevels, robustSd, sharesOf, spotsOf, STOP_QUANTITIES, stoppingAt } from "./stops.ts";
+import { binomial, chanceOfAttempt, chanceOfShot, WORTH_IN_TRIES, type ChanceOf } from "./tallies.ts";
+import { FORCE } from "./term.ts";
+
+export type { Attempt };
+
+export interface PredictedChance {
+  readonly chance: number;
+  /** Of the chance itself. A count of tries is less sure still. */
+  readonly interval95: Interval;
+}
+
+export interface PredictedCount extends PredictedChance {
+  readonly expected: number;
+  /** The fewest counts that together have a chance of at least 95%. */
+  readonly counts95: Interval;
+  /** The chance of each count, from 0. */
+  readonly distribution: readonly number[];
+}
+
+/** The first call for a style and a distance simulates some 1,200 shots, so a page calls these in a worker. */
+export function predictChance(profile: Profile, attempt: Attempt): PredictedChance {
+  return chanceUnder(beliefOf(profile), chanceOfAttempt(constantsOf(profile), attempt));
+}
+
+export function predictShotChance(profile: Profile, shot: AimedShot): PredictedChance {
+  return chanceUnder(beliefOf(profile), chanceOfShot(constantsOf(profile), shot));
+}
+
+export function chanceUnder(belief: Belief, chanceOf: ChanceOf): PredictedChance {
+  const at = chancesAround(belief, chanceOf);
+  return { chance: chanceOf(belief.hand), interval95: [at(-Z_95), at(Z_95)] };
+}
+
+/**
+ * The chance at so many sds from the best. The simulation's own error is added in arcsin √p, where a count's error does
+ * not depend on the chance.
+ */
+function chancesAround(belief: Belief, chanceOf: ChanceOf): (sds: number) => number {
+  const angleOf = (hand: readonly number[]): number => Math.asin(Math.sqrt(chanceOf(hand)));
+  const [best, handAt] = [angleOf(belief.hand), handsAlong(belief, angleOf)];
+  return (sds) => {
+    const shift = Math.hypot(angleOf(handAt(sds)) - best, sds / 2 / Math.sqrt(WORTH_IN_TRIES));
+    return Math.sin(clamp(best + Math.sign(sds) * shift, 1e-3, Math.PI / 2 - 1e-3)) ** 2;
+  };
+}
+
+const SPREAD_OF_HANDS = evenNormals(evenLevels(41));
+
+export function predictCount(profile: Profile, attempt: Attempt, attempts: number): PredictedCount {
+  const [belief, chanceOf] = [beliefOf(profile), chanceOfAttempt(constantsOf(profile), attempt)];
+  const each = SPREAD_OF_HANDS.map(chancesAround(belief, chanceOf)).map((chance) =>
+    binomial(attempts, chance),
+  );
+  const distribution = range(attempts + 1).map((count) => mean(each, (chances) => chances[count])!);
+  const predicted = chanceUnder(belief, chanceOf);
+  return {
+    ...predicted,
+    expected: attempts * predicted.chance,
+    counts95: shortest95(distribution),
+    distribution,
+  };
+}
+
+/** Of the shortest runs of counts that hold 95%, the one that holds most. */
+function shortest95(distribution: readonly number[]): Interval {
+  const below = [0, ...cumsum(distribution)];
+  const runs = distribution.flatMap((_, low) => {
+    const end = bisect(below, below[low]! + 0.95);
+    return end < below.length ? { low, high: end - 1, held: below[end]! - below[low]! } : [];
+  });
+  const [best] = runs.sort((a, b) => a.high - a.low - (b.high - b.low) || b.held - a.held);
+  return [best!.low, best!.high];
+}
+
+/**
+ * Where one stop, or one shot of a series, should lie among its fellows. The hand predicts their scatter and not
+ * their centre, so that is taken from the others.
+ */
+export interface PredictedSpread {
+  readonly row: Row;
+  readonly quantity: Quantity;
+  readonly measured: number;
+  readonly predicted: number;
+  readonly interval95: Interval;
+  /** The chance of a value below the one measured. */
+  readonly rank: number;
+  /** The sd of ln(the predicted scatter) that is owed to the profile's errors, and so is shared by all such rows. */
+  readonly spreadSd: number;
+}
+
+/** For the stops among `rows`, and the speed and elevation of the shots in a series. */
+export function predictSpreads(profile: Profile, rows: readonly Row[]): PredictedSpread[] {
+  const [constants, belief] = [constantsOf(profile), beliefOf(profile)];
+  return [...predictStops(constants, belief, rows), ...predictSeries(constants, belief, rows)];
+}
+
+const FINE_LEVELS = evenLevels(200);
+/** The variance of a median, over that of a mean. */
+const MEDIAN_VARIANCE = Math.PI / 2;
+
+function predictStops(constants: Constants, belief: Belief, rows: readonly Row[]): PredictedSpread[] {
+  return spotsOf(rows).flatMap((spot) =>
+    STOP_QUANTITIES.flatMap((quantity) => {
+      const stops = spot.rows.filter(({ measured }) => measured[quantity]);
+      if (stops.length === 0) return [];
+      const stopping = stoppingAt(constants, spot)[quantity];
+      const logSpread = (hand: readonly number[]): number =>
+        Math.log(robustSd(stopping.quantiles([hand], evenLevels(40))));
+      const handAt = handsAlong(belief, logSpread);
+      const spreadSd = (logSpread(handAt(1)) - logSpread(handAt(-1))) / 2;
+      const quantiles = stopping.quantiles(SPREAD_OF_HANDS.map(handAt), FINE_LEVELS);
+      const [middle, spread] = [median(quantiles)!, robustSd(quantiles)];
+      const shares = sharesOf(stops, quantity);
+      const sorted = shares.toSorted((a, b) => a - b);
+      const others = stops.length - 1;
+      return stops.map((row, at) => {
+        const { value: measured, sd } = row.measured[quantity]!;
+        const distance = row.measured.distance!.value;
+        const centre = others === 0 ? Number(quantity === "rest") : medianWithout(sorted, shares[at]!);
+        const travel = distance * spot.travel;
+        const scale =
+          travel * Math.sqrt((1 + (sd / travel / spread) ** 2) * (1 + (others && MEDIAN_VARIANCE / others)));
+        const predicted = centre * distance;
+        const lengthAt = (level: number): number =>
+          predicted + scale * (quantileAt(quantiles, level) - middle);
+        const rank =
+          (bisect(quantiles, middle + (measured - predicted) / scale) + 0.5) / (quantiles.length + 1);
+        return {
+          row,
+          quantity,
+          measured,
+          predicted,
+          interval95: [lengthAt(0.025), lengthAt(0.975)] as const,
+          rank,
+          spreadSd,
+        };
+      });
+    }),
+  );
+}
+
+function quantileAt(quantiles: readonly number[], level: number): number {
+  const place = level * quantiles.length - 0.5;
+  return (quantiles[Math.floor(place)]! + quantiles[Math.ceil(place)]!) / 2;
+}
+
+function medianWithout(sorted: readonly number[], value: number): number {
+  const gone = bisect(sorted, value) - 1;
+  const middle = (sorted.length - 2) / 2;
+  return (
+    sum([Math.floor(middle), Math.ceil(middle)], (place) => sorted[place < gone ? place : place + 1]) / 2
+  );
+}
+
+function predictSeries(constants: Constants, belief: Belief, rows: readonly Row[]): PredictedSpread[] {
+  return seriesOf(constants, rows).flatMap((all, part) => {
+    const spreadSd = Math.sqrt(belief.covariance[part]![part]!);
+    const scatters = SPREAD_OF_HANDS.map((sds) => scatterAt(part, belief.hand) * Math.exp(sds * spreadSd));
+    const scatter = constants[HAND_NAMES[part]!];
+    return all.flatMap((series) => {
+      const whole = centreOf(series, scatter);
+      return series.map(({ row, value, sd }) => {
+        const own = 1 / (scatter ** 2 + sd ** 2);
+        const centre = (whole.centre * whole.weight - value * own) / (whole.weight - own);
+        const sds = scatters.map(
+          (each) => Math.hypot(each, sd) * Math.sqrt(whole.weight / (whole.weight - own)),
+        );
+        const above = (step: number): number => mean(sds, (each) => normalTail(step / each))!;
+        let [near, far] = [0, Z_95 * sds.at(-1)!];
+        while (far - near > 1e-3 * far) {
+          const step = (near + far) / 2;
+          if (above(step) > 0.025) near = step;
+          else far = step;
+        }
+        const shown = (stroke: number): number =>
+          part === FORCE ? launchSpeed(constants, winkOf(constants, row.wink), Math.exp(stroke)) : stroke;
+        return {
+          row,
+          quantity: part === FORCE ? "speed" : "elevation",
+          measured: shown(value),
+          predicted: shown(centre),
+          interval95: [shown(centre - far), shown(centre + far)],
+          rank: above(centre - value),
+          spreadSd,
+        } as const;
+      });
+    });
+  });
+}
