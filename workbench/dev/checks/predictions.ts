@@ -1,0 +1,43 @@
+/** npx tsx workbench/dev/checks/predictions.ts [--players 400] [--seed 1]. Exits 1 if a target is missed. */
+import { parseArgs } from "node:util";
+import { measurePredictions, type Scores, type Trials } from "./predictions-trials.ts";
+
+const COVERAGE = { least: 0.92, most: 0.98 };
+const MOST_FALSE_ALARMS = 0.03;
+const LEAST_CAUGHT = 0.95;
+
+const { values } = parseArgs({
+  options: { players: { type: "string", default: "400" }, seed: { type: "string", default: "1" } },
+});
+const [players, seed] = [Number(values.players), Number(values.seed)];
+
+function report(label: string, share: number, passes = true): void {
+  console.log(`  ${label.padEnd(44)}${(100 * share).toFixed(1).padStart(5)}%${passes ? "" : "  MISSED"}`);
+  if (!passes) process.exitCode = 1;
+}
+
+function reportSameTruth({ held, heldBySubject, verdicts }: Scores): void {
+  report("predictions held", held, held >= COVERAGE.least && held <= COVERAGE.most);
+  for (const [subject, share] of heldBySubject) report(`  ${subject}`, share);
+  report("verdict: holds", verdicts.holds);
+  report("verdict: fails (a false alarm)", verdicts.fails, verdicts.fails <= MOST_FALSE_ALARMS);
+}
+
+/** The target for catching a moved offset is set for the first, whose scatter is the usual tenth. */
+const CASES: readonly Pick<Trials, "shots" | "scatter">[] = [
+  { shots: [24, 24], scatter: [0.1, 0.1] },
+  { shots: [24, 24], scatter: [0.03, 0.25] },
+  { shots: [8, 200], scatter: [0.03, 0.25] },
+  { shots: [200, 24], scatter: [0.03, 0.25] },
+];
+
+for (const each of CASES) {
+  const scatter = [...new Set(each.scatter)].map((share) => `${100 * share}%`).join(" to ");
+  console.log(`${players} players, fitted to ${each.shots[0]} shots and checked on ${each.shots[1]}; scatter ${scatter}`);
+  const { same, moved, priors } = measurePredictions({ players, seed, ...each });
+  reportSameTruth(same);
+  report("12 pots, offset moved by a third: fails", moved.verdicts.fails, each !== CASES[0] || moved.verdicts.fails >= LEAST_CAUGHT);
+  report("12 pots, offset moved by a third: holds", moved.verdicts.holds);
+  report("the priors alone: holds", priors.verdicts.holds, priors.verdicts.holds === 0);
+  report("the priors alone: fails", priors.verdicts.fails);
+}
