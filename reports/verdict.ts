@@ -152,6 +152,7 @@ function reconstructed(result: FitResult, used: readonly Row[]): string[] {
 }
 
 const TO_CHECK = [
+  "group-effect",
   "wrong-unit",
   "coarse-counts",
   "unexpected-value",

@@ -4,7 +4,7 @@ import { countOf, listSome } from "../../engine/words.ts";
 import { copiesIn, copyWarnings, withoutRepeatedSheets } from "../fit/repeats.ts";
 import { allotSlots } from "../fit/shared-errors.ts";
 import { sheetName } from "../profile/labels.ts";
-import { findSquidger, OFFSET_NAMES, profileFor, titleOfChoice } from "../profile/offsets.ts";
+import { findSquidger, nameKey, OFFSET_NAMES, profileFor, titleOfChoice } from "../profile/offsets.ts";
 import { constantsOf, misfitNotices, type Profile } from "../profile/profile.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
 import { kindOf, type Row, type Sheet, type Warning } from "../sheet/row.ts";
@@ -119,7 +119,8 @@ function predictorsOf(profile: Profile): (row: Row) => ReadingPredictor {
   const common = new ReadingPredictor(profile);
   const known = new Map<string, ReadingPredictor>();
   return (row) => {
-    const choice = { squidger: null as string | null, wink: row.wink };
+    const [, named] = Object.entries(row.columns ?? {}).find(([header]) => nameKey(header) === "squidger") ?? [];
+    const choice = { squidger: named && findSquidger(profile, named), wink: row.wink };
     const key = JSON.stringify(choice);
     if (!known.has(key)) {
       const chosen = profileFor(profile, choice);

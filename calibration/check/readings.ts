@@ -114,7 +114,7 @@ export class ReadingPredictor {
       const variance = sum(used, (at) => (weights[at]! * own[at]!) ** 2);
       const scatter = offset === undefined ? 0 : (weights.at(-1)! * own.at(-1)!) ** 2 / variance;
       const size = Math.max(Math.abs(predicted), Math.sqrt(variance)) * (predicted < 0 ? -1 : 1);
-      const topic = this.topicOf(row, quantity, scatter > LEAST_CHECKED, effects, size);
+      const topic = this.topicOf(row, quantity, effects, size);
       const degrees = scatter > 0 ? this.scatterDegrees(row.tilt!) / scatter ** 2 : Infinity;
       const measured = values[target]!;
       const parts = { error: measured - predicted, sd: Math.sqrt(variance), degrees, size, shared: moves };
@@ -132,10 +132,12 @@ export class ReadingPredictor {
     return Math.max(here ** 2 / (2 * dot(errors, errors)) || 0, FEWEST_DEGREES);
   }
 
-  private topicOf(row: Row, quantity: Quantity, byStyle: boolean, effects: number[], size: number): Topic {
+  private topicOf(row: Row, quantity: Quantity, effects: number[], size: number): Topic {
     const style = row.tilt === 1 ? "pot-style" : row.tilt === 0 ? "squop-style" : "in-between";
     const words = `${wordsFor(quantity).replace(/x$/, "xe")}s`;
-    const title = byStyle ? `${words} of ${style} shots${this.label}` : words;
+    // Only a spin or a rotation has a sign, and only they depend on the style.
+    const isSigned = QUANTITY_SPECS[quantity].values === "signed";
+    const title = isSigned && row.tilt !== undefined ? `${words} of ${style} shots${this.label}` : words;
     if (!this.topics.has(title)) {
       const strongest = greatest(effects.keys(), (index) => Math.abs(effects[index]!))!;
       const isTelling = Math.abs(effects[strongest]! / size) > TELLING_SHARE;
@@ -143,7 +145,7 @@ export class ReadingPredictor {
       this.topics.set(title, {
         title,
         restsOn: !isTelling ? null : quantity === "force" ? "the felt's stiffness or energy return" : constant,
-        isPositive: QUANTITY_SPECS[quantity].values !== "signed",
+        isPositive: !isSigned,
       });
     }
     return this.topics.get(title)!;

@@ -73,7 +73,7 @@ export function formatPrediction(
   const { kind, measured, predicted, interval95 } = prediction;
   const unit = unitOf(prediction);
   const sd = (interval95[1] - interval95[0]) / (2 * Z_95 * unit.size);
-  const isCount = String(kind) === "tally";
+  const isCount = kind === "tally";
   const rounded = (value: number): string =>
     isCount ? String(Number(value.toFixed(1))) : roundToSd(value / unit.size, sd);
   return {

@@ -205,7 +205,7 @@ function suspects({ restsOn }: Topic): string {
     : `That puts ${restsOn} in doubt.`;
 }
 
-/** The profile holds only if most of the rows were a real test of it. A flight that obeys gravity is none. */
+/** The profile holds only if most rows, and most of its own predictions, were a real test. A flight that obeys gravity is none. */
 function overall(judged: readonly Judged[], rowCount: number): [Subject["verdict"], string] {
   const say = (some: readonly Judged[]): string =>
     some
@@ -221,12 +221,13 @@ function overall(judged: readonly Judged[], rowCount: number): [Subject["verdict
 
   const untested = withVerdict("cannot-tell").sort((a, b) => b.rows.length - a.rows.length);
   const passed = withVerdict("holds").filter(({ topic }) => topic.restsOn !== null);
-  if (2 * new Set(passed.flatMap(({ rows }) => rows)).size < rowCount) {
-    const ofProfile = untested.filter(({ topic }) => topic.restsOn !== null);
-    const isOfFlight = sum(ofProfile, ({ rows }) => rows.length) === 0 && untested.length === 0;
+  const ofProfile = untested.filter(({ topic }) => topic.restsOn !== null);
+  const countIn = (some: readonly Judged[]): number => sum(some, ({ rows }) => rows.length);
+  const coversRows = 2 * new Set(passed.flatMap(({ rows }) => rows)).size >= rowCount;
+  if (!coversRows || countIn(passed) <= countIn(ofProfile)) {
     return [
       "cannot-tell",
-      isOfFlight
+      untested.length === 0
         ? "Most of these rows test only the flight, which any profile would pass. Note each shot's tilt and rotation, or its force."
         : say(ofProfile.length > 0 ? ofProfile : untested),
     ];

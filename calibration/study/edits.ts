@@ -24,6 +24,7 @@ import {
 } from "./history.ts";
 import { cellsOf, firstFreeColumn, openSheet, rowsAt, withRow, type SheetText } from "./sheet-text.ts";
 import {
+  CHECK_SCHEMA,
   checkStudy,
   hasOwnSheets,
   ID_SCHEMA,
@@ -33,6 +34,7 @@ import {
   STAMP,
   unusedFileName,
   VALUE_CHANGE,
+  withCheck,
   type Step,
   type Study,
   type StudySheet,
@@ -85,6 +87,8 @@ const ACTION_SCHEMA = z.discriminatedUnion("type", [
     /** With `replace`: sources that no longer give a row. Theirs are excluded. */
     withdraw: z.array(z.string()),
   }),
+  /** It is no step in the history: a score stands for as long as its sheets do. */
+  z.object({ type: z.literal("record-check"), record: CHECK_SCHEMA }),
   z.object({ type: z.literal("write"), says: z.string(), before: z.unknown(), after: z.unknown() }),
   z.object({ type: z.literal(["undo", "redo"]), step: z.string() }),
   /** Fills a study that holds no work yet. */
@@ -203,6 +207,8 @@ function edited(study: Study, edit: Edit): Study {
     }
     case "add-rows":
       return done("sheets", addRows(draft, edit));
+    case "record-check":
+      return withCheck(study, edit.record);
     case "write":
       if (!isSame(study.profile, profileIn(edit.before))) {
         throw new Conflict(
@@ -223,10 +229,11 @@ function adopted(study: Study, other: Study): Study {
   const writesTwice = other.history.length > 0 && study.history.length > 0;
   if (study.sheets.length > 0 || writesTwice || Object.keys(other.pages).some((name) => name in study.pages))
     throw new Conflict(`“${study.name}” already holds work of its own.`);
-  const { sheets, options, pages, profile, history } = other;
+  const { sheets, checks, options, pages, profile, history } = other;
   return {
     ...study,
     sheets,
+    checks,
     options: { ...study.options, ...options },
     pages: { ...study.pages, ...pages },
     ...(history.length > 0 && { profile, history }),

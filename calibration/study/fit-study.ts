@@ -105,9 +105,9 @@ export function fitTogether(sheets: readonly Sheet[], study: Pick<Study, "profil
 }
 
 /** Null where there is too little to fit, which is no fault in one part of a study. */
-function tried(fit: () => FitResult): FitResult | null {
+export function tried<Result>(work: () => Result): Result | null {
   try {
-    return fit();
+    return work();
   } catch (error) {
     if (isInputError(error)) return null;
     throw error;

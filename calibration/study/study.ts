@@ -3,13 +3,15 @@ import { z } from "zod";
 import { FITTED_NAMES, FLIGHT_MODELS } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { isStored, latestVersion, upgraded, type Upgrade } from "../../engine/stored-format.ts";
+import { CHECK_SHAPE } from "../check/result.ts";
 import { parseProfile } from "../profile/parse.ts";
 import type { Profile } from "../profile/profile.ts";
 import { ROW_KINDS } from "../sheet/row.ts";
 import { megabytes } from "../text/limits.ts";
 
 const STUDY_FORMAT = "winkbench-study";
-const UPGRADES: readonly Upgrade[] = [];
+/** Version 2 adds the record of scored predictions, and more options. */
+const UPGRADES: readonly Upgrade[] = [(stored) => ({ ...stored, checks: [] })];
 const STUDY_VERSION = latestVersion(UPGRADES);
 
 export const MOST_STUDY_BYTES = 100 * 2 ** 20;
@@ -43,6 +45,30 @@ const OPTIONS_SCHEMA = z.strictObject({
   free: z.array(z.enum(FITTED_NAMES)).optional(),
   robust: z.boolean().optional(),
   rulerError: z.number().optional(),
+  felt: z.enum(["linear", "power"]).optional(),
+  by: z.array(z.string()).readonly().optional(),
+  trend: z.array(z.string()).readonly().optional(),
+});
+
+/** How well the study predicted a batch of rows before it fitted them. */
+export const CHECK_SCHEMA = z.strictObject({
+  id: z.string(),
+  /** Of the latest of its sheets. */
+  date: z.iso.date().nullable(),
+  files: z.array(z.string()),
+  /** The lines of each sheet on which the batch's first and last rows start. */
+  spans: z.array(z.strictObject({ sheet: ID_SCHEMA, from: z.int(), to: z.int() })).min(1),
+  ...CHECK_SHAPE,
+  /** Only on the latest record, whose rows may yet be mended or added to. */
+  basis: z
+    .strictObject({
+      /** What predicted them. Absent if nothing could. */
+      profile: z.custom<Profile>(isStored).optional(),
+      /** Of the study's own profile at the time, and of the sheets. */
+      profileHash: z.string(),
+      digest: z.string(),
+    })
+    .optional(),
 });
 
 /** A key of an object, or the item of a list that has this `id` or `file`. */
@@ -103,6 +129,8 @@ const STUDY_SCHEMA = z.strictObject({
     }),
   /** Checked by `parseProfile`, which words its faults better. */
   profile: z.custom<Profile>(isStored),
+  /** Oldest first. */
+  checks: z.array(CHECK_SCHEMA),
   /** What each page keeps, such as tracks and sliders, under a name of its own. The page checks its own value. */
   pages: z.record(z.string(), z.unknown()),
   /** In the order in which the steps were last done or undone. */
@@ -113,6 +141,7 @@ const STUDY_SCHEMA = z.strictObject({
 
 export type Study = Readonly<z.infer<typeof STUDY_SCHEMA>>;
 export type StudySheet = Readonly<z.infer<typeof SHEET_SCHEMA>>;
+export type CheckRecord = z.infer<typeof CHECK_SCHEMA>;
 export type Step = Readonly<z.infer<typeof STEP_SCHEMA>>;
 export type ValueChange = z.infer<typeof VALUE_CHANGE>;
 export type RowChange = z.infer<typeof ROW_CHANGE>;
@@ -127,6 +156,7 @@ export function newStudy(name: string, profile: Profile): Study {
     leftOutKinds: {},
     sheets: [],
     profile,
+    checks: [],
     pages: {},
     history: [],
     applied: [],
@@ -182,7 +212,7 @@ export function parseStudy(bytes: Uint8Array, source: string): Study {
 /** What its owner removed or undid is not for a co-author. */
 function forHandingOver(study: Study): Study {
   const sheets = presentSheets(study).map((sheet) => ({ ...sheet, removed: undefined }));
-  return { ...study, archived: undefined, sheets, history: [], applied: [] };
+  return { ...study, archived: undefined, sheets, checks: presentChecks(study), history: [], applied: [] };
 }
 
 /** The one file to hand over. The same study always gives the same text. */
@@ -194,6 +224,27 @@ export function serialiseStudy(study: Study): string {
 
 export function presentSheets({ sheets }: Pick<Study, "sheets">): StudySheet[] {
   return sheets.filter(({ removed }) => !removed);
+}
+
+/** A record goes with its sheets when they are removed. */
+export function presentChecks(study: Pick<Study, "sheets" | "checks">): CheckRecord[] {
+  const present = new Set(presentSheets(study).map(({ id }) => id));
+  return study.checks.filter(({ spans }) => spans.every(({ sheet }) => present.has(sheet)));
+}
+
+/** Older records keep their verdicts and counts, and no single predictions. */
+const RECORDS_IN_FULL = 20;
+
+/** Adds a record, or replaces the one with its id. */
+export function withCheck(study: Study, record: CheckRecord): Study {
+  const place = study.checks.findIndex(({ id }) => id === record.id);
+  const all = place < 0 ? [...study.checks, record] : study.checks.with(place, record);
+  const checks = all.map((each, index) => {
+    const { basis: _, ...closed } = each;
+    const age = all.length - 1 - index;
+    return age === 0 ? each : age < RECORDS_IN_FULL ? closed : { ...closed, predictions: [] };
+  });
+  return { ...study, checks };
 }
 
 export function hasOwnSheets(study: Pick<Study, "sheets">): boolean {

@@ -17,13 +17,15 @@ const others = savedSignal(
   [],
 );
 
-const comparison = liveJob(
+const job = liveJob(
   () => ({ request: fitJob.result.value?.request, texts: others.value }),
   async ({ request, texts }, { signal }): Promise<SheetComparison | null> => {
     if (request === undefined || texts.length === 0) return null;
     return fitPool.run("compareMats", { request, others: texts }, { signal });
   },
 );
+
+export const comparison = job.result;
 
 export const twoMatsCell: Content = [
   dropZone(
@@ -36,12 +38,12 @@ export const twoMatsCell: Content = [
     "Drop the other mat’s sheets here. They are fitted on their own, and never mixed with yours. No constant is fixed in either fit.",
     button("Clear", () => (others.value = []), { disabled: () => others.value.length === 0 }),
   ),
-  progressBar(comparison, "Fitting both"),
+  progressBar(job, "Fitting both"),
   live(() => {
-    if (comparison.problem.value !== null) return callout("problem", comparison.problem.value);
-    return comparison.result.value && callout("note", comparison.result.value.message, "The two mats");
+    if (job.problem.value !== null) return callout("problem", job.problem.value);
+    return comparison.value && callout("note", comparison.value.message, "The two mats");
   }),
   figureCell(() =>
-    comparison.result.value?.differences.length ? comparisonFigure(comparison.result.value) : null,
+    comparison.value?.differences.length ? comparisonFigure(comparison.value) : null,
   ),
 ];

@@ -13,6 +13,7 @@ import type * as FitTasks from "../pool/tasks/fit.ts";
 import { figureCell } from "./figure-cell.ts";
 import { liveJob } from "./job.ts";
 import { notify } from "./notify.ts";
+import { scoreNewRows, studyPool } from "./scoring.ts";
 import { set, sheets, study } from "./study.ts";
 
 export interface Fit {
@@ -22,8 +23,6 @@ export interface Fit {
 
 /** For checks of the fit, on every core. */
 export const fitPool = browserPool<typeof FitTasks>("fit");
-/** One worker, which remembers the sheets that it has read. */
-export const studyPool = browserPool<typeof FitTasks>("fit", 1);
 
 /** Like `computed`, but an equal value is no change. */
 function steady<T>(make: () => T): ReadonlySignal<T> {
@@ -63,6 +62,7 @@ export const badCells = signal<UnreadableSheets["badCells"]>({});
 export const fitJob = liveJob(
   () => withoutDates.value,
   async (inputs, { signal }): Promise<Fit> => {
+    await scoreNewRows(signal);
     const answer = await studyPool.run("fitStudy", inputs, { signal });
     signal.throwIfAborted();
     badCells.value = "problem" in answer ? answer.badCells : {};
