@@ -36,7 +36,7 @@ function countSeen({ fittedFrom }: Profile, { file, sha256 }: Sheet): number {
 function profileKnowing(sheets: readonly Sheet[], { profile, options }: StudyInputs): Profile {
   if (sheets.every((sheet) => sheet.rows.length <= countSeen(profile, sheet))) return profile;
   const fit = (): Profile =>
-    updateProfile(profile, fitSheets(sheets, profile, { ...options, trend: undefined, compareModels: false }))
+    updateProfile(profile, fitSheets(sheets, profile, { ...options, compareModels: false }))
       .profile;
   return tried(fit) ?? profile;
 }
