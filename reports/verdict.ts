@@ -7,7 +7,7 @@ import type { FittedName } from "../engine/constants.ts";
 import { groups } from "d3";
 
 export interface Finding {
-  readonly topic: Status | "not-converged" | "reconstructed" | "caveat" | "check" | "next";
+  readonly topic: Status | "not-converged" | "reconstructed" | "caveat" | "check" | "next" | "untouched";
   readonly heading: string;
   /** Whole sentences, as plain text. They may hold users' ids. */
   readonly lines: readonly string[];
@@ -23,21 +23,36 @@ export interface Verdict {
 const MOST_IDS = 6;
 const MOST_OUTLIERS_EXPLAINED = 2;
 
+/** What the rows or the options bear on comes first wherever a fit is shown, and the rest is folded away. */
+export function constantsByRelevance({
+  names,
+  constants,
+}: Pick<FitResult, "names" | "constants">): Record<"touched" | "untouched", FittedName[]> {
+  const isTouched = (name: FittedName): boolean => constants[name].origin !== "profile";
+  return { touched: names.filter(isTouched), untouched: names.filter((name) => !isTouched(name)) };
+}
+
 export function verdictOf(result: FitResult): Verdict {
   if (!result.converged) return NOT_CONVERGED;
   const used = result.rows.filter(({ use }) => use === "fitted").map(({ row }) => row);
+  const { touched, untouched } = constantsByRelevance(result);
   const findings: Finding[] = [
     { topic: "determined", heading: "Determined", lines: determined(result) },
     { topic: "caveat", heading: "With a caveat", lines: caveats(result) },
-    { topic: "undetermined", heading: "Not determined", lines: undetermined(result) },
-    { topic: "at-bound", heading: "At a limit", lines: explained(result, "at-bound") },
-    { topic: "fixed", heading: "Held fixed", lines: explained(result, "fixed") },
+    { topic: "undetermined", heading: "Not determined", lines: undetermined(result, touched) },
+    { topic: "at-bound", heading: "At a limit", lines: explained(result, "at-bound", touched) },
+    { topic: "fixed", heading: "Held fixed", lines: explained(result, "fixed", touched) },
     { topic: "reconstructed", heading: "Not measured", lines: reconstructed(result, used) },
     { topic: "check", heading: "To check", lines: doubts(result) },
     {
       topic: "next",
       heading: "Measure next",
       lines: result.advice.slice(0, 1).map(({ message }) => message),
+    },
+    {
+      topic: "untouched",
+      heading: "Not determined by these rows, and left as they were",
+      lines: [...explained(result, "undetermined", untouched), ...explained(result, "fixed", untouched)],
     },
   ];
   return { headline: headline(result, used), findings: findings.filter(({ lines }) => lines.length > 0) };
@@ -108,10 +123,10 @@ function caveats(result: FitResult): string[] {
 }
 
 /** Constants that share an explanation share a line. */
-function explained(result: FitResult, status: Status): string[] {
+function explained(result: FitResult, status: Status, among: readonly FittedName[]): string[] {
   const lines = new Map<string, string[]>();
   // The scatters come last, because they matter least to a player.
-  const names = withStatus(result, status).sort((a, b) => Number(isScatter(a)) - Number(isScatter(b)));
+  const names = withStatus(result, status).filter((name) => among.includes(name)).sort((a, b) => Number(isScatter(a)) - Number(isScatter(b)));
   for (const name of names) {
     const { explanation, value, sd } = result.constants[name];
     const shown =
@@ -126,11 +141,11 @@ const COMBINATION_PARTS = {
   offsetAtTilt: ["squopOffset", "potOffset"],
 } as const;
 
-function undetermined(result: FitResult): string[] {
+function undetermined(result: FitResult, among: readonly FittedName[]): string[] {
   const combinations = result.combinations.filter(({ name }) =>
     COMBINATION_PARTS[name].some((part) => result.constants[part].status === "undetermined"),
   );
-  return [...explained(result, "undetermined"), ...combinations.map(({ explanation }) => explanation)];
+  return [...explained(result, "undetermined", among), ...combinations.map(({ explanation }) => explanation)];
 }
 
 function reconstructed(result: FitResult, used: readonly Row[]): string[] {

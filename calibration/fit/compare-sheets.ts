@@ -3,6 +3,7 @@ import { FITTED_NAMES, FITTED_SPECS } from "../../engine/constants.ts";
 import { displayUnitOf, formatValue, type DisplayUnit } from "../display.ts";
 import { fitSheets } from "./fit.ts";
 import { isScatter } from "./parameters.ts";
+import { plainDifferences } from "./plain-differences.ts";
 import type { FitOptions, FitResult, Interval, SheetComparison, SheetDifference } from "./result.ts";
 import { listOf } from "../../engine/words.ts";
 import { normalQuantile, Z_95 } from "../inference/distributions.ts";
@@ -31,7 +32,9 @@ interface Known {
 const FALSE_ALARMS = 0.01;
 
 export function compareSheets({ first, second, profile, options }: ComparisonRequest): SheetComparison {
-  return compareFits(fitApart(first, profile, options), fitApart(second, profile, options));
+  const comparison = compareFits(fitApart(first, profile, options), fitApart(second, profile, options));
+  const plain = plainDifferences(comparison.first.engine, comparison.differences);
+  return plain === null ? comparison : { ...comparison, message: `${plain} ${comparison.message}` };
 }
 
 /** A fit that holds none of the profile's fitted constants, unless the options fix them. */

@@ -78,7 +78,7 @@ describe("the file to hand over", () => {
     ["cut short", text.slice(0, 900), /damaged/],
     ["empty", "", /damaged/],
     ["a profile", serialiseProfile(priorProfile()), /not a winkbench study/],
-    ["newer", text.replace('"version": 1', '"version": 99'), /newer winkbench/],
+    ["newer", text.replace('"version": 2', '"version": 99'), /newer winkbench/],
     ["holding an unknown option", text.replace('"robust"', '"robbust"'), /damaged.*robbust/],
     ["naming a sheet by a path", text.replace('"id": "a"', '"id": "../a"'), /damaged.*sheets\.0\.id/],
     [
