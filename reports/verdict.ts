@@ -126,7 +126,9 @@ function caveats(result: FitResult): string[] {
 function explained(result: FitResult, status: Status, among: readonly FittedName[]): string[] {
   const lines = new Map<string, string[]>();
   // The scatters come last, because they matter least to a player.
-  const names = withStatus(result, status).filter((name) => among.includes(name)).sort((a, b) => Number(isScatter(a)) - Number(isScatter(b)));
+  const names = withStatus(result, status)
+    .filter((name) => among.includes(name))
+    .sort((a, b) => Number(isScatter(a)) - Number(isScatter(b)));
   for (const name of names) {
     const { explanation, value, sd } = result.constants[name];
     const shown =

@@ -4,8 +4,8 @@ import { countOf, listSome } from "../../engine/words.ts";
 import { copiesIn, copyWarnings, withoutRepeatedSheets } from "../fit/repeats.ts";
 import { allotSlots } from "../fit/shared-errors.ts";
 import { sheetName } from "../profile/labels.ts";
-import { findSquidger, nameKey, OFFSET_NAMES, profileFor, titleOfChoice } from "../profile/offsets.ts";
-import { constantsOf, misfitNotices, type Profile } from "../profile/profile.ts";
+import { findSquidger, nameKey, profileFor, titleOfChoice } from "../profile/offsets.ts";
+import { constantsOf, misfitNotices, OFFSET_NAMES, type Profile } from "../profile/profile.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
 import { kindOf, type Row, type Sheet, type Warning } from "../sheet/row.ts";
 import { quote } from "../text/problems.ts";
@@ -23,7 +23,11 @@ export interface CheckOptions {
 /** The profile has an error for each constant, and one for the ratio of two of them. */
 const PROFILE_ERRORS = FITTED_NAMES.length + 1;
 
-export function checkRows(given: readonly Sheet[], profile: Profile, options: CheckOptions = {}): CheckResult {
+export function checkRows(
+  given: readonly Sheet[],
+  profile: Profile,
+  options: CheckOptions = {},
+): CheckResult {
   const distinct = withoutRepeatedSheets(given);
   const sheets = distinguishSheets(distinct.sheets);
   const { fresh, seen, copies } = sortRows(sheets, profile, options.seen ?? []);
@@ -62,7 +66,9 @@ export function checkRows(given: readonly Sheet[], profile: Profile, options: Ch
 }
 
 function warning(code: string, rows: readonly Row[], say: (count: string) => string): Warning[] {
-  return rows.length === 0 ? [] : [{ code, message: say(countOf(rows.length, "row")), rows: rows.map(({ id }) => id) }];
+  return rows.length === 0
+    ? []
+    : [{ code, message: say(countOf(rows.length, "row")), rows: rows.map(({ id }) => id) }];
 }
 
 function nothingToJudge(areAllSeen: boolean): CheckResult {
@@ -119,7 +125,8 @@ function predictorsOf(profile: Profile): (row: Row) => ReadingPredictor {
   const common = new ReadingPredictor(profile);
   const known = new Map<string, ReadingPredictor>();
   return (row) => {
-    const [, named] = Object.entries(row.columns ?? {}).find(([header]) => nameKey(header) === "squidger") ?? [];
+    const [, named] =
+      Object.entries(row.columns ?? {}).find(([header]) => nameKey(header) === "squidger") ?? [];
     const choice = { squidger: named && findSquidger(profile, named), wink: row.wink };
     const key = JSON.stringify(choice);
     if (!known.has(key)) {

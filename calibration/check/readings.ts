@@ -58,7 +58,10 @@ export class ReadingPredictor {
     this.label = label;
     this.probes = names.map((name, line) => {
       const spec = FITTED_SPECS[name];
-      const moved: Constants = { ...constants, [name]: constants[name] + STEP * priorSd(spec, constants[name]) };
+      const moved: Constants = {
+        ...constants,
+        [name]: constants[name] + STEP * priorSd(spec, constants[name]),
+      };
       const prior = priorSd(spec, isLogarithmic(name) ? 1 : constants[name]);
       return { name, engine: engineOf(moved, trials), errors: factor[line]!.map((each) => each / prior) };
     });
@@ -118,7 +121,11 @@ export class ReadingPredictor {
       const degrees = scatter > 0 ? this.scatterDegrees(row.tilt!) / scatter ** 2 : Infinity;
       const measured = values[target]!;
       const parts = { error: measured - predicted, sd: Math.sqrt(variance), degrees, size, shared: moves };
-      const prediction = { quantity, measured, ...intervalOf(predicted, own[target]!, parts, topic.isPositive) };
+      const prediction = {
+        quantity,
+        measured,
+        ...intervalOf(predicted, own[target]!, parts, topic.isPositive),
+      };
       return { row, topic, prediction, ...parts };
     });
   }
@@ -144,7 +151,11 @@ export class ReadingPredictor {
       const constant = `the ${titleOf(this.probes[strongest]!.name).toLowerCase()}`;
       this.topics.set(title, {
         title,
-        restsOn: !isTelling ? null : quantity === "force" ? "the felt's stiffness or energy return" : constant,
+        restsOn: !isTelling
+          ? null
+          : quantity === "force"
+            ? "the felt's stiffness or energy return"
+            : constant,
         isPositive: !isSigned,
       });
     }
@@ -172,7 +183,10 @@ function intervalOf(
   const ofModel = limit * Math.sqrt(Math.max(sd ** 2 - readingSd ** 2, 0) + dot(shared, shared));
   const reach = (side: number): number => {
     const isFactor = isPositive && predicted > ofModel / 10;
-    return Math.hypot(limit * readingSd, isFactor ? predicted * Math.expm1((side * ofModel) / predicted) : ofModel);
+    return Math.hypot(
+      limit * readingSd,
+      isFactor ? predicted * Math.expm1((side * ofModel) / predicted) : ofModel,
+    );
   };
   const interval95: [number, number] = [predicted - reach(-1), predicted + reach(1)];
   return { predicted, interval95, score: (Z_95 * error) / reach(error < 0 ? -1 : 1) };
@@ -214,7 +228,8 @@ class RowModel {
       count: used.length,
       residuals: (unknowns, into) => {
         const values = this.values(engine, unknowns);
-        if (values !== null) used.forEach((at, line) => (into[line] = (readings[at]! - values[at]!) / sds[at]!));
+        if (values !== null)
+          used.forEach((at, line) => (into[line] = (readings[at]! - values[at]!) / sds[at]!));
         return values !== null;
       },
     };

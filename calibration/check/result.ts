@@ -75,7 +75,7 @@ export function formatPrediction(
   const sd = (interval95[1] - interval95[0]) / (2 * Z_95 * unit.size);
   const isCount = kind === "tally";
   const rounded = (value: number): string =>
-    isCount ? String(Number(value.toFixed(1))) : roundToSd(value / unit.size, sd);
+    isCount ? String(Number(value.toFixed(1))) : roundToSd(value / unit.size, sd / 5);
   return {
     measured: withUnit(rounded(measured), unit),
     predicted: withUnit(rounded(predicted), unit),

@@ -101,7 +101,9 @@ function strayRows(scored: readonly Scored[]): Set<Row> {
     ({ row }) => row.kind,
     ({ row }) => row,
   ).flatMap(([, rows]) => {
-    const far = rows.filter(([, own]) => own.some(({ prediction }) => Math.abs(prediction.score) > FAR_OUT.score));
+    const far = rows.filter(([, own]) =>
+      own.some(({ prediction }) => Math.abs(prediction.score) > FAR_OUT.score),
+    );
     const areFew = rows.length >= FAR_OUT.amongRows && far.length <= Math.ceil(FAR_OUT.share * rows.length);
     return areFew ? far.map(([row]) => row) : [];
   });
@@ -133,10 +135,16 @@ function fitShift(members: readonly Scored[]): { shift: number; variance: number
     slopes.forEach((slope, line) => slope !== 0 && addScaled(information[line]!, slopes, slope / sd ** 2));
     chiSquare += (error / sd) ** 2;
   }
-  const symmetric = information.map((row, line) => row.map((_, at) => information[Math.max(line, at)]![Math.min(line, at)]!));
+  const symmetric = information.map((row, line) =>
+    row.map((_, at) => information[Math.max(line, at)]![Math.min(line, at)]!),
+  );
   const inverse = new CholeskyDecomposition(symmetric).solve(Matrix.eye(gradient.length)).to2DArray();
   const best = inverse.map((row) => dot(row, gradient));
-  return { shift: best[0]!, variance: inverse[0]![0]!, chiSquare: Math.max(chiSquare - dot(best, gradient), 0) };
+  return {
+    shift: best[0]!,
+    variance: inverse[0]![0]!,
+    chiSquare: Math.max(chiSquare - dot(best, gradient), 0),
+  };
 }
 
 interface Judged {
@@ -167,7 +175,8 @@ function judgeSubject(all: readonly Scored[], members: readonly Scored[], chance
   const isSharp = areEnough && distance + reach < TOLERANCE;
   const isDoubtful = !isSharp && distance > reach;
 
-  const lean = topic.sayShift?.(shift) ?? `${percent(shift)} ${shift > 0 ? "above" : "below"} what was predicted`;
+  const lean =
+    topic.sayShift?.(shift) ?? `${percent(shift)} ${shift > 0 ? "above" : "below"} what was predicted`;
   const they = `The ${topic.title}`;
   const [verdict, message] = ((): [Subject["verdict"], string] => {
     if (isShifted)
@@ -180,7 +189,8 @@ function judgeSubject(all: readonly Scored[], members: readonly Scored[], chance
       ];
     }
     if (isSharp) return ["holds", `${they} came out ${lean}, which chance allows.`];
-    if (isDoubtful) return ["cannot-tell", `${they} came out ${lean}, which may be chance. Measure more of them.`];
+    if (isDoubtful)
+      return ["cannot-tell", `${they} came out ${lean}, which may be chance. Measure more of them.`];
     const isVague = fitShift(members.map((each) => ({ ...each, shared: [] }))).variance < variance / 4;
     return [
       "cannot-tell",

@@ -36,16 +36,19 @@ export function plainDifferences(engine: Constants, all: readonly SheetDifferenc
   const differences = all.filter(({ differs }) => differs);
   const say = (words: Words): string[] =>
     differences.flatMap(({ name, sigmas }) => words[name]?.[Number(sigmas > 0)] ?? []);
-  const changes = differences.flatMap(({ name, second }) => (name in OF_THE_MAT ? [[name, second.value]] : []));
+  const changes = differences.flatMap(({ name, second }) =>
+    name in OF_THE_MAT ? [[name, second.value]] : [],
+  );
   const ratio = differences.find(({ name }) => name === "returnPerStiffness");
+  const stops = changes.length > 0 ? stopping(engine, { ...engine, ...Object.fromEntries(changes) }) : [];
   const effects = [
-    ...(changes.length > 0 ? stopping(engine, { ...engine, ...Object.fromEntries(changes) }) : []),
     ...(ratio ? carrying(engine, ratio.second.value / ratio.first.value) : []),
     ...say(OF_THE_PLAY),
   ];
   const traits = say(OF_THE_MAT);
   if (traits.length === 0) return effects.length === 0 ? null : `On the second mat ${listOf(effects)}.`;
-  return `The second mat is ${listOf(traits)}${effects.map((effect) => `, and ${effect}`).join("")}.`;
+  const first = [`The second mat is ${listOf(traits)}`, ...stops].join(", and ");
+  return effects.length === 0 ? `${first}.` : `${first}. On it, ${listOf(effects)}.`;
 }
 
 function stopsOn(constants: Constants): number[] | null {
@@ -76,6 +79,13 @@ function carrying(engine: Constants, factor: number): string[] {
   if (!solution.solved) return [];
   const livelier = { ...engine, energyReturn: engine.energyReturn * factor };
   const wink = winkOf(engine, APPROACH.style.size);
-  const flight = fly(livelier, wink, launchOf(livelier, wink, { ...APPROACH.style, force: solution.force }), 0);
-  return flight ? [`a press that carried ${100 * APPROACH.range} cm carries ${Math.round(100 * flight.range)} cm`] : [];
+  const flight = fly(
+    livelier,
+    wink,
+    launchOf(livelier, wink, { ...APPROACH.style, force: solution.force }),
+    0,
+  );
+  return flight
+    ? [`a press that carried ${100 * APPROACH.range} cm carries ${Math.round(100 * flight.range)} cm`]
+    : [];
 }

@@ -29,15 +29,16 @@ const UNSCORED: CheckResult = {
 
 /** How many of a sheet's rows the profile was fitted to. In a study names are unique, and sheets grow only at the end. */
 function countSeen({ fittedFrom }: Profile, { file, sha256 }: Sheet): number {
-  return max(fittedFrom, (fitted) => (fitted.file === file || fitted.sha256 === sha256 ? fitted.rows : 0)) ?? 0;
+  return (
+    max(fittedFrom, (fitted) => (fitted.file === file || fitted.sha256 === sha256 ? fitted.rows : 0)) ?? 0
+  );
 }
 
 /** What the study knows from these sheets: its profile, with their fit written to it unless that has been done. */
 function profileKnowing(sheets: readonly Sheet[], { profile, options }: StudyInputs): Profile {
   if (sheets.every((sheet) => sheet.rows.length <= countSeen(profile, sheet))) return profile;
   const fit = (): Profile =>
-    updateProfile(profile, fitSheets(sheets, profile, { ...options, compareModels: false }))
-      .profile;
+    updateProfile(profile, fitSheets(sheets, profile, { ...options, compareModels: false })).profile;
   return tried(fit) ?? profile;
 }
 
@@ -60,7 +61,8 @@ export function nextRecord(study: ScoringInputs): CheckRecord | null {
     return rows.length === 0 ? [] : { rows, span: { sheet: id, from: rows[0]!.line, to: rows.at(-1)!.line } };
   });
   const profileHash = sha256Of(JSON.stringify(study.profile));
-  const digestOf = (spans: readonly Span[]): string => spans.map(({ sheet }) => sheets.get(sheet)?.sha256).join();
+  const digestOf = (spans: readonly Span[]): string =>
+    spans.map(({ sheet }) => sheets.get(sheet)?.sha256).join();
   const partOf = (spans: readonly Span[], isNew: boolean): Sheet[] =>
     [...sheets].flatMap(([id, sheet]) => {
       const span = spans.find((each) => each.sheet === id);

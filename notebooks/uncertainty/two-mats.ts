@@ -43,7 +43,5 @@ export const twoMatsCell: Content = [
     if (job.problem.value !== null) return callout("problem", job.problem.value);
     return comparison.value && callout("note", comparison.value.message, "The two mats");
   }),
-  figureCell(() =>
-    comparison.value?.differences.length ? comparisonFigure(comparison.value) : null,
-  ),
+  figureCell(() => (comparison.value?.differences.length ? comparisonFigure(comparison.value) : null)),
 ];

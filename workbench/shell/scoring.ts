@@ -17,9 +17,7 @@ export const checkRecords = computed(() =>
 );
 
 /** Call it before the new rows' fit is written, or the profile will have seen them. Gives the latest record. */
-export async function scoreNewRows(
-  signal?: AbortSignal,
-): Promise<CheckRecord | null> {
+export async function scoreNewRows(signal?: AbortSignal): Promise<CheckRecord | null> {
   const { sheets, leftOutKinds, profile, options, checks } = study.peek();
   const inputs = { sheets, leftOutKinds, profile, options, checks };
   const record = await studyPool.run("nextRecord", inputs, { signal });

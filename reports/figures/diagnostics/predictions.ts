@@ -110,11 +110,23 @@ function panelOf({ title, verdict, held, count }: Subject, members: readonly Pre
             fill: INTERVAL.colour,
             fillOpacity: INTERVAL.opacity,
           }),
-          Plot.ruleY(points, { x1: ({ x }) => x - bar, x2: ({ x }) => x + bar, y: "centre", stroke: COLOURS.muted }),
+          Plot.ruleY(points, {
+            x1: ({ x }) => x - bar,
+            x2: ({ x }) => x + bar,
+            y: "centre",
+            stroke: COLOURS.muted,
+          }),
           OUTCOMES.map(({ held, colour, shape }) =>
             Plot.dot(
               points.filter(({ prediction }) => prediction.held === held),
-              { x: "x", y: "y", symbol: SYMBOLS[shape], fill: colour, r: 3.4, title: ({ prediction }) => tipOf(prediction) },
+              {
+                x: "x",
+                y: "y",
+                symbol: SYMBOLS[shape],
+                fill: colour,
+                r: 3.4,
+                title: ({ prediction }) => tipOf(prediction),
+              },
             ),
           ),
         ],

@@ -104,7 +104,11 @@ function checkSections(result: CheckResult, { all }: CheckFlags): string[] {
   const which = listed.length < misses.length ? `The worst ${MOST_LISTED} misses` : "Those that missed";
   const bySubject = formatTable(
     ["Predictions of", "Held", "Verdict"],
-    subjects.map((each) => [each.title, `${each.held} of ${each.count}`, VERDICT_WORDS[each.verdict].toLowerCase()]),
+    subjects.map((each) => [
+      each.title,
+      `${each.held} of ${each.count}`,
+      VERDICT_WORDS[each.verdict].toLowerCase(),
+    ]),
     [1],
   );
   const byRow = formatTable(
@@ -123,7 +127,9 @@ function checkSections(result: CheckResult, { all }: CheckFlags): string[] {
     subjects.length > 0 ? bySubject : "",
     bullets(unsaid.map(({ message }) => message)),
     listed.length === 0 ? "" : listsAll ? byRow : `${which} (--all lists every prediction)\n${byRow}`,
-    warnings.length > 0 ? `Warnings\n${bullets(warnings.map(({ code, message }) => `[${code}] ${message}`))}` : "",
+    warnings.length > 0
+      ? `Warnings\n${bullets(warnings.map(({ code, message }) => `[${code}] ${message}`))}`
+      : "",
   ].filter(Boolean);
 }
 
@@ -132,9 +138,13 @@ async function listScores({ checks, name }: Study, { json, plot }: CheckFlags): 
   const latest = records.at(-1);
   if (plot !== undefined && latest !== undefined) await writePlot(latest, plot);
   if (json)
-    return printJson({ records: records.map((each) => ({ date: each.date, files: each.files, ...checkJson(each) })) });
+    return printJson({
+      records: records.map((each) => ({ date: each.date, files: each.files, ...checkJson(each) })),
+    });
   if (latest === undefined)
-    return print(`“${name}” has scored no rows yet. Rows are scored as they join a study that already has some.`);
+    return print(
+      `“${name}” has scored no rows yet. Rows are scored as they join a study that already has some.`,
+    );
   const rows = records.map(({ files, date, held, count, verdict }) => [
     listOf(files, 3),
     date ?? "",

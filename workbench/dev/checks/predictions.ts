@@ -33,10 +33,16 @@ const CASES: readonly Pick<Trials, "shots" | "scatter">[] = [
 
 for (const each of CASES) {
   const scatter = [...new Set(each.scatter)].map((share) => `${100 * share}%`).join(" to ");
-  console.log(`${players} players, fitted to ${each.shots[0]} shots and checked on ${each.shots[1]}; scatter ${scatter}`);
+  console.log(
+    `${players} players, fitted to ${each.shots[0]} shots and checked on ${each.shots[1]}; scatter ${scatter}`,
+  );
   const { same, moved, priors } = measurePredictions({ players, seed, ...each });
   reportSameTruth(same);
-  report("12 pots, offset moved by a third: fails", moved.verdicts.fails, each !== CASES[0] || moved.verdicts.fails >= LEAST_CAUGHT);
+  report(
+    "12 pots, offset moved by a third: fails",
+    moved.verdicts.fails,
+    each !== CASES[0] || moved.verdicts.fails >= LEAST_CAUGHT,
+  );
   report("12 pots, offset moved by a third: holds", moved.verdicts.holds);
   report("the priors alone: holds", priors.verdicts.holds, priors.verdicts.holds === 0);
   report("the priors alone: fails", priors.verdicts.fails);

@@ -39,7 +39,10 @@ export function checkSheets({
   study: StudyInputs;
   others: readonly { file: string; text: string; sha256?: string }[];
 }): CheckResult {
-  const sheets = others.map(({ text, file, sha256 }) => ({ ...readSheet(text, file), ...(sha256 && { sha256 }) }));
+  const sheets = others.map(({ text, file, sha256 }) => ({
+    ...readSheet(text, file),
+    ...(sha256 && { sha256 }),
+  }));
   return checkAgainstStudy(sheets, study);
 }
 
