@@ -40,8 +40,7 @@ notebook(
     html`<p>
       The ± beside a chance is one standard deviation of its sampling, and four times the shots halve it.
       Every shot has its own stream of random numbers, so one seed always gives the same page. Try another:
-      whatever moves was luck. The hand that the page starts with is reconstructed, since no player’s was
-      measured.
+      whatever moves was luck.
     </p>`,
     controls(
       effortChoice(),

@@ -44,3 +44,8 @@ function attributesOf(element: Element, rewriteValue = (value: string): string =
     .sort()
     .join("");
 }
+
+/** Quoted for a POSIX shell, so that a user's text cannot become a command. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -9,7 +9,7 @@ import { DEGREES } from "../display.ts";
 import type { Interval } from "../inference/problem.ts";
 import { constantsOf } from "../profile/profile.ts";
 import { chanceOf, type Chance } from "./chance.ts";
-import { handExperiment, type Sampling } from "./envelope.ts";
+import { handExperiment, withChosenOffsets, type Sampling } from "./envelope.ts";
 import {
   ranked,
   shotsIn,
@@ -112,7 +112,8 @@ const HEATS: Record<Target["kind"], Record<"opening" | "closing", readonly Heat[
 const BORROWED_SHOTS = 8;
 const NEIGHBOURS = 6;
 
-export function bestShotSimulation(question: BestShotQuestion): Simulation<BestShot> {
+export function bestShotSimulation(asked: BestShotQuestion): Simulation<BestShot> {
+  const question = withChosenOffsets(asked, asked.size);
   const constants = constantsOf(question.profile);
   const { trims } = FIELDS[question.target.kind];
   const tilts = question.tilts?.length ? new Set(question.tilts.map((tilt) => 100 * tilt)) : TILTS;

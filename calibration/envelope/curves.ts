@@ -6,7 +6,7 @@ import type { WinkSize } from "../../engine/wink.ts";
 import { DEGREES, MILLIMETRES } from "../display.ts";
 import { constantsOf } from "../profile/profile.ts";
 import { chanceOf, type Chance } from "./chance.ts";
-import type { Sampling } from "./envelope.ts";
+import { withChosenOffsets, type Sampling } from "./envelope.ts";
 import {
   ranked,
   shotsIn,
@@ -108,7 +108,8 @@ interface Place {
   field: Entrant[];
 }
 
-export function curvesSimulation(question: CurvesQuestion): Simulation<Curves> {
+export function curvesSimulation(asked: CurvesQuestion): Simulation<Curves> {
+  const question = withChosenOffsets(asked, asked.size);
   const constants = constantsOf(question.profile);
   const open = placesOf(constants, question)
     .flat()

@@ -2,6 +2,8 @@
 import { mean, sum, variance } from "d3";
 import type { Constants } from "../../engine/constants.ts";
 import type { Hand } from "../../engine/hand.ts";
+import type { WinkSize } from "../../engine/wink.ts";
+import { profileFor } from "../profile/offsets.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import { constantSamplerOf } from "./constant-sampler.ts";
 import { checkForce, type Shot } from "./shot.ts";
@@ -13,8 +15,28 @@ import type { Experiment, Trial } from "./trial.ts";
 export interface Sampling {
   readonly profile: Profile;
   readonly hand: Hand;
+  /** One that the profile names. */
+  readonly squidger?: string | null | undefined;
   readonly seed: number;
   readonly samples: number;
+}
+
+/** The question as a result repeats it: its profile holds the offsets of this squidger and size as its own. */
+export function withChosenOffsets<Question extends Sampling>(question: Question, wink: WinkSize): Question {
+  return { ...question, profile: profileFor(question.profile, { squidger: question.squidger, wink }) };
+}
+
+/** Whether measurements stand behind the speed that a force gives. */
+export function knowsForces({ returnPerStiffness, constants }: Profile): boolean {
+  const sources = returnPerStiffness
+    ? [returnPerStiffness]
+    : [constants.energyReturn, constants.feltStiffness];
+  return sources.every(({ provenance }) => provenance !== "reconstructed");
+}
+
+/** Until forces are measured, a player can only find a target by feel. A shot with no target is stated in newtons. */
+export function isUsuallyByFeel(profile: Profile, { target }: Shot): boolean {
+  return target !== null && !knowsForces(profile);
 }
 
 /** For one shot, and for each point of a curve. */
@@ -22,8 +44,8 @@ export const USUAL_SAMPLES = { shot: 1000, point: 150 } as const;
 
 export interface EnvelopeQuestion extends Sampling {
   readonly shot: Shot;
-  /** Leaves out the uncertainty in what a newton does, which a player who goes by feel never meets. */
-  readonly byFeel?: boolean;
+  /** Leaves out the uncertainty in what a newton does, which a player who goes by feel never meets. See `isUsuallyByFeel`. */
+  readonly byFeel?: boolean | undefined;
 }
 
 export interface Envelope {
@@ -41,8 +63,10 @@ const FIRST_PICTURE = 8;
 /** A share of the spread needs no more than this, and the rest of the time goes to the hand. */
 const MOST_DRAWS = 1000;
 
-export function envelopeSimulation(question: EnvelopeQuestion): Simulation<Envelope> {
-  const { profile, shot, samples, byFeel = false } = question;
+export function envelopeSimulation(asked: EnvelopeQuestion): Simulation<Envelope> {
+  const { shot, samples, byFeel = isUsuallyByFeel(asked.profile, shot) } = asked;
+  const question = withChosenOffsets({ ...asked, byFeel }, shot.size);
+  const { profile } = question;
   const constants = constantsOf(profile);
   checkForce(constants, shot.size, shot.force);
   const byHand = handExperiment(constants, shot, question);

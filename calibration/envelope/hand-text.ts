@@ -1,6 +1,11 @@
-/** A hand as a command or a link spells it: "4,1.5,1.5,2", in per cent of force and then degrees of angle, aim and lean. */
-import type { Hand } from "../../engine/hand.ts";
+/**
+ * A hand that may not be the profile's. A command or a link spells it "4,1.5,1.5,2": per cent of force, and then
+ * degrees of angle, aim and lean.
+ */
+import { HAND_NAMES } from "../../engine/constants.ts";
+import { handOf, type Hand } from "../../engine/hand.ts";
 import { DEGREE } from "../../engine/units.ts";
+import { constantsOf, type Profile } from "../profile/profile.ts";
 
 /** Past these a stroke is no longer a stray from what was meant. */
 export const WILDEST = { percent: 50, degrees: 45 } as const;
@@ -32,4 +37,19 @@ export function handFromText(text: string): Hand | null {
     aim: aim * DEGREE,
     ...(lean !== undefined && { lean: lean * DEGREE }),
   };
+}
+
+/** `guessed` is the profile's hand while no row has informed it, and `given` is any hand but the profile's. */
+export type HandOrigin = "fitted" | "guessed" | "given";
+
+/** A link holds five figures. */
+const ROUNDING = 1e-4;
+
+export function handOrigin(profile: Profile, hand: Hand): HandOrigin {
+  const own = handOf(constantsOf(profile));
+  const isOwn = (["force", "angle", "aim", "lean"] as const).every(
+    (part) => Math.abs((hand[part] ?? 0) - own[part]) <= ROUNDING * own[part],
+  );
+  if (!isOwn) return "given";
+  return HAND_NAMES.some((name) => profile.constants[name].sd !== null) ? "fitted" : "guessed";
 }

@@ -33,6 +33,10 @@ export interface AimedShot extends Shot {
   readonly trim: number;
 }
 
+export function isAimed(shot: Shot): shot is AimedShot {
+  return shot.target !== null && shot.trim !== undefined;
+}
+
 export interface Aim {
   /** Null when there is nothing to play. */
   readonly shot: AimedShot | null;

@@ -11,7 +11,7 @@ import type { Point } from "../../engine/shadow.ts";
 import { isAbove, isPotted } from "../../engine/squops.ts";
 import { winkOf } from "../../engine/wink.ts";
 import { drawConstants, type ConstantSampler } from "./draw-constants.ts";
-import { hardestForce, heightOf, SQUOPPED_SIZE, type Shot } from "./shot.ts";
+import { aimAt, hardestForce, heightOf, SQUOPPED_SIZE, type Shot } from "./shot.ts";
 
 /** One shot, to be played again and again. */
 export interface Experiment {
@@ -67,14 +67,19 @@ function playTrial(experiment: Experiment, sample: number): Trial {
   const constants = sampler
     ? drawConstants(experiment.constants, sampler, seededRandom(stream, "fit", sample))
     : experiment.constants;
-  const wink = winkOf(constants, shot.size);
-  const force = experiment.byFeel
-    ? forceFor(constants, wink, launchSpeed(experiment.constants, wink, shot.force))
-    : shot.force;
+  const force = experiment.byFeel ? forceByFeel(experiment, constants) : shot.force;
   const { tilt, angle, lean = 0, backspin = false } = shot;
   const meant = { force, tilt, angle, lean, backspin, aim: 0, dig: 0 };
   const luck = rough ? evenLuck(stream, sample) : seededRandom(stream, "hand", sample);
   return playStroke({ ...experiment, constants }, strayStroke(constants, meant, hand, luck));
+}
+
+/** The force that gives the same launch speed on a drawn mat. In air it also makes up for the drawn drag. */
+function forceByFeel({ constants: fitted, shot }: Experiment, drawn: Constants): number {
+  if (drawn.model === "air" && shot.target)
+    return aimAt(drawn, shot, shot.target, shot.trim).shot?.force ?? shot.force;
+  const wink = winkOf(drawn, shot.size);
+  return forceFor(drawn, wink, launchSpeed(fitted, wink, shot.force));
 }
 
 /** One stroke as it came out, in the scene of the shot that was meant. */

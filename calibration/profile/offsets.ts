@@ -33,8 +33,10 @@ export function findSquidger(profile: Profile, name: string): string | null {
 
 const NAMES_SHOWN = 12;
 
-function checkSquidger(profile: Profile, name: string): void {
-  if (findSquidger(profile, name) !== null) return;
+/** The same, but a name that the profile lacks is refused. */
+export function requireSquidger(profile: Profile, name: string): string {
+  const found = findSquidger(profile, name);
+  if (found !== null) return found;
   const names = squidgerNames(profile).map((known) => quote(known));
   throw new InputError(
     `The profile has no squidger named ${quote(name)}. ` +
@@ -49,7 +51,7 @@ function checkSquidger(profile: Profile, name: string): void {
  * size, this squidger, this size, the profile. Their errors are taken as independent of the other constants'.
  */
 export function profileFor(profile: Profile, { squidger, wink }: Choice): Profile {
-  if (squidger) checkSquidger(profile, squidger);
+  if (squidger) requireSquidger(profile, squidger);
   const { offsets = [], ...own } = profile;
   const chosen: OffsetSet["constants"] = Object.assign(
     {},

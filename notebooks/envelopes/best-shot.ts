@@ -15,22 +15,25 @@ import { callout, live, readouts, section, codeView } from "../../workbench/shel
 import { type Content, html } from "../../reports/html.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
 import { button, buttons, controls } from "../../workbench/shell/inputs.ts";
-import { practiceLink } from "../../workbench/shell/practice-link.ts";
-import { onlyWhen, status } from "./cells.ts";
+import { onlyWhen, practiseLink, status } from "./cells.ts";
+import { chanceErrorNote, handReminder } from "./hand.ts";
 import { liveSimulation } from "./live-simulation.ts";
 import {
   adopt,
   chosen,
   goalChoice,
-  handSliders,
   samplingFor,
   sliderFor,
   spin,
+  squidgerMenu,
+  styleChoice,
   targetOf,
   winkChoice,
 } from "./settings.ts";
 import { airNote } from "../model-notes.ts";
 import { constantsOf } from "../../calibration/profile/profile.ts";
+
+const STYLE_TILTS = { any: [], pot: [1], squop: [0] };
 
 export function bestShotSection(): Element {
   const best = liveSimulation(() =>
@@ -39,13 +42,18 @@ export function bestShotSection(): Element {
       size: chosen.size.value,
       target: targetOf(chosen.goal.value),
       spin: spin.value,
+      tilts: STYLE_TILTS[chosen.style.value],
     }),
   );
+  const errorNote = chanceErrorNote(() => {
+    const { question, winner } = best.result.value ?? {};
+    return question && winner?.confirmed ? { ...question, shot: winner.shot } : null;
+  });
   return best.shownIn(
     section(
       "What is the best shot from here?",
       html`<p>
-        Some two hundred mixes of tilt, angle and force race one another, and the worse ones drop out. The
+        Up to two hundred mixes of tilt, angle and force race one another, and the worse ones drop out. The
         winner is then played afresh, so that luck in the race cannot flatter it.
       </p>`,
       controls(
@@ -54,10 +62,12 @@ export function bestShotSection(): Element {
           onlyWhen(() => chosen.goal.value === kind, sliderFor(kind)),
         ),
         winkChoice(),
-        handSliders(),
+        squidgerMenu(),
+        styleChoice(),
       ),
+      handReminder(),
       status(best, "Searching"),
-      live(() => best.result.value && verdict(best.result.value)),
+      live(() => best.result.value && verdict(best.result.value, errorNote)),
       figureCell(() => best.result.value && winnerFigure(best.result.value)),
       codeView(
         import.meta.glob<string>("../../calibration/envelope/best-shot.ts", {
@@ -69,11 +79,10 @@ export function bestShotSection(): Element {
   );
 }
 
-function verdict(best: BestShot): Content {
+function verdict(best: BestShot, errorNote: Content): Content {
   const { question, winner, obstacle } = best;
   if (winner === null) return callout("warning", obstacle, "No shot from here");
   const { shot, confirmed, inSearch } = winner;
-  const link = practiceLink({ ...shot, target: shot.target.kind, distance: shot.target.distance });
   return [
     html`<h3>
       ${confirmed ? "The best shot found" : "Leading so far"}, for
@@ -87,10 +96,11 @@ function verdict(best: BestShot): Content {
         ? { "Chance, on fresh shots": formatChance(confirmed.made!) }
         : { "Chance, unconfirmed": formatChance(inSearch) }),
     }),
+    errorNote,
     html`<p>${describeSearch(best)} ${speedNote(question.profile)}</p>`,
     airNote(constantsOf(question.profile), shot),
     buttons(
-      html`<a class="practise" href=${link} data-focus="practise">Open it on the practice board</a>`,
+      practiseLink(shot, question),
       button("Show its envelope above", () => showAbove(shot)),
     ),
   ];

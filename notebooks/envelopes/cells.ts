@@ -1,12 +1,14 @@
 import { effect } from "@preact/signals-core";
 import { countOf } from "../../engine/words.ts";
 import { formatChance } from "../../calibration/envelope/chance.ts";
-import type { Shot } from "../../calibration/envelope/shot.ts";
+import type { Sampling } from "../../calibration/envelope/envelope.ts";
+import type { AimedShot, Shot } from "../../calibration/envelope/shot.ts";
 import type { Spread } from "../../calibration/envelope/spread.ts";
 import { formatDistances } from "../../reports/figures/envelope/descriptions.ts";
 import { callout, live, readouts } from "../../workbench/shell/cells.ts";
 import { type Content, html } from "../../reports/html.ts";
 import { progressBar, type Job } from "../../workbench/shell/job.ts";
+import { linkToShot } from "../../workbench/shell/practice-link.ts";
 
 /** Hides a control that has no bearing at present. */
 export function onlyWhen(applies: () => boolean, control: HTMLElement): HTMLElement {
@@ -30,6 +32,12 @@ export function spreadReadouts(
       : { "Lands at": formatDistances(range), "Stops at": formatDistances(rest) }),
     From: countOf(samples, "shot"),
   });
+}
+
+export function practiseLink(shot: AimedShot, sampling: Sampling): Element {
+  return html`<a class="practise" href=${linkToShot(shot, sampling)} data-focus="practise"
+    >Open it on the practice board</a
+  >`;
 }
 
 export function commandLine(command: string): Element {

@@ -12,8 +12,9 @@ import { figureCell } from "../../workbench/shell/figure-cell.ts";
 import { html } from "../../reports/html.ts";
 import { controls } from "../../workbench/shell/inputs.ts";
 import { status } from "./cells.ts";
+import { handReminder } from "./hand.ts";
 import { liveSimulation, type LiveSimulation } from "./live-simulation.ts";
-import { chosen, handSliders, samplingFor, sliderFor, spin, winkChoice } from "./settings.ts";
+import { chosen, samplingFor, sliderFor, spin, squidgerMenu, winkChoice } from "./settings.ts";
 import { airNote } from "../model-notes.ts";
 import { constants } from "../../workbench/shell/study.ts";
 
@@ -34,7 +35,8 @@ export function potSection(): Element {
         From far away, a small error in force misses the mouth. From close in, only a steep shot clears the
         rim, and a wink nearer still is <em>nurdled</em>. A fast wink that does go in may bounce out again.
       </p>`,
-      controls(handSliders(), sliderFor("tilt"), winkChoice()),
+      controls(sliderFor("tilt"), winkChoice(), squidgerMenu()),
+      handReminder(),
       status(pots, "Playing pots"),
       figureCell(() => pots.result.value && curvesFigure(pots.result.value)),
       airNoteFor(pots),
@@ -66,7 +68,8 @@ export function squopSection(): Element {
         A squop must stop on the other wink, not merely hit it. Tilt decides how the wink is
         <a href="attitude.html">turned when it lands</a>: flat, it can settle, and on its edge it kicks away.
       </p>`,
-      controls(handSliders(), sliderFor("squopAngle"), winkChoice()),
+      controls(sliderFor("squopAngle"), winkChoice(), squidgerMenu()),
+      handReminder(),
       status(squops, "Playing squops"),
       figureCell(() => squops.result.value && curvesFigure(squops.result.value)),
       airNoteFor(squops),

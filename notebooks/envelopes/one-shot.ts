@@ -1,7 +1,14 @@
 /** The three envelopes: where a wink can go, where it will go, and how much of that is the fit. */
 import { computed } from "@preact/signals-core";
-import { envelopeSimulation } from "../../calibration/envelope/envelope.ts";
+import {
+  envelopeSimulation,
+  knowsForces,
+  type Envelope,
+  type EnvelopeQuestion,
+} from "../../calibration/envelope/envelope.ts";
 import { farthestShotOf, reachOf } from "../../calibration/envelope/reach.ts";
+import { isAimed } from "../../calibration/envelope/shot.ts";
+import { profileFor } from "../../calibration/profile/offsets.ts";
 import { aboveFigure } from "../../reports/figures/envelope/above.ts";
 import {
   commandFor,
@@ -15,22 +22,25 @@ import {
 import { reachFigure } from "../../reports/figures/envelope/reach.ts";
 import { sideFigure } from "../../reports/figures/envelope/side.ts";
 import { sourcesFigure } from "../../reports/figures/envelope/sources.ts";
-import { constants } from "../../workbench/shell/study.ts";
+import { constants, profile } from "../../workbench/shell/study.ts";
 import { callout, disclosure, live, section, codeView } from "../../workbench/shell/cells.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { figureCell } from "../../workbench/shell/figure-cell.ts";
-import { controls } from "../../workbench/shell/inputs.ts";
+import { buttons, controls } from "../../workbench/shell/inputs.ts";
 import { tex, texBlock } from "../../workbench/shell/tex.ts";
-import { commandLine, onlyWhen, spreadReadouts, status } from "./cells.ts";
+import { commandLine, onlyWhen, practiseLink, spreadReadouts, status } from "./cells.ts";
+import { chanceErrorNote, handPanel } from "./hand.ts";
 import { liveSimulation } from "./live-simulation.ts";
 import {
   aim,
   byFeelChoice,
   chosen,
-  handSliders,
+  hand,
   samplingFor,
   sliderFor,
   spinControls,
+  squidger,
+  squidgerMenu,
   targetChoice,
   targetOf,
   winkChoice,
@@ -39,15 +49,23 @@ import { airNote } from "../model-notes.ts";
 
 const reach = computed(() => reachOf(constants.value, chosen.size.value, chosen.force.value));
 
-const envelope = liveSimulation(() => {
+export const envelope = liveSimulation(() => {
   const { shot } = aim.value;
-  return shot && envelopeSimulation({ ...samplingFor("shot"), shot, byFeel: chosen.byFeel.value });
+  // Unticked, the box leaves it to the usual rule.
+  const byFeel = (knowsForces(profile.value) && chosen.byFeel.value) || undefined;
+  return shot && envelopeSimulation({ ...samplingFor("shot"), shot, byFeel });
 });
 
-const view = computed(() => {
+/** Builds a cell's content from the latest envelope, if there is one. */
+function fromEnvelope<T>(make: (result: Envelope) => T): () => T | null {
+  return () => envelope.result.value && make(envelope.result.value);
+}
+
+function finishedShot(): EnvelopeQuestion | null {
   const result = envelope.result.value;
-  return result && { ...result.question, spread: result.hand };
-});
+  const isWhole = result !== null && result.hand.samples === result.question.samples;
+  return isWhole && aim.value.obstacle === null ? result.question : null;
+}
 
 export function reachSection(): Element {
   return section(
@@ -80,8 +98,8 @@ function obstacleNote(): Content {
 }
 
 function steadyNote(): Content {
-  const { profile, hand } = samplingFor("shot");
-  const note = steadyHandNote(profile, hand, chosen.tilt.value);
+  const played = profileFor(profile.value, { squidger: squidger.value, wink: chosen.size.value });
+  const note = steadyHandNote(played, hand.value, chosen.tilt.value);
   return note && callout("note", note, "No scatter");
 }
 
@@ -92,8 +110,9 @@ export function spreadSection(): Element {
       "Where will it land and stop?",
       html`<p>
         No hand plays the same stroke twice. Each of these shots strays in force, angle, aim and lean by the
-        standard deviations that you set, and in its offset ${tex`\ell`} by the fitted scatter. The engine
-        then plays it until it stops. Range goes as the square of force, so 4% in one is 8% in the other.
+        standard deviations of your hand, which every section below uses too, and in its offset ${tex`\ell`}
+        by the fitted scatter. The engine then plays it until it stops. Range goes as the square of force, so
+        4% in one is 8% in the other.
       </p>`,
       controls(
         targetChoice(),
@@ -101,22 +120,30 @@ export function spreadSection(): Element {
         onlyWhen(isAimedAt("squop"), sliderFor("squop")),
         onlyWhen(isAimedAt("open"), sliderFor("force")),
         winkChoice(),
+        squidgerMenu(),
         sliderFor("tilt"),
         sliderFor("angle"),
         onlyWhen(() => chosen.target.value !== "open", sliderFor("trim")),
       ),
-      controls(handSliders()),
+      handPanel(),
       spinControls(),
       live(obstacleNote),
       live(steadyNote),
-      live(() => view.value && spreadReadouts(view.value.shot, view.value.spread)),
+      live(fromEnvelope(({ question, hand: spread }) => spreadReadouts(question.shot, spread))),
+      onlyWhen(
+        () => Boolean(aim.value.shot?.target),
+        html`<div>
+          ${chanceErrorNote(finishedShot)}
+          ${live(fromEnvelope(({ question }) => (isAimed(question.shot) ? buttons(practiseLink(question.shot, question)) : null)))}
+        </div>`,
+      ),
       live(() => airNote(constants.value, aim.value.shot)),
       status(envelope, "Playing the shot"),
-      figureCell(() => view.value && sideFigure(view.value)),
-      figureCell(() => view.value && aboveFigure(view.value)),
+      figureCell(fromEnvelope(sideFigure)),
+      figureCell(fromEnvelope(aboveFigure)),
       disclosure(
         "The same numbers from a terminal",
-        live(() => view.value && commandLine(commandFor(view.value))),
+        live(fromEnvelope(({ question }) => commandLine(commandFor(question)))),
       ),
       codeView(
         import.meta.glob<string>(["../../engine/hand.ts", "../../calibration/envelope/{trial,region}.ts"], {
@@ -151,10 +178,10 @@ export function fitShareSection(): Element {
       </p>`,
       html`<p>
         Much of the doubt can be in how far a newton sends a wink. A player who finds the force by feel never
-        meets that part, and may leave it out.
+        meets that part. Until forces are measured, a shot at the pot or at a wink is always played by feel.
       </p>`,
-      controls(byFeelChoice()),
-      figureCell(() => envelope.result.value && sourcesFigure(envelope.result.value)),
+      onlyWhen(() => knowsForces(profile.value), html`<div>${controls(byFeelChoice())}</div>`),
+      figureCell(fromEnvelope(sourcesFigure)),
       live(fitShareFindings),
       codeView(
         import.meta.glob<string>("../../calibration/envelope/{constant-sampler,draw-constants}.ts", {

@@ -1,6 +1,6 @@
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { sampleForReport } from "../../calibration/envelope/for-report.ts";
+import { sampleForReport } from "../../calibration/report-shots.ts";
 import { priorProfile } from "../../calibration/profile/profile.ts";
 import { readSheet } from "../../calibration/sheet/read-sheet.ts";
 import { exampleResult, exampleShot } from "../../workbench/dev/example-result.ts";

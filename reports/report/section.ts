@@ -1,4 +1,4 @@
-import type { ReportEnvelope } from "../../calibration/envelope/for-report.ts";
+import type { ReportEnvelope } from "../../calibration/report-shots.ts";
 import type {
   BootstrapResult,
   Contour,

@@ -66,6 +66,15 @@ export function winkOption(): Option {
   return new Option("--wink <size>", "which wink").choices(WINK_SIZES).default("large");
 }
 
+export function squidgerOption(): Option {
+  return new Option("--squidger <name>", "play with one of the profile's named squidgers").argParser(
+    (text) => {
+      if (text.trim() === "") throw new InvalidArgumentError("Give a squidger's name.");
+      return text;
+    },
+  );
+}
+
 /** Gives a number from 0 to 1. */
 export function tiltOption(): Option {
   return new Option("--tilt <style>", "squop, pot, or a number from 0 (squop) to 1 (pot)")

@@ -4,6 +4,7 @@ import { outlineOf } from "../../../calibration/envelope/region.ts";
 import { SQUOPPED_SIZE, type Target } from "../../../calibration/envelope/shot.ts";
 import type { Regions } from "../../../calibration/envelope/spread.ts";
 import type { Ending, Trial } from "../../../calibration/envelope/trial.ts";
+import type { Envelope } from "../../../calibration/envelope/envelope.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import type { Point } from "../../../engine/shadow.ts";
@@ -14,7 +15,7 @@ import { evenSteps, heightFor, inMillimetres, xAxis, yAxis } from "../../drawing
 import { equalScales, type Extent } from "../../drawing/side-view.ts";
 import type { Figure } from "../../figure.ts";
 import { COLOURS, DASHES, type Shape } from "../../theme.ts";
-import { captionOf, LEVELS, noteFor, REGION_LOOKS, type SpreadView } from "./spread-view.ts";
+import { captionOf, LEVELS, noteFor, REGION_LOOKS, viewOf, type SpreadView } from "./spread-view.ts";
 import { tooLowNote } from "./descriptions.ts";
 
 const ENDING_LOOKS: Record<Ending, { colour: string; shape: Shape; hollow: boolean }> = {
@@ -30,7 +31,8 @@ const BORDER = 8;
 const X = ({ x }: Point): number => inMillimetres(x);
 const Y = ({ y }: Point): number => inMillimetres(y);
 
-export function aboveFigure(view: SpreadView, name = "envelope-above"): Figure {
+export function aboveFigure(shown: SpreadView | Envelope, name = "envelope-above"): Figure {
+  const view = viewOf(shown);
   const { shot, spread } = view;
   const { target } = shot;
   const rim = targetOutline(constantsOf(view.profile), target);

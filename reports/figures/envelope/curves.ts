@@ -14,12 +14,13 @@ import { BAND_OPACITY, COLOURS, SERIES, type SeriesStyle } from "../../theme.ts"
 import {
   brief,
   curveName,
-  describeHand,
+  describePlayer,
   describeSpin,
   millimetres,
   reconstructedNote,
   steadyHandNote,
 } from "./descriptions.ts";
+import { handNote } from "./hand-notes.ts";
 
 type Played = Extract<CurvePoint, { made: unknown }>;
 type Measure = "made" | "bouncedOut";
@@ -79,7 +80,7 @@ export function curvesFigure({ question, curves }: Curves): Figure {
         ? `The chance of potting a ${size} wink, at tilt ${brief(styles[0]!.tilt)}`
         : `The chance of a squop with a ${size} wink, at ${brief(inDegrees(styles[0]!.angle))}°`,
     caption:
-      `Each point is ${countOf(played.flat()[0]?.made.samples ?? 0, "shot")} by a hand that strays ${describeHand(hand)}${describeSpin(styles[0]!)}, and its bar is the 95% interval of that sampling. ` +
+      `Each point is ${countOf(played.flat()[0]?.made.samples ?? 0, "shot")} ${describePlayer(question)}${describeSpin(styles[0]!)}, and its bar is the 95% interval of that sampling. ` +
       (nurdled === null
         ? "The target is a large wink. Each point’s force was chosen in practice shots, which are not counted."
         : `The force is the one that comes down in the middle of the mouth. Within ${millimetres(nurdled)} a wink is nurdled.`),
@@ -94,6 +95,7 @@ export function curvesFigure({ question, curves }: Curves): Figure {
     minPanelWidth: Infinity,
     note: noteOf(
       ...[steadyHandNote(profile, hand, tilt), gapNote(curves, played)].filter((note) => note !== null),
+      handNote(profile, hand),
       ...reconstructedNote(profile, tilt),
     ),
     table: () => tableOf({ question, curves }),

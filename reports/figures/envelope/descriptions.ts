@@ -4,7 +4,13 @@ import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import type { CurvesQuestion } from "../../../calibration/envelope/curves.ts";
 import { constantSamplerOf } from "../../../calibration/envelope/constant-sampler.ts";
-import type { Envelope, EnvelopeQuestion } from "../../../calibration/envelope/envelope.ts";
+import {
+  isUsuallyByFeel,
+  knowsForces,
+  type Envelope,
+  type EnvelopeQuestion,
+} from "../../../calibration/envelope/envelope.ts";
+import { handOrigin, handText } from "../../../calibration/envelope/hand-text.ts";
 import type { Reach } from "../../../calibration/envelope/reach.ts";
 import type { Shot, Spin, Target } from "../../../calibration/envelope/shot.ts";
 import type { Distances, Spread } from "../../../calibration/envelope/spread.ts";
@@ -15,6 +21,7 @@ import { offsetScatterAt } from "../../../engine/laws/launch.ts";
 import type { Style } from "../../../engine/solver.ts";
 import { DEGREE, MILLIMETRE } from "../../../engine/units.ts";
 import { titleOf } from "../../../calibration/display.ts";
+import { shellWord } from "../../markup.ts";
 
 /** Without trailing zeros or binary dust. */
 export const brief = (value: number, figures = 3): string => String(Number(value.toPrecision(figures)));
@@ -28,6 +35,11 @@ export function describeHand({ force, angle, aim, lean }: Hand): string {
     `${brief(100 * force)}% in force`,
     ...turns.map(([name, sd]) => `${brief(sd / DEGREE)}° in ${name}`),
   ]);
+}
+
+/** "by a hand that strays 4% in force, …, with the squidger “Blue”". */
+export function describePlayer({ hand, squidger }: Pick<EnvelopeQuestion, "hand" | "squidger">): string {
+  return `by a hand that strays ${describeHand(hand)}${squidger ? `, with the squidger “${squidger}”` : ""}`;
 }
 
 /** Nothing for an upright stroke with forward spin, and otherwise such as ", with backspin, leaning 10° left". */
@@ -151,13 +163,10 @@ export function describeBasis(
 }
 
 /** Null where measurements stand behind the speed that a force gives. */
-export function speedNote({ returnPerStiffness, constants }: Profile): string | null {
-  const sources = returnPerStiffness
-    ? [returnPerStiffness]
-    : [constants.energyReturn, constants.feltStiffness];
-  return sources.some(({ provenance }) => provenance === "reconstructed")
-    ? "The speed that a newton gives is reconstructed, not measured, so the force is only a rough guide."
-    : null;
+export function speedNote(profile: Profile): string | null {
+  return knowsForces(profile)
+    ? null
+    : "The speed that a newton gives is reconstructed, not measured, so the force is only a rough guide.";
 }
 
 /** Below this the fit is not what limits the prediction. */
@@ -173,7 +182,7 @@ export function describeFitShare(envelope: Envelope): string[] {
   const { profile, shot, byFeel } = envelope.question;
   const { fromPrior, keepsRatio } = constantSamplerOf(profile);
   const setsSpeed = (name: FittedName): boolean => name === "energyReturn" || name === "feltStiffness";
-  const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt));
+  const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt) && !(byFeel && setsSpeed(name)));
   const { range, rest } = envelope.fitShare;
 
   return [
@@ -187,11 +196,11 @@ export function describeFitShare(envelope: Envelope): string[] {
       `No rows determined ${inWords(undetermined)}, so ${undetermined.length === 1 ? "it is drawn from its prior" : "they are drawn from their priors"}.`,
     keepsRatio &&
       "Every draw keeps to the fitted ratio of energy return to stiffness, which sets how far a force sends a wink.",
-    byFeel
-      ? "The force is found by feel, so doubt about what a newton does is left out."
-      : !keepsRatio &&
-        undetermined.some(setsSpeed) &&
-        "How far a newton sends a wink has not been measured. Put the mat on a kitchen scale, and note the peak force of five shots.",
+    byFeel === true && "The force is found by feel, so doubt about what a newton does is left out.",
+    !byFeel &&
+      !keepsRatio &&
+      undetermined.some(setsSpeed) &&
+      "How far a newton sends a wink has not been measured. Put the mat on a kitchen scale, and note the peak force of five shots.",
   ].filter((sentence) => sentence !== false);
 }
 
@@ -218,7 +227,8 @@ export function sourcesTable(envelope: Envelope): { columns: string[]; rows: str
     ],
     rows: (Object.keys(SOURCES) as (keyof typeof SOURCES)[]).map((source) => {
       const { range, rest, made, samples } = envelope[source];
-      const chance = made ? [formatChance(made)] : [];
+      // A machine's chance is no one's, and would read as a second answer.
+      const chance = made ? [source === "fit" ? "–" : formatChance(made)] : [];
       return [
         SOURCES[source],
         formatDistances(range),
@@ -234,7 +244,15 @@ export function sourcesTable(envelope: Envelope): { columns: string[]; rows: str
 const FIGURES = 12;
 
 /** The command that plays the same shots, given the same profile. */
-export function commandFor({ profile, shot, hand, samples, seed, byFeel }: EnvelopeQuestion): string {
+export function commandFor({
+  profile,
+  shot,
+  hand,
+  squidger,
+  samples,
+  seed,
+  byFeel,
+}: EnvelopeQuestion): string {
   const exact = (value: number): string => brief(value, FIGURES);
   const { target, trim, lean, backspin } = shot;
   return [
@@ -243,9 +261,12 @@ export function commandFor({ profile, shot, hand, samples, seed, byFeel }: Envel
     trim ? `--trim ${exact(100 * trim)}` : "",
     lean ? `--lean ${exact(lean / DEGREE)}` : "",
     backspin ? "--backspin" : "",
-    `--hand ${[100 * hand.force, ...[hand.angle, hand.aim, hand.lean ?? 0].map((sd) => sd / DEGREE)].map(exact).join()}`,
+    handOrigin(profile, hand) === "given" ? `--hand ${handText(hand, FIGURES)}` : "",
+    squidger ? `--squidger ${shellWord(squidger)}` : "",
     profile.model === "air" ? "--model air" : "",
-    byFeel ? "--by-feel" : "",
+    byFeel === undefined || byFeel === isUsuallyByFeel(profile, shot)
+      ? ""
+      : `--${byFeel ? "" : "no-"}by-feel`,
     `--samples ${samples} --seed ${seed}`,
   ]
     .filter(Boolean)

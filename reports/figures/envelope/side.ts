@@ -2,6 +2,7 @@ import * as Plot from "@observablehq/plot";
 import { max } from "d3";
 import { flightBand, type Distances } from "../../../calibration/envelope/spread.ts";
 import { SQUOPPED_SIZE, type Target } from "../../../calibration/envelope/shot.ts";
+import type { Envelope } from "../../../calibration/envelope/envelope.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import type { Constants } from "../../../engine/constants.ts";
 import { fly } from "../../../engine/laws/flight.ts";
@@ -21,7 +22,15 @@ import {
 } from "../../drawing/side-view.ts";
 import type { Cell, Figure } from "../../figure.ts";
 import { COLOURS, DASHES, HALO } from "../../theme.ts";
-import { intervalMarks, captionOf, LEVELS, noteFor, REGION_LOOKS, type SpreadView } from "./spread-view.ts";
+import {
+  intervalMarks,
+  captionOf,
+  LEVELS,
+  noteFor,
+  REGION_LOOKS,
+  viewOf,
+  type SpreadView,
+} from "./spread-view.ts";
 
 const INTERVAL_OF = { most: "interval95", half: "interval50" } as const;
 /** In pixels below the mat: the two bars, and the room that they take. */
@@ -30,7 +39,8 @@ const BAR_ROOM = 40;
 const LABEL_ROOM = 44;
 const SHARES = ["2.5%", "25%", "50%", "75%", "97.5%"];
 
-export function sideFigure(view: SpreadView, name = "envelope-side"): Figure {
+export function sideFigure(shown: SpreadView | Envelope, name = "envelope-side"): Figure {
+  const view = viewOf(shown);
   const { shot, spread } = view;
   const constants = constantsOf(view.profile);
   const wink = winkOf(constants, shot.size);

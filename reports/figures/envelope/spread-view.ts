@@ -1,4 +1,5 @@
 import { countOf } from "../../../engine/words.ts";
+import type { Envelope } from "../../../calibration/envelope/envelope.ts";
 import type { Shot } from "../../../calibration/envelope/shot.ts";
 import type { Spread, Distances } from "../../../calibration/envelope/spread.ts";
 import type { Profile } from "../../../calibration/profile/profile.ts";
@@ -6,7 +7,8 @@ import type { Hand } from "../../../engine/hand.ts";
 import type { LegendItem } from "../../drawing/legend.ts";
 import { noteOf } from "../../drawing/observations.ts";
 import { COLOURS, DASHES } from "../../theme.ts";
-import { describeHand, describeShot, reconstructedNote, steadyHandNote } from "./descriptions.ts";
+import { describePlayer, describeShot, reconstructedNote, steadyHandNote } from "./descriptions.ts";
+import { handNote } from "./hand-notes.ts";
 import * as Plot from "@observablehq/plot";
 import { inMillimetres } from "../../drawing/marks.ts";
 
@@ -14,8 +16,14 @@ import { inMillimetres } from "../../drawing/marks.ts";
 export interface SpreadView {
   readonly profile: Profile;
   readonly hand: Hand;
+  readonly squidger?: string | null | undefined;
   readonly shot: Shot;
   readonly spread: Spread;
+}
+
+/** An envelope is drawn by its hand's spread. */
+export function viewOf(shown: SpreadView | Envelope): SpreadView {
+  return "question" in shown ? { ...shown.question, spread: shown.hand } : shown;
 }
 
 /** The 50% region is darker and has a full line, and the 95% one a broken line. */
@@ -26,8 +34,9 @@ export const REGION_LOOKS = {
 
 export const LEVELS = ["most", "half"] as const;
 
-export function captionOf({ shot, hand, spread }: SpreadView): string {
-  return `${countOf(spread.samples, "shot")} of ${describeShot(shot)}, by a hand that strays ${describeHand(hand)}.`;
+export function captionOf(view: SpreadView): string {
+  const { shot, spread } = view;
+  return `${countOf(spread.samples, "shot")} of ${describeShot(shot)}, ${describePlayer(view)}.`;
 }
 
 /** Fewer shots than this cannot place the edge of a 95% region. */
@@ -42,6 +51,7 @@ export function noteFor(
     steadyHandNote(profile, hand, shot.tilt),
     ...more,
     few,
+    handNote(profile, hand),
     ...reconstructedNote(profile, shot.tilt),
   ];
   return noteOf(...notes.filter((note) => note !== null));

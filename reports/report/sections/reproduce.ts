@@ -3,15 +3,11 @@ import { serialiseStudy, studyFileName, type Study } from "../../../calibration/
 import { countOf } from "../../../engine/words.ts";
 import { serialiseProfile } from "../../../calibration/profile/parse.ts";
 import { html, type Content } from "../../html.ts";
+import { shellWord } from "../../markup.ts";
 import { table, unbroken, type ReportInput, type Section } from "../section.ts";
 import { sha256Of } from "../../../calibration/text/hash.ts";
 
 const DEFAULT_SEED = 1;
-
-/** Quoted for a POSIX shell, so that a file's name cannot become a command. */
-function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
 
 /** A name that starts with a dash would be read as an option. */
 function sheetArgument(file: string): string {

@@ -7,6 +7,7 @@ import type { Envelope, Sampling } from "../../../calibration/envelope/envelope.
 import type { Reach } from "../../../calibration/envelope/reach.ts";
 import type { Shot, Target } from "../../../calibration/envelope/shot.ts";
 import type { Spread } from "../../../calibration/envelope/spread.ts";
+import { handOrigin } from "../../../calibration/envelope/hand-text.ts";
 import { reconstructedOf } from "../../../reports/figures/envelope/descriptions.ts";
 
 export function envelopeJson(envelope: Envelope): object {
@@ -21,6 +22,7 @@ export function envelopeJson(envelope: Envelope): object {
       fromPrior: constantSamplerOf(question.profile).fromPrior,
     },
     both: spreadJson(both, kind),
+    byFeel: question.byFeel,
     ...samplingJson(question, question.shot.tilt),
   };
 }
@@ -109,6 +111,13 @@ function shotJson({ size, tilt, angle, force, trim, target, lean = 0, backspin =
   };
 }
 
-function samplingJson({ profile, hand, seed }: Sampling, tilt: number | null): object {
-  return { hand, seed, model: profile.model, reconstructed: reconstructedOf(profile, tilt) };
+function samplingJson({ profile, hand, squidger = null, seed }: Sampling, tilt: number | null): object {
+  return {
+    hand,
+    handOrigin: handOrigin(profile, hand),
+    squidger,
+    seed,
+    model: profile.model,
+    reconstructed: reconstructedOf(profile, tilt),
+  };
 }

@@ -12,9 +12,11 @@ import { envelopeSimulation, USUAL_SAMPLES, type Sampling } from "../../../calib
 import { farthestShotOf, reachOf } from "../../../calibration/envelope/reach.ts";
 import { aimAt, whyNoRoom, type Shot, type Target } from "../../../calibration/envelope/shot.ts";
 import type { Simulation } from "../../../calibration/envelope/simulation.ts";
+import { requireSquidger } from "../../../calibration/profile/offsets.ts";
+import { chanceIntervalOf } from "../../../calibration/chance-interval.ts";
 import { constantsOf, misfitNotices } from "../../../calibration/profile/profile.ts";
 import type { FlightModel } from "../../../engine/constants.ts";
-import type { Hand } from "../../../engine/hand.ts";
+import { handOf, type Hand } from "../../../engine/hand.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import type { WinkSize } from "../../../engine/wink.ts";
 import {
@@ -26,6 +28,7 @@ import {
   steadyHandNote,
   tooLowNote,
 } from "../../../reports/figures/envelope/descriptions.ts";
+import { describeChanceError, describeHandSource } from "../../../reports/figures/envelope/hand-notes.ts";
 import { nodePool } from "../../pool/node.ts";
 import { runSimulationOn } from "../../pool/run-simulation.ts";
 import type * as EnvelopeTasks from "../../pool/tasks/envelope.ts";
@@ -46,7 +49,8 @@ export interface EnvelopeFlags extends CommonOptions, SpinFlags {
   readonly pot?: number;
   readonly squop?: number;
   readonly trim?: number;
-  readonly hand: Hand;
+  readonly hand?: Hand;
+  readonly squidger?: string;
   readonly byFeel?: boolean;
   readonly best?: boolean;
   readonly curves?: Target["kind"];
@@ -74,35 +78,44 @@ export async function runEnvelope(flags: EnvelopeFlags, isTiltGiven: boolean): P
   const stored = loadProfile(flags).profile;
   const profile = { ...stored, model: flags.model ?? stored.model };
   const samples = flags.samples ?? (flags.curves ? USUAL_SAMPLES.point : USUAL_SAMPLES.shot);
-  const sampling = { profile, hand: flags.hand, seed: flags.seed, samples };
+  const squidger = flags.squidger === undefined ? null : requireSquidger(profile, flags.squidger);
+  const hand = flags.hand ?? handOf(constantsOf(profile));
+  const sampling = { profile, hand, squidger, seed: flags.seed, samples };
   if (flags.curves === "squop" && isTiltGiven)
     throw new InputError("--curves squop has tilts of its own: leave out --tilt.");
   // Unless told otherwise, a squop is played squop-style.
   const asked = flags.squop !== undefined && !isTiltGiven ? { ...flags, tilt: 0 } : flags;
-  const answerTo = flags.reach ? reach : flags.best ? bestShot : flags.curves ? curves : oneShot;
-  const answer = await answerTo(asked, sampling);
+  const answer = await (flags.best
+    ? bestShot(flags, sampling, isTiltGiven)
+    : (flags.reach ? reach : flags.curves ? curves : oneShot)(asked, sampling));
   const { shot, name } = answer.flown;
   const airGap = shot && airGapOf(constantsOf(profile), shot);
   const airNote = airGap && `${describeAirGap(airGap, name)} ${SWITCH_TO_AIR}`;
-  const notes = [...misfitNotices(profile), ...answer.notes, airNote].filter((note) => note !== null);
+  const handSource = flags.reach ? null : describeHandSource(profile, hand);
+  const boardNote =
+    profile.model !== stored.model && (flags.pot ?? flags.squop) !== undefined
+      ? `The practice board plays in the profile's model, ${stored.model}, where this force goes another distance.`
+      : null;
+  const notes = [...misfitNotices(profile), handSource, ...answer.notes, airNote, boardNote].filter(
+    (note) => note !== null,
+  );
   if (flags.json) printJson({ ...answer.json, airGap, notes });
   else print(answer.text);
   for (const note of notes) notice(`\n${wrap(note)}`);
 }
 
 async function oneShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer> {
-  const { profile, hand } = sampling;
   const { shot, obstacle } = shotOf(flags, sampling);
-  const envelope = await play(
-    envelopeSimulation({ ...sampling, shot, byFeel: flags.byFeel ?? false }),
-    flags,
-  );
+  const envelope = await play(envelopeSimulation({ ...sampling, shot, byFeel: flags.byFeel }), flags);
+  const { profile, hand } = envelope.question;
+  const interval = obstacle === null ? chanceIntervalOf(envelope.question) : null;
   return {
-    json: { ...envelopeJson(envelope), obstacle },
-    text: (obstacle === null ? "" : `${wrap(obstacle)}\n\n`) + envelopeText(envelope),
+    json: { ...envelopeJson(envelope), chanceInterval95: interval, obstacle },
+    text: (obstacle === null ? "" : `${wrap(obstacle)}\n\n`) + envelopeText(envelope, interval),
     flown: { shot },
     notes: [
       flags.json ? obstacle : null,
+      flags.json && shot.target ? describeChanceError(interval) : null,
       steadyHandNote(profile, hand, shot.tilt),
       tooLowNote(envelope.hand, shot.target),
       ...describeBasis(profile, shot.tilt, [shot.target?.kind ?? "open"]),
@@ -131,22 +144,31 @@ function targetOf({ pot, squop }: EnvelopeFlags): Target | null {
   return { kind: pot === undefined ? "squop" : "pot", distance: distance * MILLIMETRES.size };
 }
 
-async function bestShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer> {
-  const { profile, hand } = sampling;
+async function bestShot(flags: EnvelopeFlags, sampling: Sampling, isTiltGiven: boolean): Promise<Answer> {
   const target = targetOf(flags);
   if (target === null) throw new InputError("--best needs a target: give --pot MM or --squop MM.");
-  const crowded = whyNoRoom(constantsOf(profile), flags.wink, target);
+  const crowded = whyNoRoom(constantsOf(sampling.profile), flags.wink, target);
   if (crowded !== null) throw new InputError(crowded);
-  const search = bestShotSimulation({ ...sampling, size: flags.wink, target, spin: spinOf(flags) });
+  const angle = flags.angle === undefined ? null : flags.angle * DEGREES.size;
+  const search = bestShotSimulation({
+    ...sampling,
+    size: flags.wink,
+    target,
+    spin: spinOf(flags),
+    ...(isTiltGiven && { tilts: [flags.tilt] }),
+    ...(angle !== null && { angles: [angle, angle] as const }),
+  });
   const workers = flags.workers ?? Math.min(availableParallelism(), Math.ceil(search.shots / SHOTS_A_WORKER));
   const best = await play(search, { ...flags, workers }, leaderNotice());
   const tilt = best.winner?.shot.tilt ?? null;
+  const { profile, hand } = best.question;
+  const interval = best.winner && chanceIntervalOf({ profile, hand, shot: best.winner.shot });
   return {
-    json: bestShotJson(best),
-    text: bestShotText(best),
+    json: { ...bestShotJson(best), chanceInterval95: interval },
+    text: bestShotText(best, interval),
     flown: { shot: best.winner?.shot ?? null },
     notes: [
-      flags.json ? best.obstacle : null,
+      flags.json ? (best.obstacle ?? describeChanceError(interval)) : null,
       steadyHandNote(profile, hand, tilt),
       ...describeBasis(profile, tilt, [target.kind]),
     ],
@@ -154,7 +176,6 @@ async function bestShot(flags: EnvelopeFlags, sampling: Sampling): Promise<Answe
 }
 
 async function curves(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer> {
-  const { profile, hand } = sampling;
   const isPot = flags.curves === "pot";
   if (isPot && flags.angle !== undefined)
     throw new InputError("--curves pot has angles of its own: leave out --angle.");
@@ -162,12 +183,17 @@ async function curves(flags: EnvelopeFlags, sampling: Sampling): Promise<Answer>
     ? potCurves(sampling, flags.wink, flags.tilt, spinOf(flags))
     : squopCurves(sampling, flags.wink, (flags.angle ?? USUAL_SQUOP_ANGLE) * DEGREES.size, spinOf(flags));
   const result = await play(curvesSimulation(question), flags);
+  const { profile, hand } = result.question;
   const tilt = isPot ? flags.tilt : null;
   return {
     json: curvesJson(result),
     text: curvesText(result),
     flown: { shot: hardestShotOf(result), name: "the hardest of these shots" },
-    notes: [steadyHandNote(profile, hand, tilt), ...describeBasis(profile, tilt, [question.kind])],
+    notes: [
+      describeChanceError(null),
+      steadyHandNote(profile, hand, tilt),
+      ...describeBasis(profile, tilt, [question.kind]),
+    ],
   };
 }
 

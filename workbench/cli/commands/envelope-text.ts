@@ -2,17 +2,18 @@ import { countOf, capitalised } from "../../../engine/words.ts";
 import type { BestShot } from "../../../calibration/envelope/best-shot.ts";
 import { formatChance } from "../../../calibration/envelope/chance.ts";
 import type { Curves } from "../../../calibration/envelope/curves.ts";
-import type { Envelope } from "../../../calibration/envelope/envelope.ts";
+import type { Envelope, Sampling } from "../../../calibration/envelope/envelope.ts";
 import type { Reach } from "../../../calibration/envelope/reach.ts";
-import type { Shot } from "../../../calibration/envelope/shot.ts";
+import { isAimed, type AimedShot, type Shot } from "../../../calibration/envelope/shot.ts";
 import type { Spread } from "../../../calibration/envelope/spread.ts";
+import type { Interval } from "../../../calibration/inference/problem.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { nurdleDistance } from "../../../engine/rules/shot-names.ts";
 import {
   commandFor,
   curveName,
   describeFitShare,
-  describeHand,
+  describePlayer,
   describeReach,
   describeSearch,
   describeShot,
@@ -22,21 +23,32 @@ import {
   millimetres,
   sourcesTable,
 } from "../../../reports/figures/envelope/descriptions.ts";
-import { practiceLink } from "../../shell/practice-link.ts";
+import { describeChanceError } from "../../../reports/figures/envelope/hand-notes.ts";
+import { linkToShot } from "../../shell/practice-link.ts";
 import { formatTable, wrap } from "../output.ts";
 
-export function envelopeText(envelope: Envelope): string {
-  const { shot, hand } = envelope.question;
+export function envelopeText(envelope: Envelope, interval: Interval | null): string {
+  const { question } = envelope;
+  const { shot } = question;
   const { columns, rows } = sourcesTable(envelope);
   return [
-    wrap(`${capitalised(describeShot(shot))}, by a hand that strays ${describeHand(hand)}.`),
-    spreadText(shot, envelope.hand),
+    wrap(`${capitalised(describeShot(shot))}, ${describePlayer(question)}.`),
+    spreadText(shot, envelope.hand, interval),
     formatTable(columns, rows, [columns.length - 1]),
     wrap(describeFitShare(envelope).join(" ")),
+    ...(isAimed(shot) ? [practiseLine(shot, question)] : []),
   ].join("\n\n");
 }
 
-function spreadText({ target }: Shot, { range, rest, made, bouncedOut }: Spread): string {
+function practiseLine(shot: AimedShot, sampling: Sampling): string {
+  return `Practise it:  ${linkToShot(shot, sampling)} (under winkbench serve)`;
+}
+
+function spreadText(
+  { target }: Shot,
+  { range, rest, made, bouncedOut }: Spread,
+  interval: Interval | null,
+): string {
   const distances = Object.entries({ Range: range, "Stops at": rest }).map(([name, measure]) => [
     name,
     formatDistances(measure),
@@ -48,26 +60,25 @@ function spreadText({ target }: Shot, { range, rest, made, bouncedOut }: Spread)
     ...(bouncedOut ? [["In, and bounced out", formatChance(bouncedOut)]] : []),
   ];
   const table = formatTable(["", "Mean ± sd", "Middle 50%", "Middle 95%"], distances);
-  return chances.length === 0 ? table : `${formatTable([], chances)}\n\n${table}`;
+  return chances.length === 0
+    ? table
+    : `${formatTable([], chances)}\n${wrap(describeChanceError(interval))}\n\n${table}`;
 }
 
-export function bestShotText(best: BestShot): string {
+export function bestShotText(best: BestShot, interval: Interval | null): string {
   const { question, winner, obstacle } = best;
   if (winner === null) return wrap(obstacle);
   const { shot, confirmed } = winner;
-  const link = practiceLink({ ...shot, target: shot.target.kind, distance: shot.target.distance });
   return [
-    wrap(
-      `The best shot found is ${describeShot(shot)}, for a hand that strays ${describeHand(question.hand)}.`,
-    ),
-    spreadText(shot, confirmed!),
+    wrap(`The best shot found is ${describeShot(shot)}, ${describePlayer(question)}.`),
+    spreadText(shot, confirmed!, interval),
     wrap(describeSearch(best)),
-    `Repeat it:    ${commandFor({ ...question, shot })}\nPractise it:  ${link} (under winkbench serve)`,
+    `Repeat it:    ${commandFor({ ...question, shot })}\n${practiseLine(shot, question)}`,
   ].join("\n\n");
 }
 
 export function curvesText({ question, curves }: Curves): string {
-  const { kind, size, styles, distances, profile, hand, samples } = question;
+  const { kind, size, styles, distances, profile, samples } = question;
   const nurdled = kind === "pot" ? nurdleDistance(constantsOf(profile), size) : 0;
   const hasGap = curves.flat().some(({ shot }) => shot === null);
   const table = (title: string, measure: "made" | "bouncedOut"): string =>
@@ -82,7 +93,7 @@ export function curvesText({ question, curves }: Curves): string {
     )}`;
   return [
     wrap(
-      `A ${size} wink${describeSpin(styles[0]!)}, by a hand that strays ${describeHand(hand)}. Each chance is from ${countOf(samples, "shot")}.`,
+      `A ${size} wink${describeSpin(styles[0]!)}, ${describePlayer(question)}. Each chance is from ${countOf(samples, "shot")}.`,
     ),
     ...(kind === "pot"
       ? [table("Potted", "made"), table("In, and bounced out", "bouncedOut")]

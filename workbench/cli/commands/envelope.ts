@@ -1,12 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { DEGREES } from "../../../calibration/display.ts";
-import { DEFAULT_HAND, type Hand } from "../../../engine/hand.ts";
+import { HAND_FORMAT, handFromText } from "../../../calibration/envelope/hand-text.ts";
+import type { Hand } from "../../../engine/hand.ts";
 import { modelOption } from "../fit-request.ts";
 import {
   jsonOption,
   numberIn,
   percentIn,
   seedOption,
+  squidgerOption,
   tiltOption,
   winkOption,
   workersOption,
@@ -15,29 +16,23 @@ import type { EnvelopeFlags } from "./envelope-run.ts";
 import { backspinOption, leanOption } from "./shot.ts";
 
 const MOST_SAMPLES = 1_000_000;
-/** Past these a stroke is no longer a stray from what was meant. */
-const WILDEST = { percent: 50, degrees: 45 };
 
 const EXAMPLES = `
 Examples:
   winkbench envelope --angle 45 --force 8          where a shot lands and stops
   winkbench envelope --angle 65 --pot 150          the chance of one pot
   winkbench envelope --best --squop 40             the best squop from here
+  winkbench envelope --best --pot 200 --tilt pot   the best pot-style pot
   winkbench envelope --curves pot                  potting, against distance and angle
   winkbench envelope --reach --force 8             the bounding curve`;
 
 export function register(program: Command): void {
   const distance = numberIn({ above: 0 });
-  const usualHand = [
-    100 * DEFAULT_HAND.force,
-    DEFAULT_HAND.angle / DEGREES.size,
-    DEFAULT_HAND.aim / DEGREES.size,
-    DEFAULT_HAND.lean / DEGREES.size,
-  ];
   program
     .command("envelope")
     .description("play a shot many times: where it lands and stops, and its chance of a pot or a squop")
     .addOption(winkOption())
+    .addOption(squidgerOption())
     .addOption(tiltOption())
     .option("--angle <degrees>", "the launch elevation", numberIn({ min: 0, max: 90 }))
     .addOption(
@@ -63,20 +58,19 @@ export function register(program: Command): void {
     .addOption(
       new Option(
         "--hand <force%,angle,aim[,lean]>",
-        "the sd of the force in per cent, and of the angle, aim and sideways lean in degrees",
-      )
-        .argParser(parseHand)
-        .default(DEFAULT_HAND, usualHand.map((value) => Number(value.toPrecision(6))).join()),
+        "the sd of the force in per cent, and of the angle, aim and sideways lean in degrees (default: the profile's hand)",
+      ).argParser(parseHand),
     )
-    .option("--by-feel", "leave doubt about what a newton does out of the fit's spread")
+    .option(
+      "--by-feel",
+      "leave doubt about what a newton does out of the fit's spread (default at a target, until forces are measured)",
+    )
+    .option("--no-by-feel", "keep that doubt in")
     .addOption(
-      new Option("--best", "search for the tilt, angle and force with the best chance").conflicts([
-        "tilt",
-        "angle",
-        "force",
-        "trim",
-        "byFeel",
-      ]),
+      new Option(
+        "--best",
+        "search for the tilt, angle and force with the best chance; a --tilt or --angle is held",
+      ).conflicts(["force", "trim", "byFeel"]),
     )
     .addOption(
       new Option(
@@ -114,23 +108,7 @@ export function register(program: Command): void {
 }
 
 function parseHand(text: string): Hand {
-  const parts = text.split(",");
-  const turn = (part: string): number =>
-    numberIn({ min: 0, max: WILDEST.degrees })(part.replace(/°\s*$/, "")) * DEGREES.size;
-  try {
-    if (parts.length === 3 || parts.length === 4) {
-      return {
-        force: percentIn({ min: 0, max: WILDEST.percent })(parts[0]!),
-        angle: turn(parts[1]!),
-        aim: turn(parts[2]!),
-        ...(parts[3] === undefined ? {} : { lean: turn(parts[3]) }),
-      };
-    }
-  } catch {
-    // One message covers all the parts.
-  }
-  throw new InvalidArgumentError(
-    `Give three numbers or four, such as 4,1.5,1.5,2: the force's scatter from 0 to ${WILDEST.percent} per cent, ` +
-      `then the angle's, the aim's and any sideways lean's from 0 to ${WILDEST.degrees} degrees.`,
-  );
+  const hand = handFromText(text);
+  if (hand === null) throw new InvalidArgumentError(`Give ${HAND_FORMAT}.`);
+  return hand;
 }

@@ -2,13 +2,21 @@ import { Option, type Command } from "commander";
 import { airGapOf, describeAirGap, SWITCH_TO_AIR } from "../../../calibration/air-gap.ts";
 import type { Spin } from "../../../calibration/envelope/shot.ts";
 import { formatValue, MILLIMETRES } from "../../../calibration/display.ts";
+import { profileFor, requireSquidger } from "../../../calibration/profile/offsets.ts";
 import { constantsOf, misfitNotices, type Profile } from "../../../calibration/profile/profile.ts";
 import type { FittedName, FlightModel } from "../../../engine/constants.ts";
 import { MOST_LEAN } from "../../../engine/scene.ts";
 import { DEGREE } from "../../../engine/units.ts";
 import type { WinkSize } from "../../../engine/wink.ts";
 import { modelOption } from "../fit-request.ts";
-import { jsonOption, numberIn, tiltOption, winkOption, type CommonOptions } from "../options.ts";
+import {
+  jsonOption,
+  numberIn,
+  squidgerOption,
+  tiltOption,
+  winkOption,
+  type CommonOptions,
+} from "../options.ts";
 import { formatTable, notice, print, printJson, wrap } from "../output.ts";
 
 /** The lean is in degrees. */
@@ -19,6 +27,7 @@ export interface SpinFlags {
 
 interface ShotFlags extends CommonOptions, SpinFlags {
   readonly wink: WinkSize;
+  readonly squidger?: string;
   readonly tilt: number;
   readonly angle: number;
   readonly force: number;
@@ -47,6 +56,7 @@ export function register(program: Command): void {
     .requiredOption("--angle <degrees>", "the launch elevation", numberIn({ min: 0, max: 90 }))
     .requiredOption("--force <newtons>", "how hard the squidger presses", numberIn({ above: 0 }))
     .addOption(winkOption())
+    .addOption(squidgerOption())
     .addOption(tiltOption())
     .addOption(leanOption())
     .addOption(backspinOption())
@@ -62,7 +72,9 @@ async function shot(flags: ShotFlags): Promise<void> {
     import("../../../calibration/attitude.ts"),
   ]);
   const { describeTouch, SCRAPE_NOTE } = await import("../../../reports/figures/attitude/descriptions.ts");
-  const { profile, file } = loadProfile(flags);
+  const { profile: stored, file } = loadProfile(flags);
+  const squidger = flags.squidger === undefined ? null : requireSquidger(stored, flags.squidger);
+  const profile = profileFor(stored, { squidger, wink: flags.wink });
   const model = flags.model ?? profile.model;
   const constants = { ...constantsOf(profile), model };
   const size = flags.wink;
@@ -97,6 +109,7 @@ async function shot(flags: ShotFlags): Promise<void> {
       rest,
       sideways,
       touchdown,
+      squidger,
       airGap,
       notes,
     });
@@ -122,7 +135,9 @@ async function shot(flags: ShotFlags): Promise<void> {
       ],
     ),
   );
-  notice(`\nPlayed by ${file}, in the ${model} model.`);
+  notice(
+    `\nPlayed by ${file}, in the ${model} model${squidger === null ? "" : `, with the squidger “${squidger}”`}.`,
+  );
   for (const note of notes) notice(wrap(note));
 }
 

@@ -1,11 +1,13 @@
 /** The shots behind a report: one ordinary pot, and the potting curve. They are few, so that every report has them. */
-import { DEFAULT_HAND } from "../../engine/hand.ts";
-import { DEGREES } from "../display.ts";
-import { constantsOf, type Profile } from "../profile/profile.ts";
-import { curvesSimulation, potCurves, type Curves } from "./curves.ts";
-import { envelopeSimulation, type Envelope } from "./envelope.ts";
-import { aimAt } from "./shot.ts";
-import { runSimulation } from "./simulation.ts";
+import { handOf } from "../engine/hand.ts";
+import { chanceIntervalOf } from "./chance-interval.ts";
+import { DEGREES } from "./display.ts";
+import type { Interval } from "./inference/problem.ts";
+import { constantsOf, type Profile } from "./profile/profile.ts";
+import { curvesSimulation, potCurves, type Curves } from "./envelope/curves.ts";
+import { envelopeSimulation, type Envelope } from "./envelope/envelope.ts";
+import { aimAt } from "./envelope/shot.ts";
+import { runSimulation } from "./envelope/simulation.ts";
 
 export interface ReportRequest {
   /** The one that the fit would write. */
@@ -16,6 +18,8 @@ export interface ReportRequest {
 export interface ReportEnvelope {
   /** Null where the equipment leaves no force that plays the shot. */
   readonly envelope: Envelope | null;
+  /** Of that shot's chance, allowing for the doubt in a fitted hand. */
+  readonly interval95: Interval | null;
   readonly potting: Curves;
 }
 
@@ -25,12 +29,15 @@ const ENVELOPE_SAMPLES = 200;
 const SAMPLES_A_POINT = 50;
 
 export function sampleForReport({ profile, seed }: ReportRequest): ReportEnvelope {
-  const sampling = { profile, hand: DEFAULT_HAND, seed };
+  const sampling = { profile, hand: handOf(constantsOf(profile)), seed };
   const { shot } = aimAt(constantsOf(profile), STYLE, TARGET);
   const all = potCurves({ ...sampling, samples: SAMPLES_A_POINT }, STYLE.size, STYLE.tilt);
   const styles = all.styles.filter((_, index) => index % 2 === 1);
+  const envelope =
+    shot && runSimulation(envelopeSimulation({ ...sampling, samples: ENVELOPE_SAMPLES, shot }));
   return {
-    envelope: shot && runSimulation(envelopeSimulation({ ...sampling, samples: ENVELOPE_SAMPLES, shot })),
+    envelope,
+    interval95: envelope && chanceIntervalOf(envelope.question),
     potting: runSimulation(curvesSimulation({ ...all, styles })),
   };
 }
