@@ -1,14 +1,16 @@
+import { computed } from "@preact/signals-core";
 import { describeBasis, reconstructedOf } from "../reports/figures/envelope/descriptions.ts";
 import { profile } from "../workbench/shell/study.ts";
 import { callout, live, section } from "../workbench/shell/cells.ts";
 import { type Content, html } from "../reports/html.ts";
+import { ownCells } from "../workbench/shell/editable/notebook-cells.ts";
 import { button, buttons, controls } from "../workbench/shell/inputs.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import { bestShotSection } from "./envelopes/best-shot.ts";
 import { potSection, squopSection } from "./envelopes/chances.ts";
 import "./envelopes/envelopes.css";
-import { fitShareSection, reachSection, spreadSection } from "./envelopes/one-shot.ts";
-import { chosen, effortChoice, nextSeed, resetSettings } from "./envelopes/settings.ts";
+import { envelope, fitShareSection, reachSection, spreadSection } from "./envelopes/one-shot.ts";
+import { aim, chosen, effortChoice, hand, nextSeed, resetSettings } from "./envelopes/settings.ts";
 
 function basisNote(): Content {
   const sentences = describeBasis(profile.value, null, ["pot", "squop"]).map(
@@ -50,5 +52,8 @@ notebook(
       ),
       buttons(button("Reset every control", resetSettings)),
     ),
+  ),
+  envelope.shownIn(
+    ownCells("envelopes", { shot: computed(() => aim.value.shot), hand, envelope: envelope.result }),
   ),
 );

@@ -1,4 +1,4 @@
-import { CONSTANT_NAMES, CONSTANT_SPECS, type ConstantName } from "../../engine/constants.ts";
+import { CONSTANT_NAMES, CONSTANT_SPECS, isInUse, type ConstantName } from "../../engine/constants.ts";
 import { displayUnitOf, formatValue, type DisplayUnit } from "../display.ts";
 import { isSameChoice, titleOfChoice, type Choice } from "./offsets.ts";
 import { OFFSET_NAMES, type OffsetName, type Profile, type Sourced } from "./profile.ts";
@@ -67,7 +67,9 @@ export function compareProfiles(before: Profile, after: Profile): ComparisonRow[
   return [
     compareLaws("model", "Flight model", before.model, after.model),
     compareLaws("felt", "Felt’s law", before.felt ?? "linear", after.felt ?? "linear"),
-    ...CONSTANT_NAMES.map((name) => ({
+    ...CONSTANT_NAMES.filter(
+      (name: string) => name !== "feltExponent" || isInUse(name, before) || isInUse(name, after),
+    ).map((name) => ({
       name,
       title: CONSTANT_SPECS[name].title,
       ...compareValues(before.constants[name], after.constants[name], displayUnitOf(name)),

@@ -5,6 +5,7 @@ import {
   type ConstantSpec,
   type Constants,
   type ConstantUnit,
+  type FeltModel,
   type FittedName,
   type FlightModel,
 } from "../../engine/constants.ts";
@@ -75,7 +76,7 @@ export interface Profile {
   readonly name: string;
   readonly model: FlightModel;
   /** Linear if absent. */
-  readonly felt?: "linear" | "power";
+  readonly felt?: FeltModel;
   readonly constants: Readonly<Record<ConstantName, ProfileConstant>>;
   /** A measured η/K, in m/Pa. It sets how far shots go, so it outlives a change of stiffness. */
   readonly returnPerStiffness: Sourced | null;

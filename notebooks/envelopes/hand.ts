@@ -2,6 +2,7 @@
 import { computed } from "@preact/signals-core";
 import type { PlayedShot } from "../../calibration/chance-interval.ts";
 import { handOrigin } from "../../calibration/envelope/hand-text.ts";
+import type { Interval } from "../../calibration/inference/problem.ts";
 import { describeHand } from "../../reports/figures/envelope/descriptions.ts";
 import { describeChanceError, describeHandSource } from "../../reports/figures/envelope/hand-notes.ts";
 import { html, type Content } from "../../reports/html.ts";
@@ -44,7 +45,7 @@ export function handReminder(): Element {
 /** What the ± of a chance leaves out, and for a fitted hand, the interval that does not. `finished` is null until then. */
 export function chanceErrorNote(finished: () => PlayedShot | null): Content {
   const played = computed(finished);
-  const doubt = liveJob(
+  const doubt = liveJob<PlayedShot | null, { question: PlayedShot; interval: Interval | null }>(
     () => played.value,
     async (question, { signal }) => {
       if (question === null || handOrigin(question.profile, question.hand) !== "fitted") return null;
@@ -53,7 +54,7 @@ export function chanceErrorNote(finished: () => PlayedShot | null): Content {
   );
   return live(() => {
     const found = doubt.result.value;
-    const interval = found?.question === played.value ? found.interval : null;
+    const interval = found && found.question === played.value ? found.interval : null;
     return html`<p class="chance-error ${interval ? "" : "small"}">${describeChanceError(interval)}</p>`;
   });
 }
