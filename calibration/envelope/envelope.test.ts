@@ -110,7 +110,7 @@ describe("the fit's share", () => {
   });
 
   test("with no scatter and no sampler, every shot is the engine's one shot", () => {
-    const profile = profileWith((name) => ({ sd: 0, ...(name.endsWith("Scatter") && { value: 0 }) }));
+    const profile = profileWith((name) => ({ sd: 0, ...(/^(pot|squop)Scatter/.test(name) && { value: 0 }) }));
     const envelope = runSimulation(envelopeSimulation({ ...question, profile, hand: STEADY, samples: 10 }));
     const { range, rest } = loneShot(PRIOR_CONSTANTS, "large", OPEN);
     expect(envelope.hand).toMatchObject({ range: { mean: range, sd: 0 }, rest: { mean: rest, sd: 0 } });

@@ -10,6 +10,7 @@ import { CONSTANTS } from "./sections/constants.ts";
 import { ADVICE, CROSS_CHECKS, RESIDUALS, WARNINGS } from "./sections/diagnosis.ts";
 import { ENVELOPE } from "./sections/envelope.ts";
 import { ATTITUDE, CORRELATIONS, FELT, FLIGHTS, ROTATION } from "./sections/figures.ts";
+import { HAND, PREDICTIONS } from "./sections/hand.ts";
 import { MODEL } from "./sections/model.ts";
 import { REPRODUCE } from "./sections/reproduce.ts";
 import { ROWS } from "./sections/rows.ts";
@@ -18,6 +19,8 @@ import { STYLE } from "./style.ts";
 /** In order, after the verdict. To add to the report, write a `Section` and list it here. */
 const SECTIONS: readonly Section[] = [
   CONSTANTS,
+  HAND,
+  PREDICTIONS,
   ROTATION,
   FLIGHTS,
   FELT,
@@ -119,7 +122,9 @@ function withOpening(section: Element): Element {
 }
 
 function verdict({ result }: ReportInput): Content {
-  const { headline, findings } = verdictOf(result);
+  const { headline, findings: all } = verdictOf(result);
+  // The section on the constants holds the rest.
+  const findings = all.filter(({ topic }) => topic !== "untouched");
   return html`<section id="verdict">
     <h2>Verdict</h2>
     <p class="headline">${headline}</p>

@@ -181,7 +181,7 @@ function formatShare(share: number): string {
 export function describeFitShare(envelope: Envelope): string[] {
   const { profile, shot, byFeel } = envelope.question;
   const { fromPrior, keepsRatio } = constantSamplerOf(profile);
-  const setsSpeed = (name: FittedName): boolean => name === "energyReturn" || name === "feltStiffness";
+  const setsSpeed = (name: FittedName): boolean => /^(energyReturn|feltStiffness|feltExponent)$/.test(name);
   const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt) && !(byFeel && setsSpeed(name)));
   const { range, rest } = envelope.fitShare;
 

@@ -47,7 +47,7 @@ function figuresOf(changes) {
   return [sideFigure(view), aboveFigure(view), sourcesFigure(envelope)];
 }
 
-const NO_SCATTER = withEach((name) => ({ sd: 0, ...(name.endsWith("Scatter") && { value: 0 }) }));
+const NO_SCATTER = withEach((name) => ({ sd: 0, ...(/^(pot|squop)Scatter/.test(name) && { value: 0 }) }));
 
 test.each([
   ["a pot", { shot: at("pot", 0.15, 65) }, /Rests on 6 reconstructed constants/],

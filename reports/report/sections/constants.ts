@@ -6,7 +6,8 @@ import { PROVENANCE_MEANINGS, PROVENANCES, type Provenance } from "../../../engi
 import { intervalText } from "../../quantities.ts";
 import { capitalised, countOf, listOf } from "../../../engine/words.ts";
 import { html, type Content } from "../../html.ts";
-import { aside, table, unbroken, type Section } from "../section.ts";
+import { constantsByRelevance, verdictOf } from "../../verdict.ts";
+import { aside, paragraphs, table, unbroken, type Section } from "../section.ts";
 
 export function labelOf(provenance: Provenance): Content {
   return provenance === "reconstructed" ? html`<em class="flag">${provenance}</em>` : provenance;
@@ -27,25 +28,21 @@ function constantRow(result: FitResult, profile: Profile, name: FittedName): Con
   ];
 }
 
-/** The constants that today's rows or options bear on. The rest stay as the profile has them. */
-export function touchedNames({ names, constants }: FitResult): FittedName[] {
-  return names.filter((name) => constants[name].origin !== "profile");
-}
-
 const COLUMNS = ["Constant", "Old", "New ± sd", "95% interval", "Status", "Label"];
 
 /** Folded away on screen. On paper, a sentence stands for the table. */
-function untouched(result: FitResult, profile: Profile, names: readonly FittedName[]): Content {
+function leftAlone(result: FitResult, profile: Profile, names: readonly FittedName[]): Content {
   if (names.length === 0) return null;
   const values = names.map((name) => {
     const { value, sd, provenance } = profile.constants[name];
     return `${titleOf(name).toLowerCase()} ${formatConstant(name, value, sd)} (${provenance})`;
   });
+  const reasons = verdictOf(result).findings.find(({ topic }) => topic === "untouched")?.lines ?? [];
   const rows = names.map((name) => constantRow(result, profile, name));
   return [
     html`<details>
       <summary>${countOf(names.length, "constant")} that these rows leave alone</summary>
-      ${table("Left as they were", COLUMNS, rows)}
+      ${table("Left as they were", COLUMNS, rows)} ${paragraphs(...reasons)}
     </details>`,
     html`<p class="key on-paper">Left as they were: ${listOf(values)}.</p>`,
   ];
@@ -60,15 +57,11 @@ export const CONSTANTS: Section = {
         [result, profile].some(({ constants }) => constants[name].provenance === label),
       ),
     );
-    const touched = touchedNames(result);
+    const { touched, untouched } = constantsByRelevance(result);
     const rows = touched.map((name) => constantRow(result, profile, name));
     return [
       rows.length === 0 ? null : table(`Profile “${profile.name}” against this fit`, COLUMNS, rows),
-      untouched(
-        result,
-        profile,
-        result.names.filter((name) => !touched.includes(name)),
-      ),
+      leftAlone(result, profile, untouched),
       html`<p class="key">
         A constant is <em>determined</em> when the rows alone give it less than half the error that its prior
         has. An <em>open</em> end of an interval is set by the prior, not by the rows.

@@ -8,8 +8,8 @@ import { dropFigure, pressFigure, slideFigure, slipFigure } from "../../figures/
 import { flightsFigure } from "../../figures/flights.ts";
 import { rotationLawFigure } from "../../figures/rotation-law.ts";
 import { shotPoints, shotsOf } from "../../figures/shot-points.ts";
+import { constantsByRelevance } from "../../verdict.ts";
 import { paragraphs, type Section } from "../section.ts";
-import { touchedNames } from "./constants.ts";
 
 const showsRotation = ({ engine, rows }: FitResult): boolean => shotPoints(engine, rows).length > 0;
 
@@ -66,7 +66,7 @@ export const CORRELATIONS: Section = {
   id: "correlations",
   title: "Correlations",
   body({ result, figure }) {
-    const touched = touchedNames(result);
+    const { touched } = constantsByRelevance(result);
     const covariance = covarianceAmong(
       result.covariance,
       (name) => touched.includes(name) && result.constants[name].sd > 0,

@@ -9,6 +9,8 @@ import {
   type Row,
   type RowKind,
   kindOf,
+  ownCell,
+  ownColumnNames,
   ROW_KINDS,
 } from "../../../calibration/sheet/row.ts";
 import { writeSheet } from "../../../calibration/sheet/write-sheet.ts";
@@ -21,6 +23,8 @@ import { labelOf } from "./constants.ts";
 const MOST_PRINTED = 150;
 const MOST_SOURCES = 12;
 const MOST_IDS = 4;
+/** More of a sheet's own columns would not fit across a page. */
+const MOST_OWN_COLUMNS = 3;
 
 type Column = readonly [heading: string, cell: (fitted: FittedRow) => Content];
 
@@ -52,15 +56,20 @@ const TILT_NAMES = ["squop", "pot"];
 
 function kindTable(kind: RowKind, rows: readonly FittedRow[]): Content {
   const printed = rows.slice(0, MOST_PRINTED);
+  const own = ownColumnNames(printed.map(({ row }) => row)).slice(0, MOST_OWN_COLUMNS);
   const all: Column[] = [
     ["Id", ({ row }) => row.id],
     ["Wink", ({ row }) => row.wink],
     ["Tilt", ({ row: { tilt } }) => (tilt === undefined ? null : (TILT_NAMES[tilt] ?? tilt))],
+    ["Target", ({ row }) => row.target ?? null],
+    ["Made", ({ row }) => (row.attempts === undefined ? null : `${row.successes} of ${row.attempts}`)],
     ...KIND_QUANTITIES[kind].map(quantityColumn),
     [
       "Landing height (mm)",
       ({ row }) => (row.landingHeight === 0 ? null : asGiven(row.landingHeight / MILLIMETRES.size, 6)),
     ],
+    ["Series", ({ row }) => row.series ?? null],
+    ...own.map((name): Column => [name, ({ row }) => ownCell(row, name) || null]),
     ["Label", ({ row }) => labelOf(row.provenance)],
     ["Remarks", remarkOn],
   ];
