@@ -1,114 +1,24 @@
-import {
-  airExcess,
-  offsetBand,
-  spinRatioOf,
-  flown,
-  calibrationOf,
-  type ChosenShot,
-} from "../calibration/attitude.ts";
-import { touchdownsOf } from "../engine/touchdown.ts";
-import { airNote } from "./model-notes.ts";
-import { inMillimetres } from "../reports/drawing/marks.ts";
-import { airFigure } from "../reports/figures/attitude/air.ts";
-import { attitudeCurveFigure, sheetShots } from "../reports/figures/attitude/curve.ts";
-import { forcesFigure } from "../reports/figures/attitude/forces.ts";
-import { attitudeMapFigure, MAP_ANGLES } from "../reports/figures/attitude/map.ts";
-import { strobeFigure } from "../reports/figures/attitude/strobe.ts";
-import { degrees, describeAttitude, unmeasuredNote } from "../reports/figures/attitude/descriptions.ts";
-import { rotationAt, spinRatio } from "../engine/laws/launch.ts";
-import { callout, live, readouts, section, codeView } from "../workbench/shell/cells.ts";
-import { type Content, html } from "../reports/html.ts";
-import { figureCell } from "../workbench/shell/figure-cell.ts";
-import { button, buttons, controls, field, radio, slider } from "../workbench/shell/inputs.ts";
-import { fitResult } from "../workbench/shell/live-fit.ts";
+import { unmeasuredNote } from "../reports/figures/attitude/descriptions.ts";
+import { html, type Content } from "../reports/html.ts";
+import { callout, codeView, live, section } from "../workbench/shell/cells.ts";
+import { notebookCells } from "../workbench/shell/editable/notebook-cells.ts";
+import { button, buttons, controls } from "../workbench/shell/inputs.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import { tex, texBlock } from "../workbench/shell/tex.ts";
-import { computed, signal } from "@preact/signals-core";
-import { z } from "zod";
-import { DEGREES } from "../calibration/display.ts";
-import { WINK_SIZES } from "../engine/wink.ts";
-import { profile, savedSignal } from "../workbench/shell/study.ts";
+import code from "./attitude/cells.js?raw";
+import {
+  calibration,
+  NAMES,
+  playFlight,
+  shot,
+  sliderFor,
+  spinChoice,
+  squidgerChooser,
+  winkChoice,
+} from "./attitude/settings.ts";
+import { airNote } from "./model-notes.ts";
 
-/** In the units that their labels name. */
-const SLIDERS = {
-  tilt: { label: "Tilt (0 squop, 1 pot)", min: 0, max: 1, step: 0.01 },
-  angle: { label: "Angle (°)", min: MAP_ANGLES[0], max: MAP_ANGLES[1], step: 1 },
-  force: { label: "Force (N)", min: 1, max: 20, step: 0.1 },
-  distance: { label: "Distance (mm)", min: 20, max: 400, step: 5 },
-};
-
-const within = ({ min, max }: { min: number; max: number }): z.ZodNumber => z.number().min(min).max(max);
-const schema = z.object({
-  size: z.enum(WINK_SIZES),
-  backspin: z.boolean().default(false),
-  tilt: within(SLIDERS.tilt),
-  angle: within(SLIDERS.angle),
-  force: within(SLIDERS.force),
-  distance: within(SLIDERS.distance),
-});
-
-const settings = savedSignal<z.infer<typeof schema>>("attitude", "your Attitude sliders", schema, {
-  size: "large",
-  backspin: false,
-  tilt: 0.4,
-  angle: 50,
-  force: 7.5,
-  distance: 80,
-});
-
-/** One signal to a setting, so that a figure is drawn again only for those it reads. */
-export const size = computed(() => settings.value.size);
-export const tilt = computed(() => settings.value.tilt);
-export const angle = computed(() => settings.value.angle * DEGREES.size);
-export const distance = computed(() => settings.value.distance / 1000);
-const backspin = computed(() => settings.value.backspin);
-const force = computed(() => settings.value.force);
-
-export const shot = computed((): ChosenShot => ({
-  size: size.value,
-  tilt: tilt.value,
-  angle: angle.value,
-  force: force.value,
-  backspin: backspin.value,
-}));
-export const calibration = computed(() => calibrationOf(profile.value));
-
-/** A setting may have several sliders, one beside each figure that it moves. */
-export function sliderFor(name: keyof typeof SLIDERS): Element {
-  return slider(field(settings, name), SLIDERS[name]);
-}
-
-export function winkChoice(): Element {
-  return radio(field(settings, "size"), "Wink", { large: "Large", small: "Small" });
-}
-
-function spinChoice(): Element {
-  return radio(field(settings, "backspin"), "Spin", [
-    [false, "Forward"],
-    [true, "Backspin"],
-  ]);
-}
-
-/** How much of the flight the strobe shows. */
-export const progress = signal(1);
-
-const PLAY_MS = 2500;
-let frame = 0;
-
-function playFlight(): void {
-  cancelAnimationFrame(frame);
-  const start = performance.now();
-  const advance = (): void => {
-    progress.value = Math.min(1, (performance.now() - start) / PLAY_MS);
-    if (progress.value < 1) frame = requestAnimationFrame(advance);
-  };
-  advance();
-}
-
-const landing = computed(() => flown(calibration.value.engine, shot.value));
-const shots = computed(() =>
-  fitResult.value ? sheetShots(fitResult.value, size.value) : { all: [], sample: [] },
-);
+const { cell, added } = notebookCells("attitude", NAMES, code);
 
 function provenanceNote(): Content {
   const [note] = unmeasuredNote(calibration.value);
@@ -119,36 +29,6 @@ function provenanceNote(): Content {
       the result to the engine.`,
     "Not measured",
   );
-}
-
-function landingNumbers(): Content {
-  const { wink, launch, flight, touch } = landing.value;
-  const touchAt = touchdownsOf(calibration.value.engine, wink, launch);
-  const [least = 0, most = 0] = offsetBand(calibration.value, tilt.value).shot.map(
-    (offset) => touchAt(spinRatio(wink, offset) * launch.speed).rotation,
-  );
-  return readouts({
-    "First touches at": `${inMillimetres(touch.distance).toFixed(0)} mm`,
-    [`Lean, ${describeAttitude(touch.rotation)}`]: degrees(touch.lean),
-    "Has turned": degrees(Math.abs(touch.rotation)),
-    "19 shots in 20 turn": `${degrees(least)} to ${degrees(most)}`,
-    [`By the law, at ${inMillimetres(flight.range).toFixed(0)} mm`]: degrees(Math.abs(flight.rotation)),
-  });
-}
-
-function airSentence(): Content {
-  const { engine } = calibration.value;
-  const { flight } = landing.value;
-  const excess = airExcess(engine, shot.value, flight.range);
-  if (excess === null)
-    return html`<p>In air, no force would take a wink as far as your shot goes in vacuum.</p>`;
-  const byLaw = rotationAt(spinRatioOf(engine, shot.value), flight.range, angle.value);
-  return html`<p>
-    Your shot has a range of ${inMillimetres(flight.range).toFixed(0)} mm, for which the law gives
-    ${degrees(byLaw)}. In air it would be
-    <strong>${(100 * excess).toFixed(1)}% more</strong>, which is ${degrees(excess * byLaw)}. The active
-    profile plays in ${engine.model}, and so do the figures above.
-  </p>`;
 }
 
 notebook(
@@ -162,9 +42,16 @@ notebook(
     html`<p>
       Tilt moves the felt’s push away from the wink’s centre, and so gives it spin. Try to land this one flat.
     </p>`,
-    controls(sliderFor("tilt"), sliderFor("angle"), sliderFor("force"), winkChoice(), spinChoice()),
-    figureCell(() => strobeFigure(calibration.value, shot.value, progress.value)),
-    live(landingNumbers),
+    controls(
+      sliderFor("tilt"),
+      sliderFor("angle"),
+      sliderFor("force"),
+      winkChoice(),
+      spinChoice(),
+      squidgerChooser(),
+    ),
+    cell("strobe"),
+    cell("landing"),
     buttons(button("Play in slow motion", playFlight)),
     live(() => airNote(calibration.value.engine, shot.value)),
   ),
@@ -177,7 +64,7 @@ notebook(
       on the <a href="calibrate.html">Calibrate</a> page.
     </p>`,
     controls(sliderFor("tilt"), sliderFor("angle")),
-    figureCell(() => attitudeCurveFigure(calibration.value, shot.value, shots.value)),
+    cell("rotation against distance"),
     codeView(
       import.meta.glob<string>(["../calibration/attitude.ts", "../engine/laws/launch.ts"], {
         query: "?raw",
@@ -192,20 +79,13 @@ notebook(
       stripe forgives a poor stroke.
     </p>`,
     controls(sliderFor("distance"), sliderFor("tilt"), sliderFor("angle")),
-    figureCell(() =>
-      attitudeMapFigure(calibration.value, {
-        size: size.value,
-        distance: distance.value,
-        backspin: backspin.value,
-        marked: { tilt: tilt.value, angle: angle.value },
-      }),
-    ),
+    cell("attitude map"),
   ),
   section(
     "Does force matter?",
     html`<p>A harder shot spins faster, but it also gets there sooner, and the two cancel.</p>`,
     controls(sliderFor("force"), sliderFor("tilt")),
-    figureCell(() => forcesFigure(calibration.value, shot.value)),
+    cell("forces"),
   ),
   section(
     "Why it is so",
@@ -244,8 +124,9 @@ notebook(
   ),
   section(
     "How much does air change it?",
-    live(airSentence),
+    cell("your shot in air"),
     controls(sliderFor("angle"), winkChoice()),
-    figureCell(() => airFigure(calibration.value, { size: size.value, angle: angle.value })),
+    cell("air against distance"),
   ),
+  added,
 );

@@ -1,49 +1,19 @@
-import { signal } from "@preact/signals-core";
-import { formatConstant, formatValue, MILLIMETRES, titleOf } from "../calibration/display.ts";
-import type { Constants, FittedName } from "../engine/constants.ts";
-import { reboundHeight, sinkDepth, slideDistance } from "../engine/felt-trials.ts";
-import { winkOf, type Wink } from "../engine/wink.ts";
-import { dropFigure, pressFigure, slideFigure, slipFigure } from "../reports/figures/felt.ts";
-import { live, provenanceBadge, readouts, section, codeView } from "../workbench/shell/cells.ts";
-import { type Content, html } from "../reports/html.ts";
+import { html } from "../reports/html.ts";
+import { codeView, section } from "../workbench/shell/cells.ts";
+import { notebookCells } from "../workbench/shell/editable/notebook-cells.ts";
 import { fitStatus, writeButton } from "../workbench/shell/fit-cells.ts";
 import { undoWriteButtons } from "../workbench/shell/history-cells.ts";
 import { buttons, controls, slider } from "../workbench/shell/inputs.ts";
-import { fitFigure, fitResult } from "../workbench/shell/live-fit.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import { tex, texBlock } from "../workbench/shell/tex.ts";
 import "./calibrate/calibrate.css";
 import { sheetEditor } from "./calibrate/sheet-editor.ts";
 import { sheetDropZone } from "./calibrate/sheet-sources.ts";
+import code from "./felt/cells.js?raw";
 import { rowForm } from "./felt/row-form.ts";
+import { NAMES, sliders } from "./felt/settings.ts";
 
-const load = signal(5);
-const dropHeight = signal(200);
-const speed = signal(0.6);
-
-/** A constant, and the length that the engine predicts from it for a large wink, with the error that it carries over. */
-function prediction(
-  name: FittedName,
-  label: string,
-  trial: (constants: Constants, wink: Wink) => number,
-): Content {
-  return live(() => {
-    if (fitResult.value === null) return null;
-    const { engine, constants } = fitResult.value;
-    const { value, sd, status, provenance, explanation } = constants[name];
-    const at = (tried: number): number => trial({ ...engine, [name]: tried }, winkOf(engine, "large"));
-    // Downwards, since a slope at the upper bound must not step past it.
-    const nudge = 0.01 * value;
-    const error = (Math.abs(at(value) - at(value - nudge)) / nudge) * sd;
-    return [
-      readouts({
-        [titleOf(name)]: [formatConstant(name, value, sd), " ", provenanceBadge(provenance)],
-        [label]: formatValue(at(value), error, MILLIMETRES),
-      }),
-      status === "determined" ? null : html`<p class="small">${explanation}</p>`,
-    ];
-  });
-}
+const { cell, added } = notebookCells("felt", NAMES, code);
 
 notebook(
   {
@@ -63,11 +33,10 @@ notebook(
       that returns little. A press tells them apart.
     </p>`,
     rowForm("press", { load: "Load pressed with", depth: "Depth it sank" }),
-    fitFigure(pressFigure),
-    controls(slider(load, { label: "Load (N)", min: 0.5, max: 40, step: 0.5 })),
-    prediction("feltStiffness", "A large wink should sink", (constants, wink) =>
-      sinkDepth(constants, wink, load.value),
-    ),
+    cell("press"),
+    controls(slider(sliders.load, { label: "Load (N)", min: 0.5, max: 40, step: 0.5 })),
+    cell("predicted depth"),
+    cell("prediction"),
   ),
   section(
     "How high does it bounce?",
@@ -77,11 +46,9 @@ notebook(
     </p>`,
     texBlock`H_\text{rebound} = e^2 H`,
     rowForm("drop", { dropHeight: "Dropped from", reboundHeight: "Rebounded to" }),
-    fitFigure(dropFigure),
-    controls(slider(dropHeight, { label: "Drop height (mm)", min: 20, max: 500, step: 10 })),
-    prediction("matRestitution", "It should rebound to", (constants, wink) =>
-      reboundHeight(constants, wink, dropHeight.value * MILLIMETRES.size),
-    ),
+    cell("drop"),
+    controls(slider(sliders.dropHeight, { label: "Drop height (mm)", min: 20, max: 500, step: 10 })),
+    cell("predicted rebound"),
   ),
   section(
     "How far does it slide?",
@@ -91,13 +58,11 @@ notebook(
     </p>`,
     texBlock`s = \frac{v^2}{2 \mu g}, \qquad \tan\theta = \mu`,
     rowForm("slide", { speed: "Starting speed", slideDistance: "Distance it slid" }),
-    fitFigure(slideFigure),
+    cell("slide"),
     rowForm("slide", { slipAngle: "Angle at which it slipped" }, "slip"),
-    fitFigure(slipFigure),
-    controls(slider(speed, { label: "Speed (m/s)", min: 0.1, max: 2, step: 0.05 })),
-    prediction("matFriction", "It should slide", (constants, wink) =>
-      slideDistance(constants, wink, speed.value),
-    ),
+    cell("slip"),
+    controls(slider(sliders.speed, { label: "Speed (m/s)", min: 0.1, max: 2, step: 0.05 })),
+    cell("predicted slide"),
     html`<p>
       The <a href="measure.html">Measure</a> notebook says how to do each test with household things.
     </p>`,
@@ -118,4 +83,5 @@ notebook(
     sheetEditor(),
     buttons(writeButton(), undoWriteButtons()),
   ),
+  added,
 );

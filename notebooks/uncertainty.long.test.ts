@@ -23,9 +23,11 @@ describe.skipIf(!hasChromium())("the notebooks that share Calibrate's sheet", ()
     expect(await page.locator("#is-any-row-odd .callout").first().innerText()).toMatch(
       /1 outlier.*S12.*half.turn/s,
     );
-    expect(await page.locator("#is-the-model-right").innerText()).toMatch(
-      /χ² favours .* AIC favours .* because/,
+    // These shots are too short to tell air from vacuum.
+    expect(await page.locator("#is-the-model-right .cell").innerText()).toMatch(
+      /χ² = [^]*degrees of freedom/,
     );
+    expect(await page.locator("#is-the-model-right .cell").innerText()).not.toContain("AIC");
     const checks = page.locator("#do-other-methods-agree");
     await page.getByRole("slider", { name: "Resampled sheets" }).fill("2000");
     await buttonNamed(page, "Run the bootstrap").click();
@@ -48,6 +50,7 @@ describe.skipIf(!hasChromium())("the notebooks that share Calibrate's sheet", ()
   test("Felt predicts a rebound of e²H", async () => {
     const { page, problems, close } = await open("felt", "exact.csv");
     await page.getByRole("slider", { name: "Drop height (mm)" }).fill("300");
+    await settled(page);
     const shown = parseFloat(await page.locator("#how-high-does-it-bounce dd").last().innerText());
     expect(Math.abs(shown / (300 * TRUTHS.matRestitution ** 2) - 1)).toBeLessThan(0.01);
     expect(problems).toEqual([]);

@@ -1,16 +1,21 @@
-import { correlationsFigure } from "../reports/figures/correlations.ts";
-import { adviceFigure } from "../reports/figures/diagnostics/advice.ts";
-import { leaveOneOutFigure } from "../reports/figures/diagnostics/leave-one-out.ts";
-import { section, codeView } from "../workbench/shell/cells.ts";
-import { fitControls, fitStatus } from "../workbench/shell/fit-cells.ts";
 import { html } from "../reports/html.ts";
+import { codeView, section } from "../workbench/shell/cells.ts";
+import { notebookCells } from "../workbench/shell/editable/notebook-cells.ts";
+import { fitControls, fitStatus } from "../workbench/shell/fit-cells.ts";
 import { buttons } from "../workbench/shell/inputs.ts";
-import { fitFigure } from "../workbench/shell/live-fit.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import { tex, texBlock } from "../workbench/shell/tex.ts";
-import { bootstrapCell, contourCell, profileCell, reportWithChecks } from "./uncertainty/cross-checks.ts";
-import { intervalsCell, modelCell, outliersCell } from "./uncertainty/findings.ts";
+import code from "./uncertainty/cells.js?raw";
+import {
+  bootstrapControls,
+  contourControls,
+  profileControls,
+  reportWithChecks,
+} from "./uncertainty/cross-checks.ts";
+import { NAMES } from "./uncertainty/names.ts";
 import { twoMatsCell } from "./uncertainty/two-mats.ts";
+
+const { cell, added } = notebookCells("uncertainty", NAMES, code);
 
 notebook(
   {
@@ -27,7 +32,7 @@ notebook(
     </p>`,
     texBlock`\sigma_\ell^2 \approx \frac{s^2 + \sigma_\text{reading}^2}{n} + \sigma_\text{ruler}^2`,
     fitControls(),
-    intervalsCell,
+    cell("intervals"),
     codeView(
       import.meta.glob<string>("../calibration/inference/{uncertainty,scatter}.ts", {
         query: "?raw",
@@ -40,7 +45,7 @@ notebook(
     html`<p>
       Each of these takes a few minutes. They are ranked by how much they would shrink the error bars.
     </p>`,
-    fitFigure(adviceFigure),
+    cell("advice"),
   ),
   section(
     "Is any row odd?",
@@ -48,8 +53,8 @@ notebook(
       Each reading is set against what all the others predict for it. No row is ever dropped for you: check an
       odd one, then correct or exclude it in <a href="calibrate.html">Calibrate</a>.
     </p>`,
-    outliersCell,
-    fitFigure(leaveOneOutFigure),
+    cell("outliers"),
+    cell("leave one out"),
   ),
   section(
     "Is the model right?",
@@ -58,7 +63,7 @@ notebook(
       chance, the vacuum model is suspect. AIC charges the air model for its extra constant; the lower score
       wins.
     </p>`,
-    modelCell,
+    cell("model"),
   ),
   section(
     "Which constants trade off?",
@@ -66,8 +71,9 @@ notebook(
       Two constants can each be unsure while a mixture of them is well known. Their joint region is then a
       long, thin strip.
     </p>`,
-    fitFigure(correlationsFigure),
-    contourCell,
+    cell("correlations"),
+    contourControls,
+    cell("contours"),
   ),
   section(
     "Do other methods agree?",
@@ -75,12 +81,14 @@ notebook(
       A profile holds one constant at each value in turn, refits the rest, and sees how much worse the fit
       gets. It uses no priors, so where the rows set no limit, the interval is open.
     </p>`,
-    profileCell,
+    profileControls,
+    cell("profiles"),
     html`<p>
       A bootstrap refits many sheets drawn from yours. Its spread should be close to the error bar. The same
       seed gives the same result.
     </p>`,
-    bootstrapCell,
+    bootstrapControls,
+    cell("bootstrap"),
     html`<p>The report includes whichever of these checks you have run.</p>`,
     buttons(reportWithChecks),
     codeView(
@@ -97,4 +105,5 @@ notebook(
     </p>`,
     twoMatsCell,
   ),
+  added,
 );

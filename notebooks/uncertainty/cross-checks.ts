@@ -1,8 +1,5 @@
 import { signal } from "@preact/signals-core";
 import type { FittedName } from "../../engine/constants.ts";
-import { bootstrapFigure } from "../../reports/figures/diagnostics/bootstrap.ts";
-import { contoursFigure } from "../../reports/figures/diagnostics/contours.ts";
-import { profilesFigure } from "../../reports/figures/diagnostics/profiles.ts";
 import { titleOf } from "../../calibration/display.ts";
 import {
   runBootstrap,
@@ -14,10 +11,8 @@ import { controls, select, slider, button, buttons, linked } from "../../workben
 import { fitResult, fitJob, fitPool, type Fit } from "../../workbench/shell/live-fit.ts";
 import { reportButton } from "../../workbench/shell/fit-cells.ts";
 import { effect, computed, untracked } from "@preact/signals-core";
-import type { Figure } from "../../reports/figure.ts";
 import { callout, live } from "../../workbench/shell/cells.ts";
 import type { Content } from "../../reports/html.ts";
-import { figureCell } from "../../workbench/shell/figure-cell.ts";
 import { createJob, progressBar, type Job } from "../../workbench/shell/job.ts";
 import { set, study } from "../../workbench/shell/study.ts";
 
@@ -27,8 +22,7 @@ const request = computed(() => fitJob.result.value?.request);
 function onRequest<Result>(
   action: string,
   work: (run: CheckRun, fit: Fit) => Promise<Result>,
-  figure: (result: Result) => Figure | null,
-): { job: Job<Result>; cell: Content } {
+): { result: Job<Result>["result"]; controls: Content } {
   const job = createJob<Result>();
   effect(() => {
     if (request.value !== undefined || fitJob.problem.value !== null) untracked(() => job.clear());
@@ -37,15 +31,14 @@ function onRequest<Result>(
     const fit = fitJob.result.value;
     if (fit !== null) job.start((context) => work({ ...context, pool: fitPool, request: fit.request }, fit));
   }
-  const cell = [
+  const shown = [
     buttons(
       button(action, start, { disabled: () => fitResult.value === null }),
       progressBar(job, "Working", { cancellable: true }),
     ),
     live(() => (job.problem.value === null ? null : callout("problem", job.problem.value))),
-    figureCell(() => (job.result.value === null ? null : figure(job.result.value))),
   ];
-  return { job, cell };
+  return { result: job.result, controls: shown };
 }
 
 const PAIRABLE = [
@@ -68,40 +61,34 @@ const seed = linked(
   (value) => set("a change to the seed", [[["seed"], value]], false),
 );
 
-const profiles = onRequest(
-  "Profile the constants",
-  (run, { result }) => runProfileIntervals(run, result),
-  profilesFigure,
-);
-const contours = onRequest(
-  "Draw the contours",
-  (run) => runContours(run, [[across.value, up.value]]),
-  contoursFigure,
-);
-const bootstrap = onRequest(
-  "Run the bootstrap",
-  (run) => runBootstrap(run, seed.value, replicates.value),
-  (result) =>
-    fitResult.value && bootstrapFigure(fitResult.value, result, profiles.job.result.value ?? undefined),
-);
+const profiles = onRequest("Profile the constants", (run, { result }) => runProfileIntervals(run, result));
+const contours = onRequest("Draw the contours", (run) => runContours(run, [[across.value, up.value]]));
+const bootstrap = onRequest("Run the bootstrap", (run) => runBootstrap(run, seed.value, replicates.value));
 
-export const profileCell = profiles.cell;
-export const contourCell = [
+/** Each is null until its check has been run. */
+export const CHECKS = {
+  profileIntervals: profiles.result,
+  contours: contours.result,
+  bootstrap: bootstrap.result,
+};
+
+export const profileControls = profiles.controls;
+export const contourControls = [
   controls(select(across, "Across", titles), select(up, "Up", titles)),
-  contours.cell,
+  contours.controls,
 ];
-export const bootstrapCell = [
+export const bootstrapControls = [
   controls(
     slider(replicates, { label: "Resampled sheets", min: 100, max: 2000, step: 100, integer: true }),
     slider(seed, { label: "Seed", min: 1, max: 100, step: 1, integer: true }),
   ),
-  bootstrap.cell,
+  bootstrap.controls,
 ];
 
 export const reportWithChecks = reportButton(() => ({
   crossChecks: {
-    profileIntervals: profiles.job.result.value ?? undefined,
-    contours: contours.job.result.value ?? undefined,
-    bootstrap: bootstrap.job.result.value ?? undefined,
+    profileIntervals: profiles.result.value ?? undefined,
+    contours: contours.result.value ?? undefined,
+    bootstrap: bootstrap.result.value ?? undefined,
   },
 }));

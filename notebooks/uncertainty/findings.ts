@@ -1,41 +1,14 @@
-import { formatConstant, titleOf } from "../../calibration/display.ts";
+/** What the fit found of odd rows and of the model, in words. */
 import { countOf } from "../../engine/words.ts";
 import type { FitResult, ModelComparison } from "../../calibration/fit/result.ts";
-import { goodnessOfFit, intervalText } from "../../reports/quantities.ts";
+import { goodnessOfFit } from "../../reports/quantities.ts";
 import { kindOf, ROW_KINDS } from "../../calibration/sheet/row.ts";
-import { callout, live, provenanceBadge } from "../../workbench/shell/cells.ts";
+import { callout } from "../../workbench/shell/cells.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
-import { fitResult } from "../../workbench/shell/live-fit.ts";
 
 const MOST_OUTLIERS = 20;
 
-function ofFit(render: (result: FitResult) => Content): Content {
-  return live(() => fitResult.value && render(fitResult.value));
-}
-
-export const intervalsCell = ofFit(({ names, constants, combinations }) => [
-  dataTable(
-    "Intervals",
-    ["Constant", "Value ± sd", "95% interval", "Why"],
-    names.map((name) => {
-      const constant = constants[name];
-      return [
-        titleOf(name),
-        html`<span
-          ><span class="number">${formatConstant(name, constant.value, constant.sd)}</span
-          ><br />${provenanceBadge(constant.provenance)}</span
-        >`,
-        constant.sd > 0 ? intervalText(name, constant, constant.sd) : "–",
-        html`<small>${constant.explanation}</small>`,
-      ];
-    }),
-  ),
-  ...combinations.map(({ explanation }) =>
-    callout("note", explanation, "A combination that the rows do fix"),
-  ),
-]);
-
-export const outliersCell = ofFit(({ outliers, widening, warnings }) => {
+export function outlierFindings({ outliers, widening, warnings }: FitResult): Content {
   const widened = ROW_KINDS.filter((kind) => widening[kind] > 1).map(
     (kind) =>
       `The ${kindOf(kind).plural} disagree by more than their stated errors allow, so those errors are widened ${widening[kind].toFixed(1)} times.`,
@@ -54,7 +27,7 @@ export const outliersCell = ofFit(({ outliers, widening, warnings }) => {
       .map(({ message }) => callout("warning", message, "How much it matters")),
     ...widened.map((sentence) => callout("warning", sentence, "Errors widened")),
   ];
-});
+}
 
 function whyGapsDiffer({ vacuum, air }: ModelComparison): string {
   const [inChiSquare, inAic] = [vacuum.chiSquare - air.chiSquare, vacuum.aic - air.aic];
@@ -65,11 +38,12 @@ function whyGapsDiffer({ vacuum, air }: ModelComparison): string {
   );
 }
 
-export const modelCell = ofFit((result) => {
+/** The flight models are compared only where the rows can tell them apart. */
+export function modelFindings(result: FitResult): Content {
   const misfits = result.warnings
     .filter(({ code }) => code === "model-misfit")
     .map(({ message }) => html`<p>${message}</p>`);
-  const comparison = result.modelComparison;
+  const comparison = result.modelComparison?.decisive ? result.modelComparison : null;
   const scores = (["vacuum", "air"] as const).flatMap((model) => {
     if (comparison === null) return [];
     const { aic, chiSquare } = comparison[model];
@@ -92,4 +66,4 @@ export const modelCell = ofFit((result) => {
       html`<p class="small">${whyGapsDiffer(comparison)}</p>`,
     ],
   ];
-});
+}

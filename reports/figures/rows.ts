@@ -28,7 +28,8 @@ export interface RowsView {
   readonly colour?: string | null;
 }
 
-const STYLES = Object.values(SERIES);
+/** In this order, a tilt of 0 and 1 keeps the colours of squop and pot. */
+const STYLES = [SERIES.squop, SERIES.pot, SERIES.accent, SERIES.extra];
 /** Each colour comes twice, in two shapes. More could not be told apart. */
 const MOST_SERIES = 2 * STYLES.length;
 const NUMBER_CLASSES = 4;

@@ -57,6 +57,9 @@ type ValueOf<Given> = Given extends ReadonlySignal<infer Value> ? Value : Given;
 
 /** Everything in scope on a page. The cells that ship are checked against it. */
 export type Scope<Page extends PageNames> = typeof FUNCTIONS & {
+  display: <T>(value: T) => T;
+  width: number;
+} & {
   [Name in keyof typeof LIBRARIES]: Awaited<ReturnType<(typeof LIBRARIES)[Name]>>;
 } & { [Name in keyof typeof STUDY_VALUES]: NonNullable<ValueOf<(typeof STUDY_VALUES)[Name]>> } & {
   [Name in keyof Page]: ValueOf<Page[Name]>;
