@@ -37,7 +37,7 @@ test("the plot names each row in a tip, leaves out an excluded one, and keeps us
   const tips = Array.from(svg.querySelectorAll("title"), ({ textContent }) => textContent);
   expect(tips).toHaveLength(11);
   expect(tips).toContain("S3: mat.csv, line 5");
-  expect(figure.note).toBe("Not shown: 1 excluded row.");
+  expect(rowsFigure(fit, { y: "rotation", x: "range" }).note).toBe("Not shown: 1 excluded row.");
   expect(standaloneSvg(figure, document)).toContain("&lt;img src=x&gt;");
   expect(standaloneSvg(figure, document)).not.toMatch(/<img|<b>/);
   expect(figureCsv(figure)).toMatch(/^S1,"?'=1\+1"?,1\.55/m);

@@ -1,6 +1,6 @@
 /** Any variable of the rows against any other, coloured by a third. */
 import type * as Plot from "@observablehq/plot";
-import { extent, groupSort, interpolateViridis, scaleQuantile, sort } from "d3";
+import { extent, interpolateViridis, rollup, scaleQuantile, sort } from "d3";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
 import { quote } from "../../calibration/text/problems.ts";
 import { InputError } from "../../engine/input-error.ts";
@@ -131,11 +131,8 @@ function colouringOf(variable: RowVariable | null, rows: readonly FittedRow[]): 
     }));
     seriesOf = (value) => series[classes(value as number)]!;
   } else {
-    const commonest = groupSort(
-      values,
-      ({ length }) => -length,
-      (value) => value,
-    );
+    const counts = rollup(values, ({ length }) => length, (value): RowValue => value);
+    const commonest = sort(distinct, (value) => -counts.get(value)!);
     const named = inOrder(commonest.slice(0, MOST_SERIES));
     const others = plain(countOf(distinct.length - named.length, "other"), COLOURS.ink);
     series = named.map((value, index) => ({
