@@ -113,7 +113,7 @@ describe.skipIf(!hasChromium())("editable cells", () => {
     await plot.getByLabel("Against", { exact: true }).selectOption({ label: "Range (mm)" });
     await plot.getByText("coloured by <i>who</i>").last().waitFor();
     await plot.getByRole("heading", { name: "Rotation (°) against Range (mm)" }).waitFor();
-    await plot.locator("path", { hasText: "B2" }).hover();
+    await plot.locator("circle, path", { hasText: "B2" }).hover();
     expect(await page.getByRole("tooltip").innerText()).toBe("B2: mat.csv, line 5");
     expect(await plot.locator("b, i").count()).toBe(0);
     expect(await downloadedText(page, plot.getByRole("button", { name: "CSV" }))).toMatch(
@@ -210,12 +210,12 @@ describe.skipIf(!hasChromium())("editable cells", () => {
   });
 
   test("so is one whose timer hangs, when the tab is closed and the page opened in another", async () => {
-    const { page, close } = await openPage(browser, `${site.url}calibrate.html`);
+    const { page, close } = await openPage(browser, `${site.url}felt.html`);
     await hang(page, "setTimeout(() => { LOOP }, 100)");
     const context = page.context();
     await page.close();
     const next = await context.newPage();
-    await next.goto(`${site.url}calibrate.html`);
+    await next.goto(`${site.url}felt.html`);
     await buttonNamed(added(next).locator(".callout"), "Remove").click();
     await next.getByText("Your cells are stopped").waitFor({ state: "detached" });
     await close();

@@ -10,6 +10,7 @@ export { bootstrapFigure as bootstrap } from "./figures/diagnostics/bootstrap.ts
 export { comparisonFigure as comparison } from "./figures/diagnostics/comparison.ts";
 export { contoursFigure as contours } from "./figures/diagnostics/contours.ts";
 export { leaveOneOutFigure as leaveOneOut } from "./figures/diagnostics/leave-one-out.ts";
+export { predictionsFigure as predictions } from "./figures/diagnostics/predictions.ts";
 export { profilesFigure as profileIntervals } from "./figures/diagnostics/profiles.ts";
 export {
   dropFigure as drop,

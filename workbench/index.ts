@@ -21,8 +21,11 @@ export { updateProfile } from "../calibration/profile/update.ts";
 export type { FitOptions, FitResult } from "../calibration/fit/result.ts";
 
 export { calibrationOf, landingOf } from "../calibration/attitude.ts";
+export { checkRows } from "../calibration/check/check.ts";
+export { predictChance, predictCount } from "../calibration/hand/predict.ts";
 export { compareSheets } from "../calibration/fit/compare-sheets.ts";
 export { profileFor, squidgerNames } from "../calibration/profile/offsets.ts";
+export type { CheckResult } from "../calibration/check/result.ts";
 
 export { figureCsv, standaloneSvg } from "../reports/download.ts";
 export * as figures from "../reports/public-figures.ts";

@@ -16,6 +16,7 @@ export const {
   bootstrap,
   contours,
   profileIntervals,
+  constantsByRelevance,
   intervalText,
   modelFindings,
   outlierFindings,
@@ -37,8 +38,7 @@ function intervalsTable(label, names) {
   return dataTable(label, ["Constant", "Value ± sd", "95% interval", "Why"], lines);
 }
 
-const touched = fit.names.filter((name) => fit.constants[name].origin !== "profile");
-const untouched = fit.names.filter((name) => !touched.includes(name));
+const { touched, untouched } = constantsByRelevance(fit);
 
 [
   touched.length > 0 ? intervalsTable("Intervals", touched) : null,

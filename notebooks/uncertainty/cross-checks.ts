@@ -1,4 +1,5 @@
-import { signal } from "@preact/signals-core";
+import { computed, effect, signal, untracked } from "@preact/signals-core";
+import { sort } from "d3";
 import type { FittedName } from "../../engine/constants.ts";
 import { titleOf } from "../../calibration/display.ts";
 import {
@@ -7,10 +8,18 @@ import {
   runProfileIntervals,
   type CheckRun,
 } from "../../workbench/pool/cross-checks.ts";
-import { controls, select, slider, button, buttons, linked } from "../../workbench/shell/inputs.ts";
+import {
+  controls,
+  select,
+  slider,
+  button,
+  buttons,
+  linked,
+  type State,
+} from "../../workbench/shell/inputs.ts";
 import { fitResult, fitJob, fitPool, type Fit } from "../../workbench/shell/live-fit.ts";
 import { reportButton } from "../../workbench/shell/fit-cells.ts";
-import { effect, computed, untracked } from "@preact/signals-core";
+import { constantsByRelevance } from "../../reports/verdict.ts";
 import { callout, live } from "../../workbench/shell/cells.ts";
 import type { Content } from "../../reports/html.ts";
 import { createJob, progressBar, type Job } from "../../workbench/shell/job.ts";
@@ -42,19 +51,33 @@ function onRequest<Result>(
 }
 
 const PAIRABLE = [
-  "squopOffset",
-  "potOffset",
   "feltStiffness",
   "energyReturn",
+  "squopOffset",
+  "potOffset",
   "matRestitution",
   "matFriction",
   "dragCoefficient",
 ] as const satisfies FittedName[];
 type Pairable = (typeof PAIRABLE)[number];
-const titles = Object.fromEntries(PAIRABLE.map((name) => [name, titleOf(name)])) as Record<Pairable, string>;
 
-const across = signal<Pairable>("feltStiffness");
-const up = signal<Pairable>("energyReturn");
+/** Those that the rows touch come first. */
+const pairable = computed(() => {
+  const { touched = [] } = fitResult.value ? constantsByRelevance(fitResult.value) : {};
+  return sort(PAIRABLE, (name) => !touched.includes(name));
+});
+const titles = (): [Pairable, string][] => pairable.value.map((name) => [name, titleOf(name)]);
+
+/** Until the reader chooses, it is the one in this place. */
+function axisChoice(place: number): State<Pairable> {
+  const chosen = signal<Pairable | null>(null);
+  return linked(
+    () => chosen.value ?? pairable.value[place]!,
+    (name) => (chosen.value = name),
+  );
+}
+
+const [across, up] = [axisChoice(0), axisChoice(1)];
 const replicates = signal(300);
 const seed = linked(
   () => study.value.seed,

@@ -8,7 +8,15 @@ import { dataTable, type Content, html } from "../../reports/html.ts";
 
 const MOST_OUTLIERS = 20;
 
-export function outlierFindings({ outliers, widening, warnings }: FitResult): Content {
+/** Tallies and stops have no readings of their own to predict, so a study may have rows and nothing to test here. */
+function withoutReadings({ rows }: FitResult): Content {
+  return rows.some(({ readings }) => readings.length > 0)
+    ? null
+    : html`<p class="small">This needs measured shots, drops, presses or slides, and the study has none.</p>`;
+}
+
+export function outlierFindings(result: FitResult): Content {
+  const { outliers, widening, warnings } = result;
   const widened = ROW_KINDS.filter((kind) => widening[kind] > 1).map(
     (kind) =>
       `The ${kindOf(kind).plural} disagree by more than their stated errors allow, so those errors are widened ${widening[kind].toFixed(1)} times.`,
@@ -20,7 +28,8 @@ export function outlierFindings({ outliers, widening, warnings }: FitResult): Co
     outliers.length > MOST_OUTLIERS ? "The rest are marked in the sheet, and listed in the report." : null;
   return [
     outliers.length === 0
-      ? callout("good", "No row lies further from the rest than chance allows.", "No outliers")
+      ? (withoutReadings(result) ??
+        callout("good", "No row lies further from the rest than chance allows.", "No outliers"))
       : callout("warning", [list, more], countOf(outliers.length, "outlier")),
     ...warnings
       .filter(({ code }) => code === "influence")
@@ -58,7 +67,7 @@ export function modelFindings(result: FitResult): Content {
   });
   return [
     misfits.length === 0
-      ? callout("good", goodnessOfFit(result), "No sign of misfit")
+      ? (withoutReadings(result) ?? callout("good", goodnessOfFit(result), "No sign of misfit"))
       : callout("warning", misfits, "The model does not fit"),
     comparison && [
       dataTable("Flight models", ["Flight model", "χ²", "AIC"], scores),

@@ -1,6 +1,15 @@
 import { intervalText } from "../../reports/quantities.ts";
+import { constantsByRelevance } from "../../reports/verdict.ts";
 import { CHECKS } from "./cross-checks.ts";
 import { modelFindings, outlierFindings } from "./findings.ts";
+import { comparison } from "./two-mats.ts";
 
 /** What the page gives to its cells. */
-export const NAMES = { ...CHECKS, intervalText, modelFindings, outlierFindings };
+export const NAMES = {
+  ...CHECKS,
+  comparison,
+  constantsByRelevance,
+  intervalText,
+  modelFindings,
+  outlierFindings,
+};
