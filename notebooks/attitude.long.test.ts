@@ -109,7 +109,10 @@ describe.skipIf(!hasChromium())("the Attitude notebook", () => {
     await set("Distance", 150);
     await page.reload();
     await page.getByRole("heading", { name: "Landing attitude at 150 mm" }).waitFor();
-    await page.locator("[data-figure=rotation-by-distance] svg").getByText("pot-far").waitFor();
+    await page
+      .locator("[data-figure=rotation-by-distance] svg")
+      .getByText("pot-far", { exact: true })
+      .waitFor();
     expect(problems).toEqual([]);
   });
 });

@@ -39,7 +39,7 @@ test("the plot names each row in a tip, leaves out an excluded one, and keeps us
   expect(rowsFigure(fit, { y: "rotation", x: "range" }).note).toBe("Not shown: 1 excluded row.");
   expect(standaloneSvg(figure, document)).toContain("&lt;img src=x&gt;");
   expect(standaloneSvg(figure, document)).not.toMatch(/<img|<b>/);
-  expect(figureCsv(figure)).toMatch(/^S1,"?'=1\+1"?,1\.55/m);
+  expect(figureCsv(rowsFigure(fit, { y: "range", x: MARKUP }))).toContain("S1,'=1+1,100,");
 });
 
 test("many numbers are coloured in four classes, and many names by the commonest", () => {
