@@ -8,10 +8,16 @@ import {
   type FlightModel,
 } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { seededRandom } from "../../engine/random.ts";
+import { handOf, strayStroke } from "../../engine/hand.ts";
+import { forceFor, launchSpeed } from "../../engine/laws/felt.ts";
+import { offsetAt } from "../../engine/laws/launch.ts";
+import { seededRandom, type Random } from "../../engine/random.ts";
+import { DEGREE } from "../../engine/units.ts";
+import { winkOf } from "../../engine/wink.ts";
 import { displayUnitOf, formatConstant, formatInterval } from "../display.ts";
 import { omit, type Experiment } from "../kinds/kind.ts";
 import { KINDS } from "../kinds/registry.ts";
+import { shotOf } from "../kinds/shot.ts";
 import { defaultSdOf, QUANTITY_SPECS, roundForSheet } from "../sheet/quantities.ts";
 import {
   kindOf,
@@ -39,6 +45,8 @@ export interface SynthOptions extends RowCounts {
   readonly noise?: number;
   /** Whether shots have their force noted. They do unless this is `false`. */
   readonly forces?: boolean;
+  /** How many more shots to play as one series: the same pot, over and over, by the true hand. */
+  readonly series?: number;
   /** The winks, mat and pot. */
   readonly equipment?: Constants;
 }
@@ -57,9 +65,9 @@ const MOST_SCATTER = 1;
 const LARGEST_RELATIVE_SD = 0.15;
 
 export function synthesise(options: SynthOptions): Synthetic {
-  const { seed, noise = 1 } = options;
+  const { seed, noise = 1, series = 0 } = options;
   const counts = mapKinds((kind) => options[KINDS[kind].plural] ?? KINDS[kind].synthetic.usualCount);
-  checkOptions(options, counts);
+  checkOptions(options, { ...counts, shot: counts.shot + series });
   const truths = truthsOf(options);
   const random = seededRandom(seed, "synth");
   const read = (quantity: Quantity, value: number): Measurement => {
@@ -73,6 +81,7 @@ export function synthesise(options: SynthOptions): Synthetic {
     return { value: values === "not negative" ? Math.max(reading, 0) : reading, sd };
   };
   const drawn = mapKinds((kind) => kindOf(kind).synthetic.draw(truths, counts[kind], random));
+  drawn.shot.push(...Array.from({ length: series }, () => drawRepeat(truths, random)));
   // A hidden sheet does not carry its seed, which would give the truths away.
   const source = options.hidden ? "synthetic" : `synthetic (seed ${seed})`;
   let line = 2;
@@ -98,6 +107,21 @@ export function synthesise(options: SynthOptions): Synthetic {
     }),
   );
   return { rows, truths };
+}
+
+/** A pot of about 20 cm. */
+const REPEATED = { wink: "large", tilt: 1, speed: 1.5, angle: 60 * DEGREE } as const;
+
+function drawRepeat(truths: Constants, random: Random): Experiment {
+  const { wink: size, tilt, angle } = REPEATED;
+  const wink = winkOf(truths, size);
+  const meant = { force: forceFor(truths, wink, REPEATED.speed), tilt, angle, aim: 0, dig: 0 };
+  const stroke = strayStroke(truths, meant, handOf(truths), random);
+  const offset = Math.abs(offsetAt(truths, tilt) + stroke.offsetError!);
+  const speed = launchSpeed(truths, wink, stroke.force);
+  const shot = shotOf(truths, { wink: size, tilt, speed, elevation: stroke.angle, offset });
+  // A hand so wild that the wink never leaves the mat plays again.
+  return shot && shot.values.range! > 0 ? { ...shot, series: "A" } : drawRepeat(truths, random);
 }
 
 /** `read` turns a true value into a measurement. */

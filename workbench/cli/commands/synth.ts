@@ -24,6 +24,7 @@ interface SynthFlags extends CommonOptions, RowCounts {
   readonly noise: number;
   readonly forces: boolean;
   readonly model?: FlightModel;
+  readonly series: number;
   readonly out?: string;
 }
 
@@ -37,6 +38,7 @@ export function register(program: Command): void {
   for (const { plural, synthetic } of Object.values(KINDS))
     command.option(`--${plural} <n>`, `how many ${plural}`, rowCount, synthetic.usualCount);
   command
+    .option("--series <n>", "how many more shots to play as one series, by the true hand", rowCount, 0)
     .option(
       "--truth <name=value>",
       "a true value, such as potOffset=2.3mm; repeatable (default: the prior's centre)",
@@ -85,7 +87,7 @@ async function synth(flags: SynthFlags): Promise<void> {
   const out = flags.out === "-" ? undefined : flags.out;
   if (out !== undefined) await refuseToReplaceMeasurements(out);
   const counts = Object.fromEntries(Object.values(KINDS).map(({ plural }) => [plural, flags[plural]]));
-  if (Object.values(counts).every((count) => count === 0))
+  if (flags.series === 0 && Object.values(counts).every((count) => count === 0))
     throw new InputError("The sheet would be empty. Ask for at least one row.");
   const { synthesise } = await import("../../../calibration/synth/synth.ts");
   const { writeSheet } = await import("../../../calibration/sheet/write-sheet.ts");
@@ -94,6 +96,7 @@ async function synth(flags: SynthFlags): Promise<void> {
   const { rows, truths } = synthesise({
     seed,
     ...counts,
+    series: flags.series,
     truths: flags.truth,
     hidden,
     scatter,

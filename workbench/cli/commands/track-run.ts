@@ -40,6 +40,7 @@ export interface TrackFlags
   readonly model?: FlightModel;
   readonly yUp?: boolean;
   readonly synthetic?: boolean;
+  readonly series?: string;
   readonly csv?: boolean;
 }
 
@@ -226,12 +227,14 @@ function remarksOn({ clip, analyses }: Measured): string[] {
   return clip ? [...lines, ...clipWarningLines(clip)] : lines;
 }
 
-function printSheet(measured: readonly Measured[], { object }: TrackFlags): void {
+function printSheet(measured: readonly Measured[], { object, series }: TrackFlags): void {
   [...measured.flatMap(remarksOn), ...batchLines(measured.flatMap(({ analyses }) => analyses))].forEach(
     notice,
   );
   if (object) return notice("There are no rows: with --object, what flew is not a wink.");
-  const rows = measured.flatMap(({ analyses, synthetic }) => trackRows(analyses, { synthetic }));
+  const rows = measured
+    .flatMap(({ analyses, synthetic }) => trackRows(analyses, { synthetic }))
+    .map((row) => (series && row.kind === "shot" ? { ...row, series } : row));
   if (rows.length === 0)
     return notice("There are no rows: a row needs a scale, and a shot, a flat bounce or a slide.");
   print(writeSheet(withUniqueIds(rows)).trimEnd());

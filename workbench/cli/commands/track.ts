@@ -63,6 +63,7 @@ export function register(program: Command): void {
     .optionsGroup("Rows for the fit:")
     .addOption(winkOption().default(undefined, "from its width, or large"))
     .addOption(tiltsOption())
+    .option("--series <name>", "the shots were all meant to be the same, so their scatter measures the hand")
     .option("--flat", "the first landing is flat, so it gives a drop row")
     .option("--no-flat", "no landing is flat")
     .option("--synthetic", "the shots are not real, so label their rows reconstructed")

@@ -4,6 +4,7 @@ import { benchEngineAccuracy, describeEngineAccuracy } from "./engine-accuracy.t
 import { benchEngineSpeed, describeEngineSpeed } from "./engine-speed.ts";
 import { benchFilm, describeFilmBench } from "./film.ts";
 import { benchFit, describeFitBench } from "./fit.ts";
+import { benchHand, describeHandBench } from "./hand.ts";
 import { benchWorkers, describeWorkersBench } from "./workers.ts";
 
 type Section = (quick: boolean) => Promise<{ result: unknown; lines: string[] }>;
@@ -22,6 +23,7 @@ const SECTIONS = {
   engine: section(benchEngineSpeed, describeEngineSpeed),
   accuracy: section((quick) => benchEngineAccuracy(quick ? 60 : 300), describeEngineAccuracy),
   fit: section(benchFit, describeFitBench),
+  hand: section(benchHand, describeHandBench),
   workers: section(benchWorkers, describeWorkersBench),
   film: section(benchFilm, describeFilmBench),
 };
