@@ -11,7 +11,7 @@ import {
 import { InputError } from "../../engine/input-error.ts";
 import { listOf, listSome } from "../../engine/words.ts";
 import { formatConstant, formatValue, MILLIMETRES } from "../display.ts";
-import { beliefOf, PRIOR_SD, type Belief } from "../hand/belief.ts";
+import { beliefOf, PRIOR_SD } from "../hand/belief.ts";
 import {
   determines,
   HAND_BOUNDS,
@@ -22,9 +22,7 @@ import {
   type Held,
 } from "../hand/fit-hand.ts";
 import { describeChance, summaryOf, type FittedHand } from "../hand/summary.ts";
-import { logHandOf } from "../hand/slips.ts";
-import { FORCE, type Term } from "../hand/term.ts";
-import { Z_95 } from "../inference/distributions.ts";
+import { logHandOf, FORCE, type Term } from "../hand/term.ts";
 import { DETERMINED_BELOW } from "../inference/problem.ts";
 import { clamp } from "../inference/vectors.ts";
 import { fittedLabel, isTrusted } from "../profile/labels.ts";
@@ -91,13 +89,14 @@ function rowsOf(terms: readonly Term[]): Row[] {
 }
 
 function numbersOf(
-  { hand, covariance }: Belief,
+  solution: HandSolution,
   part: number,
 ): Pick<FittedConstant, "value" | "sd" | "interval95" | "origin"> {
   const { value: centre, bounds } = HAND_SPECS[HAND_NAMES[part]!];
-  const logSd = Math.sqrt(covariance[part]![part]!);
-  const at = (sds: number): number => clamp(centre * Math.exp(hand[part]! + sds * logSd), ...bounds);
-  return { value: at(0), sd: at(0) * logSd, interval95: [at(-Z_95), at(Z_95)], origin: "rows" };
+  const valueAt = (logarithm: number): number => clamp(centre * Math.exp(logarithm), ...bounds);
+  const [value, [low, high]] = [valueAt(solution.hand[part]!), solution.intervalOf(part)];
+  const sd = value * Math.sqrt(solution.covariance[part]![part]!);
+  return { value, sd, interval95: [valueAt(low), valueAt(high)], origin: "rows" };
 }
 
 function labelled(

@@ -1,10 +1,8 @@
 /** What is known of a hand, as a normal distribution over its `LogHand`. */
 import { HAND_NAMES, HAND_SPECS, priorSd, type HandName } from "../../engine/constants.ts";
-import { normalQuantile } from "../inference/distributions.ts";
 import { multiply, sandwich } from "../inference/vectors.ts";
 import { constantsOf, correlationBetween, type Profile } from "../profile/profile.ts";
-import { logHandOf, PRIOR_HAND, type LogHand } from "./slips.ts";
-import { gradientOf } from "./term.ts";
+import { logHandOf, PRIOR_HAND, type LogHand, gradientOf } from "./term.ts";
 
 export interface Belief {
   readonly hand: LogHand;
@@ -55,7 +53,7 @@ export function handsAlong(
   return (sds) => hand.map((each, at) => each + (sd > 0 ? (sds * direction[at]!) / sd : 0));
 }
 
-/** Equally likely values of a standard normal. */
-export function evenNormals(levels: readonly number[]): number[] {
-  return levels.map((level) => normalQuantile(level));
+/** The middles of `count` equal shares of a distribution. */
+export function evenLevels(count: number): number[] {
+  return Array.from({ length: count }, (_, index) => (index + 0.5) / count);
 }

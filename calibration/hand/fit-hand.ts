@@ -3,17 +3,16 @@ import { sum } from "d3";
 import { CholeskyDecomposition, inverse, Matrix } from "ml-matrix";
 import { HAND_NAMES, HAND_SPECS, type Constants } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { chiSquareTail } from "../inference/distributions.ts";
-import { leastSquares } from "../inference/least-squares.ts";
-import { DETERMINED_BELOW } from "../inference/problem.ts";
-import { multiply, sandwich } from "../inference/vectors.ts";
+import { chiSquareTail, Z_95 } from "../inference/distributions.ts";
+import { leastSquares, type LeastSquaresFit } from "../inference/least-squares.ts";
+import { DETERMINED_BELOW, type Interval } from "../inference/problem.ts";
+import { clamp, multiply, sandwich } from "../inference/vectors.ts";
 import type { Row } from "../sheet/row.ts";
 import { PRIOR_BELIEF, PRIOR_SD, type Belief } from "./belief.ts";
 import { seriesOf, seriesTerms, straysIn } from "./series.ts";
-import type { LogHand } from "./slips.ts";
+import { type LogHand, gradientOf, type Term } from "./term.ts";
 import { spotsOf, stopTerms } from "./stops.ts";
 import { chanceOfAttempt, dispersionOf, poolsOf, tallyTerm, type ChanceOf, type Pool } from "./tallies.ts";
-import { gradientOf, type Term } from "./term.ts";
 
 /** Each setting costs over a thousand simulated shots. */
 const MOST_SETTINGS = 100;
@@ -55,7 +54,7 @@ export function handEvidenceOf(
   const series = seriesOf(constants, rows);
   const terms = [
     ...pools.map((pool) => tallyTerm(pool, pool.chanceOf, dispersion)),
-    ...spots.flatMap((spot) => reported(() => stopTerms(constants, spot, spots.length))),
+    ...spots.flatMap((spot) => reported(() => stopTerms(constants, spot))),
     ...seriesTerms(series),
   ];
   return { terms, pools, dispersion, strays: straysIn(series) };
@@ -70,6 +69,8 @@ export interface HandSolution extends Belief {
   readonly degrees: number;
   /** The factor on every term's error, where no one hand fits them all. Otherwise 1. */
   readonly widening: number;
+  /** Where the cost has risen by 3.84, with the other scatters refitted. Tallies make it lopsided. */
+  intervalOf(part: number): Interval;
 }
 
 export const HAND_BOUNDS = HAND_NAMES.map((name) => {
@@ -119,8 +120,17 @@ export function solveHand(terms: readonly Term[], held: readonly (Held | null)[]
       (entry, column) => entry + sum(line, (_, source) => follows(at, source) * follows(column, source)),
     ),
   );
-  return { ...pinned, covariance, chiSquare, degrees: plain.degrees };
+  const intervalOf = (part: number): Interval => {
+    const [best, carried] = [pinned.hand[part]!, covariance[part]![part]! - pinned.covariance[part]![part]!];
+    const [low, high] = pinned
+      .intervalOf(part)
+      .map((end) => Math.sqrt((end - best) ** 2 + Z_95 ** 2 * carried));
+    return [best - low!, best + high!];
+  };
+  return { ...pinned, covariance, chiSquare, degrees: plain.degrees, intervalOf };
 }
+
+const SECANTS = 4;
 
 function solveWidened(terms: readonly Term[], prior: Belief, widening: number): HandSolution {
   const whitening = inverse(
@@ -135,18 +145,30 @@ function solveWidened(terms: readonly Term[], prior: Belief, widening: number): 
   ];
   const gradientsAt = (hand: LogHand): number[][] =>
     terms.map((term) => gradientOf((each) => term.residual(each) / widening, hand));
-  const fit = leastSquares({
-    residuals: residualsAt,
-    jacobian(hand) {
-      const lines = [...gradientsAt(hand), ...whitening];
-      return hand.map((_, at) => Float64Array.from(lines, (line) => line[at]!));
-    },
-    start: prior.hand,
-    lower: HAND_BOUNDS.map(([low]) => low),
-    upper: HAND_BOUNDS.map(([, high]) => high),
-    tolerance: 0.005,
-    maxIterations: 200,
-  });
+  const minimise = (start: LogHand, pinned = -1): LeastSquaresFit =>
+    leastSquares({
+      residuals: residualsAt,
+      differenceStep: 1e-5,
+      scale: [1, 1, 1],
+      start,
+      lower: HAND_BOUNDS.map(([low], at) => (at === pinned ? start[at]! : low)),
+      upper: HAND_BOUNDS.map(([, high], at) => (at === pinned ? start[at]! : high)),
+      tolerance: pinned < 0 ? 0.005 : 0.1,
+      maxIterations: 200,
+    });
+  const fit = minimise(prior.hand);
+  /** The root of the rise in cost is nearly in proportion to the step, so a few secants find the end. */
+  const endOf = (part: number, sign: number): number => {
+    const best = fit.parameters[part]!;
+    let [step, start] = [sign * Z_95 * Math.sqrt(covariance[part]![part]!), fit.parameters];
+    for (let round = 0; round < SECANTS; round++) {
+      const there = minimise(start.with(part, clamp(best + step, ...HAND_BOUNDS[part]!)), part);
+      const factor = Z_95 / Math.sqrt(Math.max(there.chiSquare - fit.chiSquare, 1));
+      [step, start] = [step * factor, there.parameters];
+      if (Math.abs(factor - 1) < 0.03) break;
+    }
+    return clamp(best + step, ...HAND_BOUNDS[part]!);
+  };
   const [hand, covariance] = [fit.parameters, fit.covariance ?? prior.covariance];
   const gradients = gradientsAt(hand);
   const residuals = terms.map((term) => term.residual(hand));
@@ -159,6 +181,7 @@ function solveWidened(terms: readonly Term[], prior: Belief, widening: number): 
     chiSquare: sum(residuals, (residual) => residual ** 2),
     degrees: terms.length - sum(gradients, (gradient) => sandwich(gradient, covariance)),
     widening,
+    intervalOf: (part) => [endOf(part, -1), endOf(part, 1)],
   };
 }
 

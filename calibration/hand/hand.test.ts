@@ -11,8 +11,9 @@ import { practisedAim } from "../kinds/tally.ts";
 import { priorProfile } from "../profile/profile.ts";
 import { updateProfile } from "../profile/update.ts";
 import { predictChance, predictCount, predictSpreads } from "./predict.ts";
-import { logHandOf } from "./slips.ts";
-import { evenLevels, robustSd } from "./stops.ts";
+import { logHandOf } from "./term.ts";
+import { robustSd } from "./stops.ts";
+import { evenLevels } from "./belief.ts";
 import { binomial, chanceOfAttempt } from "./tallies.ts";
 
 const tallies = (...lines) => typedRows("distance_cm,tries,potted", ...lines);

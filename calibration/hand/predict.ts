@@ -1,20 +1,20 @@
 /** What a profile's hand will do next, allowing for how unsure that hand is. */
-import { bisect, cumsum, mean, median, range, sum } from "d3";
+import { bisect, cumsum, deviation, mean, median, range, sum } from "d3";
 import { HAND_NAMES, type Constants } from "../../engine/constants.ts";
 import { launchSpeed } from "../../engine/laws/felt.ts";
 import { winkOf } from "../../engine/wink.ts";
 import type { AimedShot } from "../envelope/shot.ts";
-import { normalTail, Z_95 } from "../inference/distributions.ts";
+import { normalQuantile, normalTail, Z_95 } from "../inference/distributions.ts";
 import type { Interval } from "../inference/problem.ts";
 import { clamp } from "../inference/vectors.ts";
 import type { Attempt } from "../kinds/tally.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import type { Quantity, Row } from "../sheet/row.ts";
-import { beliefOf, evenNormals, handsAlong, type Belief } from "./belief.ts";
-import { centreOf, scatterAt, seriesOf } from "./series.ts";
-import { evenLevels, robustSd, sharesOf, spotsOf, STOP_QUANTITIES, stoppingAt } from "./stops.ts";
+import { beliefOf, evenLevels, handsAlong, type Belief } from "./belief.ts";
+import { centreOf, seriesOf } from "./series.ts";
+import { scatterAt, FORCE } from "./term.ts";
+import { sharesOf, spotsOf, STOP_QUANTITIES, stoppingAt } from "./stops.ts";
 import { binomial, chanceOfAttempt, chanceOfShot, WORTH_IN_TRIES, type ChanceOf } from "./tallies.ts";
-import { FORCE } from "./term.ts";
 
 export type { Attempt };
 
@@ -59,7 +59,7 @@ function chancesAround(belief: Belief, chanceOf: ChanceOf): (sds: number) => num
   };
 }
 
-const SPREAD_OF_HANDS = evenNormals(evenLevels(41));
+const SPREAD_OF_HANDS = evenLevels(48).map((level) => normalQuantile(level));
 
 export function predictCount(profile: Profile, attempt: Attempt, attempts: number): PredictedCount {
   const [belief, chanceOf] = [beliefOf(profile), chanceOfAttempt(constantsOf(profile), attempt)];
@@ -109,9 +109,22 @@ export function predictSpreads(profile: Profile, rows: readonly Row[]): Predicte
   return [...predictStops(constants, belief, rows), ...predictSeries(constants, belief, rows)];
 }
 
-const FINE_LEVELS = evenLevels(200);
+/** For an error that is normal with each of these sds equally often: the half width that holds 95%, and the chance of less than a value. */
+function mixtureOf(sds: readonly number[]): { halfWidth: number; below(error: number): number } {
+  const below = (error: number): number => mean(sds, (sd) => normalTail(-error / sd))!;
+  let [near, far] = [0, Z_95 * Math.max(...sds)];
+  while (far - near > 1e-3 * far) {
+    const step = (near + far) / 2;
+    if (below(step) < 0.975) near = step;
+    else far = step;
+  }
+  return { halfWidth: far, below };
+}
+
 /** The variance of a median, over that of a mean. */
 const MEDIAN_VARIANCE = Math.PI / 2;
+/** Pairs each hand with a luck, in an order that has nothing to do with their sizes. */
+const LUCK_STRIDE = 7;
 
 function predictStops(constants: Constants, belief: Belief, rows: readonly Row[]): PredictedSpread[] {
   return spotsOf(rows).flatMap((spot) =>
@@ -119,44 +132,33 @@ function predictStops(constants: Constants, belief: Belief, rows: readonly Row[]
       const stops = spot.rows.filter(({ measured }) => measured[quantity]);
       if (stops.length === 0) return [];
       const stopping = stoppingAt(constants, spot)[quantity];
-      const logSpread = (hand: readonly number[]): number =>
-        Math.log(robustSd(stopping.quantiles([hand], evenLevels(40))));
-      const handAt = handsAlong(belief, logSpread);
-      const spreadSd = (logSpread(handAt(1)) - logSpread(handAt(-1))) / 2;
-      const quantiles = stopping.quantiles(SPREAD_OF_HANDS.map(handAt), FINE_LEVELS);
-      const [middle, spread] = [median(quantiles)!, robustSd(quantiles)];
+      const { lucks } = stopping;
+      const tape = median(stops, ({ measured }) => measured[quantity]!.sd / measured.distance!.value)!;
+      const others = stops.length - 1;
+      const sds = SPREAD_OF_HANDS.map(handsAlong(belief, (hand) => stopping.spreadBy(hand))).map(
+        (hand, at) => {
+          const spread = Math.hypot(stopping.spreadBy(hand), lucks[(LUCK_STRIDE * at) % lucks.length]!);
+          return Math.hypot(spot.travel * spread, tape) * Math.sqrt(1 + (others && MEDIAN_VARIANCE / others));
+        },
+      );
+      const [mixture, spreadSd] = [mixtureOf(sds), deviation(sds, Math.log)!];
       const shares = sharesOf(stops, quantity);
       const sorted = shares.toSorted((a, b) => a - b);
-      const others = stops.length - 1;
-      return stops.map((row, at) => {
-        const { value: measured, sd } = row.measured[quantity]!;
+      return stops.map((row, at): PredictedSpread => {
         const distance = row.measured.distance!.value;
         const centre = others === 0 ? Number(quantity === "rest") : medianWithout(sorted, shares[at]!);
-        const travel = distance * spot.travel;
-        const scale =
-          travel * Math.sqrt((1 + (sd / travel / spread) ** 2) * (1 + (others && MEDIAN_VARIANCE / others)));
-        const predicted = centre * distance;
-        const lengthAt = (level: number): number =>
-          predicted + scale * (quantileAt(quantiles, level) - middle);
-        const rank =
-          (bisect(quantiles, middle + (measured - predicted) / scale) + 0.5) / (quantiles.length + 1);
         return {
           row,
           quantity,
-          measured,
-          predicted,
-          interval95: [lengthAt(0.025), lengthAt(0.975)] as const,
-          rank,
+          measured: row.measured[quantity]!.value,
+          predicted: centre * distance,
+          interval95: [(centre - mixture.halfWidth) * distance, (centre + mixture.halfWidth) * distance],
+          rank: mixture.below(shares[at]! - centre),
           spreadSd,
         };
       });
     }),
   );
-}
-
-function quantileAt(quantiles: readonly number[], level: number): number {
-  const place = level * quantiles.length - 0.5;
-  return (quantiles[Math.floor(place)]! + quantiles[Math.ceil(place)]!) / 2;
 }
 
 function medianWithout(sorted: readonly number[], value: number): number {
@@ -180,13 +182,7 @@ function predictSeries(constants: Constants, belief: Belief, rows: readonly Row[
         const sds = scatters.map(
           (each) => Math.hypot(each, sd) * Math.sqrt(whole.weight / (whole.weight - own)),
         );
-        const above = (step: number): number => mean(sds, (each) => normalTail(step / each))!;
-        let [near, far] = [0, Z_95 * sds.at(-1)!];
-        while (far - near > 1e-3 * far) {
-          const step = (near + far) / 2;
-          if (above(step) > 0.025) near = step;
-          else far = step;
-        }
+        const mixture = mixtureOf(sds);
         const shown = (stroke: number): number =>
           part === FORCE ? launchSpeed(constants, winkOf(constants, row.wink), Math.exp(stroke)) : stroke;
         return {
@@ -194,8 +190,8 @@ function predictSeries(constants: Constants, belief: Belief, rows: readonly Row[
           quantity: part === FORCE ? "speed" : "elevation",
           measured: shown(value),
           predicted: shown(centre),
-          interval95: [shown(centre - far), shown(centre + far)],
-          rank: above(centre - value),
+          interval95: [shown(centre - mixture.halfWidth), shown(centre + mixture.halfWidth)],
+          rank: mixture.below(value - centre),
           spreadSd,
         } as const;
       });

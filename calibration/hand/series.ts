@@ -1,7 +1,7 @@
 /** Shots that were meant to be the same. Their launches differ by the hand's scatter, and by the errors of measuring them. */
 import { groups, least, median, range, sum } from "d3";
 import { inverse, Matrix } from "ml-matrix";
-import { HAND_NAMES, HAND_SPECS, type Constants } from "../../engine/constants.ts";
+import { type Constants } from "../../engine/constants.ts";
 import { forceFor } from "../../engine/laws/felt.ts";
 import { DEGREE } from "../../engine/units.ts";
 import { rowSolverFor } from "../inference/row-solver.ts";
@@ -9,7 +9,7 @@ import { dot, sandwich } from "../inference/vectors.ts";
 import { engineOf, type Engine } from "../kinds/kind.ts";
 import { launchAt, SHOT } from "../kinds/shot.ts";
 import { KIND_QUANTITIES, kindOf, type Row } from "../sheet/row.ts";
-import { ANGLE, FORCE, type Term } from "./term.ts";
+import { ANGLE, FORCE, scatterAt, type Term } from "./term.ts";
 
 /** One part of one shot's stroke: ln(force), or the elevation. */
 export interface StrokeReading {
@@ -96,10 +96,6 @@ function devianceOf(all: SeriesReadings[number], scatter: number): number {
     });
     return ofShots + Math.log(weight);
   });
-}
-
-export function scatterAt(part: number, logHand: readonly number[]): number {
-  return HAND_SPECS[HAND_NAMES[part]!].value * Math.exp(logHand[part]!);
 }
 
 export function seriesTerms(readings: SeriesReadings): Term[] {

@@ -6,21 +6,13 @@
  * and costs no further shots however often the fit asks.
  */
 import { mean, sum } from "d3";
-import { HAND_NAMES, HAND_SPECS, isOfHand, type Constants } from "../../engine/constants.ts";
+import { HAND_NAMES, HAND_SPECS, type Constants } from "../../engine/constants.ts";
 import { handOf, strayStroke } from "../../engine/hand.ts";
 import { seededRandom } from "../../engine/random.ts";
 import type { Shot } from "../envelope/shot.ts";
 import { evenLuck, playStroke, type Trial } from "../envelope/trial.ts";
 import { normalQuantile } from "../inference/distributions.ts";
-
-/** The logarithms of the scatters in force, angle and aim, each as a multiple of its prior's centre. */
-export type LogHand = readonly number[];
-
-export const PRIOR_HAND: LogHand = [0, 0, 0];
-
-export function logHandOf(constants: Constants): LogHand {
-  return HAND_NAMES.map((name) => Math.log(constants[name] / HAND_SPECS[name].value));
-}
+import type { LogHand } from "./term.ts";
 
 export interface Slips {
   readonly trials: readonly Trial[];
@@ -69,21 +61,4 @@ export function playSlips(constants: Constants, shot: Shot, scales: readonly num
       );
     },
   };
-}
-
-/** A page asks again at every tap and every edit, and a set takes a few hundred kilobytes. */
-const MOST_KEPT = 100;
-const kept = new Map<string, unknown>();
-
-/** Remembers what was simulated for a setting on one mat. The hand is no part of that. */
-export function remembered<T>(constants: Constants, setting: object, simulate: () => T): T {
-  const mat = Object.entries(constants).filter(([name]) => !isOfHand(name));
-  // A law of the user's own is a function, which no key can describe.
-  if (mat.some(([, value]) => typeof value === "object")) return simulate();
-  const key = JSON.stringify([setting, mat]);
-  const found = kept.has(key) ? (kept.get(key) as T) : simulate();
-  kept.delete(key);
-  kept.set(key, found);
-  if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value!);
-  return found;
 }

@@ -1,20 +1,24 @@
 /**
  * What stopping places say of the hand: their scatter, and never their mean, since where a player's shots centre is
- * their own habit. A few winks roll far away, so scatter is measured robustly, in the rows and the simulation alike.
+ * their own habit. A few winks roll far away, so scatter is measured robustly.
  */
-import { deviation, groups, mean, median, quantileSorted, range, sum } from "d3";
+import { groups, mean, median, quantileSorted, range, sum } from "d3";
 import type { Constants } from "../../engine/constants.ts";
-import { handOf } from "../../engine/hand.ts";
+import { DEFAULT_HAND, type Hand } from "../../engine/hand.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { seededRandom } from "../../engine/random.ts";
-import { quote } from "../text/problems.ts";
+import type { Point } from "../../engine/shadow.ts";
+import { DEGREE } from "../../engine/units.ts";
+import type { Shot } from "../envelope/shot.ts";
 import { playBatch } from "../envelope/trial.ts";
 import { normalQuantile } from "../inference/distributions.ts";
+import { dot } from "../inference/vectors.ts";
 import { approachShot, type Approach } from "../kinds/stop.ts";
 import { attemptOf } from "../kinds/tally.ts";
 import type { Row } from "../sheet/row.ts";
-import { playSlips, PRIOR_HAND, remembered, type LogHand } from "./slips.ts";
-import { AIM, FORCE, keyOf, settingOf, type Term } from "./term.ts";
+import { quote } from "../text/problems.ts";
+import { evenLevels, PRIOR_SD } from "./belief.ts";
+import { keyOf, remembered, settingOf } from "./settings.ts";
+import { AIM, ANGLE, FORCE, PRIOR_HAND, scatterAt, type LogHand, type Term } from "./term.ts";
 
 export const STOP_QUANTITIES = ["rest", "sideways"] as const;
 export type StopQuantity = (typeof STOP_QUANTITIES)[number];
@@ -51,16 +55,24 @@ export function sharesOf(rows: readonly Row[], quantity: StopQuantity): number[]
   );
 }
 
-/** Where the engine's shots stop, as shares of their median travel. */
+/** Why stops scatter. Both parts are shares of how far the shots travel. */
 export interface Stopping {
-  /** At each of `levels`, for a player who plays like each of `hands` equally often. */
-  quantiles(hands: readonly LogHand[], levels: readonly number[]): number[];
-  /** The scatter that the bounces would give to a faultless hand. */
-  readonly luck: number;
+  /** The sd that the hand's slips give. */
+  spreadBy(hand: LogHand): number;
+  /** Equally likely values of the sd that the bounces add. */
+  readonly lucks: readonly number[];
 }
 
-const SHOTS = { slips: 1500, faultless: 100 };
-const MIXTURE = [0.2, 0.4, 0.8, 1.4, 2.5, 4.5];
+const SHOTS = 80;
+/** Wide steps, in ln(force) and in radians, so that no one attitude at landing decides a slope. */
+const STEP = { force: 0.15, angle: 6 * DEGREE };
+/**
+ * What the bounces add depends on the attitude at landing and on reconstructed constants. Over plausible mats it runs
+ * from nothing to a tenth of the distance, in one style. So it is taken as unknown, and half-normal with this scale,
+ * or with the engine's own figure if that is more.
+ */
+const LUCK = { rest: { styled: 0.08, unstyled: 0.1 }, sideways: { styled: 0.016, unstyled: 0.018 } };
+const HALF_NORMALS = evenLevels(24).map((level) => normalQuantile((1 + level) / 2));
 
 export function stoppingAt(constants: Constants, { setting, rows }: Spot): Record<StopQuantity, Stopping> {
   return remembered(constants, ["stop", keyOf(setting)], () => {
@@ -71,48 +83,32 @@ export function stoppingAt(constants: Constants, { setting, rows }: Spot): Recor
         `${file}, line ${line}: no force takes stop ${quote(id)} to its spot. Check its distance and elevation.`,
       );
     }
-    const slips = playSlips(constants, shot, MIXTURE, SHOTS.slips);
-    const hand = { ...handOf(constants), force: 0, angle: 0, aim: 0 };
-    const faultless = playBatch({ constants, shot, hand, stream: "luck", from: 0, to: SHOTS.faultless });
-    const travel = median(slips.trials, ({ rest }) => rest.x)!;
-    const along = (axis: "x" | "y"): Stopping => {
-      const shares = slips.trials.map(({ rest }) => rest[axis] / travel);
-      const order = range(shares.length).sort((a, b) => shares[a]! - shares[b]!);
-      const sorted = order.map((at) => shares[at]!);
-      return {
-        luck: robustSd(faultless.map(({ rest }) => rest[axis] / travel)),
-        quantiles(hands, levels) {
-          const mixed = new Float64Array(order.length);
-          for (const weights of hands.map((each) => slips.weights(each))) {
-            const total = sum(weights);
-            order.forEach((at, place) => (mixed[place]! += weights[at]! / total / hands.length));
-          }
-          return weightedQuantiles(sorted, mixed, levels);
-        },
-      };
+    const stopsOf = (played: Shot, hand: Hand): Point[] =>
+      playBatch({ constants, shot: played, hand, stream: "stops", from: 0, to: SHOTS }).map(
+        ({ rest }) => rest,
+      );
+    const slopeOf = (step: number, moved: (by: number) => Partial<Shot>): number => {
+      const [short, long] = [-step, step].map((by) =>
+        median(stopsOf({ ...shot, ...moved(by) }, DEFAULT_HAND), ({ x, y }) => Math.hypot(x, y)),
+      );
+      return Math.log(long! / short!) / (2 * step);
     };
-    return { rest: along("x"), sideways: along("y") };
+    const perForce = slopeOf(STEP.force, (by) => ({ force: shot.force * Math.exp(by) }));
+    const perAngle = slopeOf(Math.min(STEP.angle, shot.angle / 2), (by) => ({ angle: shot.angle + by }));
+    const faultless = stopsOf(shot, { ...DEFAULT_HAND, force: 0, angle: 0, aim: 0 });
+    const style = setting.tilt !== undefined && setting.elevation !== undefined ? "styled" : "unstyled";
+    const lucksOf = (quantity: StopQuantity, axis: "x" | "y"): number[] => {
+      const simulated = robustSd(faultless.map((stop) => stop[axis] / setting.distance));
+      return HALF_NORMALS.map((each) => each * Math.max(LUCK[quantity][style], simulated));
+    };
+    return {
+      rest: {
+        spreadBy: (hand) => Math.hypot(perForce * scatterAt(FORCE, hand), perAngle * scatterAt(ANGLE, hand)),
+        lucks: lucksOf("rest", "x"),
+      },
+      sideways: { spreadBy: (hand) => scatterAt(AIM, hand), lucks: lucksOf("sideways", "y") },
+    };
   });
-}
-
-/** Each value stands at the middle of its weight, and those between are interpolated. `levels` ascend. */
-function weightedQuantiles(
-  sorted: readonly number[],
-  weights: Float64Array,
-  levels: readonly number[],
-): number[] {
-  let [at, below] = [0, weights[0]! / 2];
-  const step = (): number => (weights[at]! + weights[at + 1]!) / 2;
-  return levels.map((level) => {
-    while (at < sorted.length - 2 && below + step() < level) [below, at] = [below + step(), at + 1];
-    const part = Math.min(1, Math.max(0, (level - below) / step()) || 0);
-    return sorted[at]! + part * (sorted[at + 1]! - sorted[at]!);
-  });
-}
-
-/** The middles of `count` equal shares of a distribution. */
-export function evenLevels(count: number): number[] {
-  return range(count).map((index) => (index + 0.5) / count);
 }
 
 /** The mean of t²/(1 + t²) for a standard normal t. */
@@ -146,58 +142,47 @@ export function robustSd(values: readonly number[]): number {
   return Math.sqrt(variance);
 }
 
-const LEVELS = evenLevels(40);
-/** Distinct quantiles are never as close as two shots can be, which makes their scatter this much too large. */
-const SPACING = robustSd(LEVELS.map((level) => normalQuantile(level)));
-const RESAMPLES = { count: 150, largest: 25 };
-/** The engine's error at a spot is that of this many real stops. */
-const WORTH_IN_STOPS = 400;
-/**
- * Bounces rest on reconstructed constants and on the attitude at landing, so the variance that they add is unsure by
- * half of itself, and by the square of these shares of the distance besides. All are guesses.
- */
-const UNKNOWN_LUCK = {
-  rest: { styled: 0.025, unstyled: 0.06 },
-  sideways: { styled: 0.005, unstyled: 0.008 },
-};
+/** The variance of ln(robustSd) for normal values, fitted to simulations. Its mean falls short by a quarter of that. */
+function logVarianceOf(count: number): number {
+  return (0.54 + 0.65 / (count - 1)) / (count - 1);
+}
 
-/** `spots` is how many spots the sheet has. They share the error in the bounces, which must not average away. */
-export function stopTerms(constants: Constants, spot: Spot, spots: number): Term[] {
+/** The slopes are simulated, and the slips and the bounces do not quite add in quadrature. This is the error in ln(scatter). */
+const ROUGHNESS = 0.07;
+/** Stops that scatter less than the bounces might give only an upper limit, which is still worth this much. */
+const LEAST_PRECISION = 0.5;
+const LOG_STEPS = range(-5, 5, 0.02);
+
+/**
+ * The bounces can only add to the scatter, so the likelihood of the hand's part has a long tail downwards. Each term is
+ * the normal likelihood that would leave the same mean and variance under the prior.
+ */
+export function stopTerms(constants: Constants, spot: Spot): Term[] {
   return STOP_QUANTITIES.flatMap((quantity): Term | [] => {
     const rows = spot.rows.filter(({ measured }) => measured[quantity]);
     if (rows.length < 2) return [];
     const stopping = stoppingAt(constants, spot)[quantity];
     const tape =
       median(rows, ({ measured }) => measured[quantity]!.sd / measured.distance!.value)! / spot.travel;
-    const seen = Math.max(robustSd(sharesOf(rows, quantity)) / spot.travel, tape / 2);
-    const { bias, sd } = samplingOf(stopping.quantiles([PRIOR_HAND], evenLevels(200)), rows.length);
-    const isStyled = spot.setting.tilt !== undefined && spot.setting.elevation !== undefined;
-    const unsure = stopping.luck ** 2 / 2 + UNKNOWN_LUCK[quantity][isStyled ? "styled" : "unstyled"] ** 2;
-    const ofLuck = Math.log1p(unsure / seen ** 2) / 2;
-    const error = Math.sqrt(sd ** 2 * (1 + rows.length / WORTH_IN_STOPS) + spots * ofLuck ** 2);
+    const seen = Math.max(robustSd(sharesOf(rows, quantity)) / spot.travel, tape);
+    const variance = logVarianceOf(rows.length);
+    const usual = stopping.spreadBy(PRIOR_HAND);
+    const weights = LOG_STEPS.map((step) => {
+      const likelihood = mean(stopping.lucks, (luck) => {
+        const miss = Math.log(seen / Math.hypot(usual * Math.exp(step), luck, tape)) + variance / 4;
+        return Math.exp(-(miss ** 2) / 2 / (variance + ROUGHNESS ** 2));
+      })!;
+      return likelihood * Math.exp(-((step / PRIOR_SD) ** 2) / 2) + Number.MIN_VALUE;
+    });
+    const centre = dot(weights, LOG_STEPS) / sum(weights);
+    const spread = sum(LOG_STEPS, (step, at) => weights[at]! * (step - centre) ** 2) / sum(weights);
+    const precision = Math.max(1 / spread - 1 / PRIOR_SD ** 2, LEAST_PRECISION);
+    const best = centre * (1 + 1 / PRIOR_SD ** 2 / precision);
     return {
       source: "stop",
       rows,
       measures: [quantity === "rest" ? FORCE : AIM],
-      residual(hand) {
-        const expected = Math.hypot(robustSd(stopping.quantiles([hand], LEVELS)) / SPACING, tape);
-        return (Math.log(expected / seen) + bias) / error;
-      },
+      residual: (hand) => (Math.log(stopping.spreadBy(hand) / usual) - best) * Math.sqrt(precision),
     };
   });
-}
-
-/** The bias and the sd of ln(robustSd) in samples of this size, by drawing them. */
-function samplingOf(population: readonly number[], size: number): { bias: number; sd: number } {
-  const random = seededRandom("resample");
-  const drawn = Math.min(size, RESAMPLES.largest);
-  const truth = robustSd(population);
-  const errors = range(RESAMPLES.count).map(() => {
-    const sample = range(drawn).map(() => quantileSorted(population as number[], random.uniform())!);
-    return Math.log(robustSd(sample) / truth);
-  });
-  return {
-    bias: (mean(errors)! * drawn) / size,
-    sd: deviation(errors)! * Math.sqrt((drawn - 1) / (size - 1)),
-  };
 }

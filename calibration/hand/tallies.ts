@@ -7,14 +7,15 @@ import { chiSquareTail } from "../inference/distributions.ts";
 import { clamp } from "../inference/vectors.ts";
 import { aimOf, attemptOf, obstacleTo, practisedAim, type Attempt } from "../kinds/tally.ts";
 import type { Row } from "../sheet/row.ts";
-import { playSlips, remembered, type LogHand } from "./slips.ts";
-import { AIM, ANGLE, FORCE, keyOf, settingOf, type Term } from "./term.ts";
+import { playSlips } from "./slips.ts";
+import { remembered, settingOf, keyOf } from "./settings.ts";
+import { type LogHand, AIM, ANGLE, FORCE, type Term } from "./term.ts";
 
 export type ChanceOf = (hand: LogHand) => number;
 
 const SHOTS = 1200;
 /** Their sampling error is that of this many real tries. Measured by workbench/dev/checks/hand.ts. */
-export const WORTH_IN_TRIES = 600;
+export const WORTH_IN_TRIES = 500;
 /**
  * Shots are best spent on the slips that can still succeed, and those shrink with distance. At `distance` they are
  * about the size of the prior's hand.

@@ -1,7 +1,19 @@
-import { DEGREE } from "../../engine/units.ts";
-import type { Approach } from "../kinds/stop.ts";
+/** The terms in which the hand is fitted. */
+import { HAND_NAMES, HAND_SPECS, type Constants } from "../../engine/constants.ts";
 import type { Row } from "../sheet/row.ts";
-import type { LogHand } from "./slips.ts";
+
+/** The logarithms of the scatters in force, angle and aim, each as a multiple of its prior's centre. */
+export type LogHand = readonly number[];
+
+export const PRIOR_HAND: LogHand = [0, 0, 0];
+
+export function logHandOf(constants: Constants): LogHand {
+  return HAND_NAMES.map((name) => Math.log(constants[name] / HAND_SPECS[name].value));
+}
+
+export function scatterAt(part: number, hand: LogHand): number {
+  return HAND_SPECS[HAND_NAMES[part]!].value * Math.exp(hand[part]!);
+}
 
 /** What some rows say of the hand. */
 export interface Term {
@@ -21,27 +33,4 @@ export function gradientOf(valueAt: (hand: LogHand) => number, hand: LogHand): n
   const moved = (at: number, sign: number): number =>
     valueAt(hand.with(at, hand[at]! + sign * DIFFERENCE_STEP));
   return hand.map((_, at) => (moved(at, 1) - moved(at, -1)) / (2 * DIFFERENCE_STEP));
-}
-
-/** Chances change fastest close to the pot. Each grid passes through `NEAR`. */
-const GRID = { near: 1.05, far: 1.15 };
-const NEAR = 0.1;
-const ELEVATION_STEP = 2.5 * DEGREE;
-
-/** Rows that round to one setting share their simulated shots, so that a tape's odd millimetres cost nothing. */
-export function settingOf<Given extends Approach>(given: Given): Given {
-  const { distance, wink = "large", tilt, elevation } = given;
-  const ratio = distance < NEAR ? GRID.near : GRID.far;
-  return {
-    ...given,
-    distance: NEAR * ratio ** Math.round(Math.log(distance / NEAR) / Math.log(ratio)),
-    wink,
-    tilt: tilt && Math.round(10 * tilt) / 10,
-    elevation: elevation && Math.max(1, Math.round(elevation / ELEVATION_STEP)) * ELEVATION_STEP,
-  };
-}
-
-export function keyOf(setting: Approach & { readonly target?: string }): string {
-  const { target, distance, wink, tilt, elevation } = setting;
-  return [target, distance, wink, tilt, elevation].join();
 }

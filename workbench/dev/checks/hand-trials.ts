@@ -3,7 +3,7 @@ import { mean, quantile, range } from "d3";
 import { chanceOf } from "../../../calibration/envelope/chance.ts";
 import { playBatch } from "../../../calibration/envelope/trial.ts";
 import { predictChance, predictCount, predictSpreads } from "../../../calibration/hand/predict.ts";
-import { logHandOf } from "../../../calibration/hand/slips.ts";
+import { logHandOf } from "../../../calibration/hand/term.ts";
 import { chanceOfAttempt } from "../../../calibration/hand/tallies.ts";
 import type { Interval } from "../../../calibration/inference/problem.ts";
 import { practisedAim, type Attempt } from "../../../calibration/kinds/tally.ts";
