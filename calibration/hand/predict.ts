@@ -8,6 +8,7 @@ import { normalQuantile, normalTail, Z_95 } from "../inference/distributions.ts"
 import type { Interval } from "../inference/problem.ts";
 import { clamp } from "../inference/vectors.ts";
 import type { Attempt } from "../kinds/tally.ts";
+import { constantsFor } from "../profile/offsets.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import type { Quantity, Row } from "../sheet/row.ts";
 import { beliefOf, evenLevels, handsAlong, type Belief } from "./belief.ts";
@@ -34,11 +35,15 @@ export interface PredictedCount extends PredictedChance {
 
 /** The first call for a style and a distance simulates some 1,200 shots, so a page calls these in a worker. */
 export function predictChance(profile: Profile, attempt: Attempt): PredictedChance {
-  return chanceUnder(beliefOf(profile), chanceOfAttempt(constantsOf(profile), attempt));
+  return chanceUnder(beliefOf(profile), chanceFor(profile, attempt));
 }
 
 export function predictShotChance(profile: Profile, shot: AimedShot): PredictedChance {
-  return chanceUnder(beliefOf(profile), chanceOfShot(constantsOf(profile), shot));
+  return chanceUnder(beliefOf(profile), chanceOfShot(constantsFor(profile, { wink: shot.size }), shot));
+}
+
+function chanceFor(profile: Profile, attempt: Attempt): ChanceOf {
+  return chanceOfAttempt(constantsFor(profile, { wink: attempt.wink ?? "large" }), attempt);
 }
 
 export function chanceUnder(belief: Belief, chanceOf: ChanceOf): PredictedChance {
@@ -62,7 +67,7 @@ function chancesAround(belief: Belief, chanceOf: ChanceOf): (sds: number) => num
 const SPREAD_OF_HANDS = evenLevels(48).map((level) => normalQuantile(level));
 
 export function predictCount(profile: Profile, attempt: Attempt, attempts: number): PredictedCount {
-  const [belief, chanceOf] = [beliefOf(profile), chanceOfAttempt(constantsOf(profile), attempt)];
+  const [belief, chanceOf] = [beliefOf(profile), chanceFor(profile, attempt)];
   const each = SPREAD_OF_HANDS.map(chancesAround(belief, chanceOf)).map((chance) =>
     binomial(attempts, chance),
   );
