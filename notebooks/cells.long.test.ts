@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { createSandbox } from "../workbench/dev/cli.ts";
@@ -126,6 +127,18 @@ describe.skipIf(!hasChromium())("editable cells", () => {
     await page.reload();
     await counter.getByText("You left the page before you ran it").waitFor();
     expect(await counter.locator("pre").innerText()).toBe("'typed and never run'");
+    expect(problems).toEqual([]);
+    await close();
+  });
+
+  test("the manual's examples run", async () => {
+    const manual = readFileSync(new URL("../docs/notebooks.md", import.meta.url), "utf8");
+    const examples = Array.from(manual.matchAll(/```js\n(.*?)```/gs), ([, code]) => code);
+    const { page, problems, close } = await openPage(browser, `${site.url}envelopes.html`);
+    for (const code of examples) await add(page, code);
+    await added(page).last().locator(".cell-output svg").first().waitFor();
+    await added(page).first().locator(".cell-output svg").first().waitFor();
+    expect(await added(page).locator(".problem").allInnerTexts()).toEqual([]);
     expect(problems).toEqual([]);
     await close();
   });

@@ -6,18 +6,18 @@ export { attitudeMapFigure as attitudeMap } from "./figures/attitude/map.ts";
 export { strobeFigure as strobe } from "./figures/attitude/strobe.ts";
 export { correlationsFigure as correlations } from "./figures/correlations.ts";
 export { adviceFigure as advice } from "./figures/diagnostics/advice.ts";
-export { bootstrapFigure as bootstrap } from "./figures/diagnostics/bootstrap.ts";
 export { comparisonFigure as comparison } from "./figures/diagnostics/comparison.ts";
-export { contoursFigure as contours } from "./figures/diagnostics/contours.ts";
 export { leaveOneOutFigure as leaveOneOut } from "./figures/diagnostics/leave-one-out.ts";
 export { predictionsFigure as predictions } from "./figures/diagnostics/predictions.ts";
-export { profilesFigure as profileIntervals } from "./figures/diagnostics/profiles.ts";
 export {
   dropFigure as drop,
   pressFigure as press,
   slideFigure as slide,
   slipFigure as slip,
 } from "./figures/felt.ts";
+export { aboveFigure as envelopeAbove } from "./figures/envelope/above.ts";
+export { sideFigure as envelopeSide } from "./figures/envelope/side.ts";
+export { sourcesFigure as envelopeSources } from "./figures/envelope/sources.ts";
 export { residualsFigure as residuals } from "./figures/residuals.ts";
 export { rotationLawFigure as rotationLaw } from "./figures/rotation-law.ts";
 export { rowsFigure as rows } from "./figures/rows.ts";

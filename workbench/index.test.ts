@@ -1,4 +1,6 @@
 import { readFileSync } from "node:fs";
+import { runInNewContext } from "node:vm";
+import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import * as api from "./index.ts";
 
@@ -23,6 +25,7 @@ const SUPPORTED = [
   "predictChance",
   "predictCount",
   "compareSheets",
+  "envelopeOf",
   "figureCsv",
   "figures",
   "landingOf",
@@ -36,8 +39,26 @@ const SUPPORTED = [
   "winkOf",
 ].sort();
 
+const manual = readFileSync(new URL("../docs/api.md", import.meta.url), "utf8");
+
 test("the package exports exactly the names that it has promised, and the manual has each", () => {
   expect(Object.keys(api).sort()).toEqual(SUPPORTED);
-  const manual = readFileSync(new URL("../docs/api.md", import.meta.url), "utf8");
   expect(SUPPORTED.filter((name) => !new RegExp(`\\b${name}\\b`).test(manual))).toEqual([]);
+});
+
+test("the manual's table lists exactly the figures", () => {
+  const table = manual.slice(manual.indexOf("| `figures.`")).split("\n").slice(2);
+  const listed = table.flatMap((line) => line.split("|")[1]?.match(/\w+/g) ?? []);
+  expect(listed.sort()).toEqual(Object.keys(api.figures).sort());
+});
+
+test("the manual's example draws a figure in Node", () => {
+  const example = /```js\n(import \{ parseHTML.*?)```/s.exec(manual)[1].replace(/^import .*$/gm, "");
+  const printed = [];
+  const scope = { ...api, parseHTML, console: { log: (text) => printed.push(text) } };
+  runInNewContext(example, scope);
+  expect(printed).toEqual([
+    expect.stringMatching(/^<\?xml[^]*<path/),
+    expect.stringContaining("About this figure"),
+  ]);
 });

@@ -1,3 +1,5 @@
+// Figures are typed by the DOM, which a program for Node may not have asked for.
+/// <reference lib="dom" preserve="true" />
 /** The package's whole public interface, described in docs/api.md. Nothing here touches files or a page. */
 
 export { InputError } from "../engine/input-error.ts";
@@ -15,6 +17,8 @@ export type { Row, Sheet } from "../calibration/sheet/row.ts";
 export type { Track, TrackAnalysis, TrackSettings } from "../calibration/track/track.ts";
 
 export { fitSheets } from "../calibration/fit/fit.ts";
+export { compareSheets } from "../calibration/fit/compare-sheets.ts";
+export { profileFor, squidgerNames } from "../calibration/profile/offsets.ts";
 export { parseProfile, serialiseProfile } from "../calibration/profile/parse.ts";
 export { constantsOf, priorProfile, type Profile } from "../calibration/profile/profile.ts";
 export { updateProfile } from "../calibration/profile/update.ts";
@@ -22,9 +26,8 @@ export type { FitOptions, FitResult } from "../calibration/fit/result.ts";
 
 export { calibrationOf, landingOf } from "../calibration/attitude.ts";
 export { checkRows } from "../calibration/check/check.ts";
+export { envelopeOf } from "../calibration/envelope/ask.ts";
 export { predictChance, predictCount } from "../calibration/hand/predict.ts";
-export { compareSheets } from "../calibration/fit/compare-sheets.ts";
-export { profileFor, squidgerNames } from "../calibration/profile/offsets.ts";
 export type { CheckResult } from "../calibration/check/result.ts";
 
 export { figureCsv, standaloneSvg } from "../reports/download.ts";

@@ -16,6 +16,9 @@ export const {
   bootstrap,
   contours,
   profileIntervals,
+  bootstrapFigure,
+  contoursFigure,
+  profilesFigure,
   constantsByRelevance,
   intervalText,
   modelFindings,
@@ -74,10 +77,10 @@ if (touched.length > 1) {
 }
 
 // %% contours
-contours && figures.contours(contours);
+contours && contoursFigure(contours);
 
 // %% profiles
-profileIntervals && figures.profileIntervals(profileIntervals);
+profileIntervals && profilesFigure(profileIntervals);
 
 // %% bootstrap
-bootstrap && figures.bootstrap(fit, bootstrap, profileIntervals ?? undefined);
+bootstrap && bootstrapFigure(fit, bootstrap, profileIntervals ?? undefined);

@@ -1,3 +1,6 @@
+import { bootstrapFigure } from "../../reports/figures/diagnostics/bootstrap.ts";
+import { contoursFigure } from "../../reports/figures/diagnostics/contours.ts";
+import { profilesFigure } from "../../reports/figures/diagnostics/profiles.ts";
 import { intervalText } from "../../reports/quantities.ts";
 import { constantsByRelevance } from "../../reports/verdict.ts";
 import { CHECKS } from "./cross-checks.ts";
@@ -8,6 +11,9 @@ import { comparison } from "./two-mats.ts";
 export const NAMES = {
   ...CHECKS,
   comparison,
+  bootstrapFigure,
+  contoursFigure,
+  profilesFigure,
   constantsByRelevance,
   intervalText,
   modelFindings,

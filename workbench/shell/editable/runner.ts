@@ -52,6 +52,11 @@ export function createRunner(pageNames: PageNames): Runner {
 
   for (const [name, source] of followed) {
     const variable = main.variable();
+    // It is slow to make for a long sheet, so it is not followed: the runtime asks for it if a cell reads it.
+    if (name === "rows") {
+      variable.define(name, ["fit"], () => source.peek());
+      continue;
+    }
     source.subscribe((value) =>
       variable.define(name, [], () => {
         if (value === null && name in STUDY_VALUES) throw new Error(WAITING);
