@@ -2,6 +2,7 @@ import type { Hand } from "../hand.ts";
 import { potOf } from "../pot.ts";
 import { isNurdled } from "../rules/shot-names.ts";
 import { distance, radiusOf, type Piece, type Table } from "../rules/table.ts";
+import type { Point } from "../shadow.ts";
 
 // Rough odds, for choosing which shots to try and for judging the positions that they leave.
 
@@ -12,12 +13,15 @@ const NURDLED_CHANCE = 0.3;
 /** A wink slides and hops on after it lands, and that adds this share of the distance to its scatter. */
 const RUN_ON_SCATTER = 0.15;
 
+/** What is left of a squop's chance when the pot stands in the way. */
+const ACROSS_THE_POT = 0.25;
+
 /**
- * Range goes as the square of the force, and at these elevations loses about its own length per radian.
+ * Range goes as the square of the force, and at these steep angles loses about three times its length per radian.
  * erf(x/√2) is near tanh(0.85x), which gives the chance of an error within `slack`, along and across.
  */
 function chanceWithin(slack: number, range: number, hand: Hand, runOn = 0): number {
-  const along = range * Math.hypot(2 * hand.force, hand.angle, runOn);
+  const along = range * Math.hypot(2 * hand.force, 3 * hand.angle, runOn);
   return Math.tanh((0.85 * slack) / along) * Math.tanh((0.85 * slack) / (range * hand.aim));
 }
 
@@ -29,8 +33,24 @@ export function potChance(table: Table, piece: Piece, hand: Hand): number {
 
 export function squopChance(table: Table, piece: Piece, target: Piece, hand: Hand): number {
   const slack = 0.7 * (radiusOf(table, piece) + radiusOf(table, target));
+  const clear = chanceWithin(slack, distance(piece.position, target.position), hand, RUN_ON_SCATTER);
   return (
-    BEST_SQUOP_CHANCE * chanceWithin(slack, distance(piece.position, target.position), hand, RUN_ON_SCATTER)
+    BEST_SQUOP_CHANCE * clear * (crossesPot(table, piece.position, target.position) ? ACROSS_THE_POT : 1)
+  );
+}
+
+/** Metres. How far from its mark a wink typically stops, when it is played to lie `range` away. */
+export function placingError(range: number, hand: Hand): number {
+  return range * Math.hypot(2 * hand.force, hand.aim, RUN_ON_SCATTER / 2);
+}
+
+function crossesPot(table: Table, from: Point, to: Point): boolean {
+  const [dx, dy] = [to.x - from.x, to.y - from.y];
+  const nearest = -(from.x * dx + from.y * dy) / (dx * dx + dy * dy);
+  return (
+    nearest > 0 &&
+    nearest < 1 &&
+    distance({ x: from.x + nearest * dx, y: from.y + nearest * dy }) < potOf(table.equipment).topRadius
   );
 }
 

@@ -1,161 +1,167 @@
+/**
+ * A position's worth in game points. Either a colour pots out, or tiddlies decide; and the tiddlies that a wink
+ * will end with depend on which side has more winks left to fight with. All the weights are reconstructed.
+ */
 import type { Hand } from "../hand.ts";
-import { isInPile, isPlayable, isSquopped, winksBelow, type Piece, type Table } from "../rules/table.ts";
+import { distance, pottedCount } from "../rules/table.ts";
 import { gamePointsOf, PLACE_POINTS, sidePoints, tiddliesOf } from "../rules/tournament/scoring.ts";
-import { FINAL_ROUNDS, SEATS, seatsOf, sideOf, type TournamentState } from "../rules/tournament/state.ts";
-import { squopChance, turnsToPot } from "./chances.ts";
+import { SEATS, sideOf, type TournamentState } from "../rules/tournament/state.ts";
+import { potOutChances } from "./pot-out.ts";
+import {
+  fightLeft,
+  leadOf,
+  logistic,
+  sum,
+  survey,
+  type Attack,
+  type Role,
+  type Standing,
+  type Survey,
+} from "./survey.ts";
 
-// A colour's merit is the tiddlies that it can hope to end with. These weights are reconstructed, and in tiddlies.
 const POTTED = 3;
-/** A free wink that could be potted at once; each turn that it needs costs `A_TURN`. */
-const FREE = 2.6;
-const A_TURN = 0.7;
-/** A wink that holds an opponent's down cannot leave to be potted. */
-const GUARDING = 1.7;
-const SQUOPPED = 0.2;
-/** A colour with nothing squopped may pot out. The hope fades by e every `POT_OUT_TURNS` that it needs. */
-const POT_OUT = 7;
-const POT_OUT_TURNS = 2;
-/** In turns. Each colour that plays first is a chance for the pot-out to be spoilt. */
-const A_WAIT = 0.3;
-/** How far a lead can be trusted: at the end, and how much less while there is plenty of play left. */
-const LEAST_DOUBT = 0.4;
+/** The tiddlies that a wink can expect while there is plenty of play left: if its side loses the fight, and if it wins. */
+const PROSPECTS: Readonly<Record<Role, readonly [lost: number, won: number]>> = {
+  loose: [1.6, 3],
+  holding: [1.2, 2.4],
+  sheltered: [1.1, 2.5],
+  captive: [0, 0.7],
+};
+/** The share of those that a wink loses by being out of potting range. */
+const OUT_OF_RANGE = 0.3;
+/** The most turns that a colour can spare for one wink, and the chances that a loose or a holding wink gets its try. */
+const POTTING_TURNS = 4;
+const FREE_TO_POT = 0.9;
+const HOLDER_TO_POT = 0.3;
+/** Tiddlies for each fighting wink, for the squops and rescues that it can still make. */
+const A_FIGHTER = 0.7;
+/** What a turn is worth, in tiddlies, beyond any squop that it offers. */
+const A_TURN = 0.4;
+/** How much a squop counts before it is played, by how many colours play first. */
+const THREAT_WEIGHTS = [0.8, 0.45, 0.35, 0.2];
+/** What is left of a squop's gain when its target has a guard, which can squop the attacker in return. */
+const AGAINST_A_GUARD = 0.7;
+/** A squop that is less likely than this is no threat. */
+const FAINT_CHANCE = 0.1;
+/** Metres from the wink that it guards. */
+const GUARD_RANGE = 0.05;
+/** Tiddlies that a captive gains if it is sure to be rescued. */
+const RESCUE = 1;
+
+/** How far a lead in tiddlies can be trusted: at the end, and how much less while the fight goes on. */
+const LEAST_DOUBT = 0.7;
 const EARLY_DOUBT = 3;
 /** The same after a pot-out, in turns. */
-const RACE_DOUBT = 1.5;
-/** A squop takes the victim's worth, but ties down the wink that makes it. */
-const SQUOP_GAIN = 1.6;
+const RACE_DOUBT = 1;
 /** Game points. More than the free shot is worth, so that the duty to free is always met if it can be. */
 const FAILURE_TO_FREE = 1;
 /** Game points per tiddly of lead, so that a side that is sure of its places still plays sensibly. */
 const LEAD = 0.02;
-/** With this many turns left, a colour's prospects count as much as its present tiddlies. */
-const HALF_HOPE_TURNS = 1.5;
-/** Seconds that a turn is taken to need on a real-time clock. */
-const REAL_TURN = 20;
 
 /** The game points that a side can expect from a position. */
 export function judgeTournament(state: TournamentState, side: number, hand: Hand): number {
-  if (state.ending !== null) return sidePoints(gamePointsOf(state), side) + tiddlyLead(state, side);
-  if (state.pottedOut.length > 0) return judgeRace(state, side, hand);
-  const hopes = SEATS.map((seat) => hopeOf(state, seat));
-  const threat = bestSquop(state.table, state.seat, hand);
-  const dangers = SEATS.map((seat) => (threat?.victim === seat ? threat.chance : 0));
-  const potOuts = SEATS.map((seat) => hopes[seat]! * (1 - dangers[seat]!) * potOutChance(state, seat, hand));
-  const merits = SEATS.map((seat) => {
-    const prospects = prospectsOf(state, seat, hand) - SQUOP_GAIN * dangers[seat]!;
-    return (
-      (1 - hopes[seat]!) * tiddliesOf(state.table, seat) + hopes[seat]! * prospects + POT_OUT * potOuts[seat]!
-    );
-  });
-  const doubt = LEAST_DOUBT + EARLY_DOUBT * Math.max(...hopes);
-  const bestPotOut = (each: number): number => Math.max(...seatsOf(each).map((seat) => potOuts[seat]!));
-  const transfer = bestPotOut(side) - bestPotOut(1 - side);
+  const tiddlies = SEATS.map((seat) => tiddliesOf(state.table, seat));
+  if (state.ending !== null) return sidePoints(gamePointsOf(state), side) + LEAD * leadOf(tiddlies, side);
+  const mat = survey(state, hand);
+  const race = SEATS.map((seat) => mat.turnsToPotOut[seat]! - shotsInHand(state, seat));
+  if (state.pottedOut.length > 0)
+    return racePoints(state.pottedOut, race, side) + LEAD * (leadOf(tiddlies, side) - leadOf(race, side));
+
+  const merits = expectedTiddlies(state, mat);
+  const doubt = LEAST_DOUBT + EARLY_DOUBT * fightLeft(Math.max(...mat.turns));
+  let points = sidePoints(likelyPoints(merits, doubt), side);
+  // From the last chance of a pot-out back to the first: each is taken if it pays, or leaves the game to what follows.
+  const outcomes = SEATS.map((seat) => racePoints([[seat]], race, side));
+  for (const { seat, chance } of potOutChances(mat).toReversed()) {
+    const gain = outcomes[seat]! - points;
+    if (sideOf(seat) === side ? gain > 0 : gain < 0) points += chance * gain;
+  }
   const failure =
     state.freeShot === null ? 0 : sideOf(state.seat) === side ? FAILURE_TO_FREE : -FAILURE_TO_FREE;
-  return sidePoints(likelyPoints(merits, doubt), side) + transfer + LEAD * leadOf(merits, side) + failure;
+  return points + LEAD * leadOf(merits, side) + failure;
 }
 
-function leadOf(merits: readonly number[], side: number): number {
-  return sidePoints(merits, side) - sidePoints(merits, 1 - side);
-}
-
-function tiddlyLead({ table }: TournamentState, side: number): number {
-  return (
-    LEAD *
-    leadOf(
-      SEATS.map((seat) => tiddliesOf(table, seat)),
-      side,
-    )
+/** By colour, at the end of the rounds. */
+function expectedTiddlies(state: TournamentState, mat: Survey): number[] {
+  const merits = SEATS.map(
+    (seat) =>
+      POTTED * pottedCount(state.table, seat) +
+      sum(
+        mat.colours[seat]!,
+        (wink) => worthOf(mat, wink, wink.role) + RESCUE * wink.rescue * fightLeft(mat.turns[seat]!),
+      ) +
+      (A_FIGHTER * mat.fighters[seat]! + A_TURN * shotsInHand(state, seat)) * fightLeft(mat.turns[seat]!),
   );
-}
-
-/** From 0 when a colour has had its last shot, towards 1 when there is plenty of play left. */
-function hopeOf(state: TournamentState, seat: number): number {
-  const { setup, round, starter } = state;
-  const placeInRound = (each: number): number => (each - starter + 3) % SEATS.length;
-  const secondsLeft = 60 * setup.minutes - state.elapsed;
-  const timedRounds = secondsLeft / (SEATS.length * (setup.secondsPerShot ?? REAL_TURN));
-  const turns =
-    FINAL_ROUNDS - (round ?? 0) + Number(placeInRound(seat) >= placeInRound(state.seat)) + timedRounds;
-  return turns / (turns + HALF_HOPE_TURNS);
-}
-
-function prospectsOf(state: TournamentState, seat: number, hand: Hand): number {
-  const { table } = state;
-  const winks = table.winks.filter((wink) => wink.seat === seat);
-  const worth = winks.reduce((sum, wink) => sum + worthOf(table, wink, hand), 0);
-  return worth - A_TURN * turnsLost(state, seat);
-}
-
-function potOutChance(state: TournamentState, seat: number, hand: Hand): number {
-  if (state.table.winks.some((wink) => wink.seat === seat && isSquopped(state.table, wink.id))) return 0;
-  const wait = (seat - state.seat + SEATS.length) % SEATS.length;
-  const turns = turnsToPotOut(state, seat, hand) + Number(state.forfeits.includes(seat)) + wait * A_WAIT;
-  return Math.exp(-turns / POT_OUT_TURNS);
-}
-
-function worthOf(table: Table, wink: Piece, hand: Hand): number {
-  if (wink.status === "potted") return POTTED;
-  if (isSquopped(table, wink.id)) return SQUOPPED;
-  const free = FREE - A_TURN * turnsToPot(table, wink, hand);
-  const isGuarding = winksBelow(table, wink.id).some(
-    (id) => sideOf(table.winks[id]!.seat) !== sideOf(wink.seat),
-  );
-  return isGuarding ? Math.min(free, GUARDING) : free;
-}
-
-/** A forfeit loses a turn, and an extra shot in hand gains one. */
-function turnsLost(state: TournamentState, seat: number): number {
-  return (
-    Number(state.forfeits.includes(seat)) - (state.seat === seat && state.isExtraShot ? state.shotsLeft : 0)
-  );
-}
-
-function turnsToPotOut({ table }: TournamentState, seat: number, hand: Hand): number {
-  const unpotted = table.winks.filter((wink) => wink.seat === seat && wink.status !== "potted");
-  return unpotted.reduce((sum, wink) => sum + turnsToPot(table, wink, hand), 0);
-}
-
-/** The best chance that the colour to play has of squopping a loose opposing wink. */
-function bestSquop(table: Table, seat: number, hand: Hand): { victim: number; chance: number } | null {
-  const attackers = table.winks.filter(
-    (wink) => wink.seat === seat && isPlayable(table, wink) && !isInPile(table, wink.id),
-  );
-  let best = null;
-  for (const victim of table.winks) {
-    if (sideOf(victim.seat) === sideOf(seat) || victim.status !== "live" || isSquopped(table, victim.id))
-      continue;
-    for (const attacker of attackers) {
-      const chance = squopChance(table, attacker, victim, hand);
-      if (best === null || chance > best.chance) best = { victim: victim.seat, chance };
+  for (const seat of SEATS) {
+    if (mat.turns[seat] === 0) continue;
+    let best = { gain: 0, victim: 0 };
+    for (const attack of mat.attacks[seat]!) {
+      const gain = expectedGain(mat, attack);
+      if (gain > best.gain) best = { gain, victim: attack.target.piece.seat };
     }
+    merits[best.victim]! -= THREAT_WEIGHTS[mat.waits[seat]!]! * best.gain;
   }
-  return best;
+  return merits;
 }
 
-/** After a pot-out, only the order of finishing matters. */
-function judgeRace(state: TournamentState, side: number, hand: Hand): number {
-  const turns = SEATS.map((seat) => turnsToPotOut(state, seat, hand) + turnsLost(state, seat));
+/** The tiddlies that a wink can expect in a role: what the fight will make of it, and what it scores without one. */
+function worthOf(mat: Survey, wink: Standing, role: Role): number {
+  const left = mat.turns[wink.piece.seat]!;
+  const isCovered = role === "captive" || wink.covers.length > 0;
+  const now = isCovered || wink.piece.status === "unplayed" ? 0 : 1;
+  if (left === 0) return now;
+  const potting = left <= 1 ? wink.potChance : Math.exp(-wink.turnsToPot / Math.min(left, POTTING_TURNS));
+  const unopposed = isCovered
+    ? 0
+    : now + (role === "loose" ? FREE_TO_POT : HOLDER_TO_POT) * potting * (POTTED - now);
+  const [lost, won] = PROSPECTS[role];
+  const fought = (lost + mat.control[wink.side]! * (won - lost)) * (1 - OUT_OF_RANGE * (1 - potting));
+  return unopposed + fightLeft(left) * (fought - unopposed);
+}
+
+/** A squop takes its target's worth, but ties down the wink that makes it. That costs half as much, since it was at risk too. */
+function expectedGain(mat: Survey, { attacker, target, chance }: Attack): number {
+  if (chance < FAINT_CHANCE) return 0;
+  const taken = worthOf(mat, target, target.role) - worthOf(mat, target, "captive");
+  const tied = worthOf(mat, attacker, "loose") - worthOf(mat, attacker, "holding");
+  const guarded = mat.loose.some(
+    (other) =>
+      other !== target &&
+      other.side === target.side &&
+      distance(other.piece.position, target.piece.position) < GUARD_RANGE,
+  );
+  return chance * (taken - tied / 2) * (guarded ? AGAINST_A_GUARD : 1);
+}
+
+/** After a pot-out only the order of finishing matters. `race` holds the turns that each colour needs. */
+function racePoints(pottedOut: TournamentState["pottedOut"], race: readonly number[], side: number): number {
   const outOfReach = 100;
   const merits = SEATS.map((seat) => {
-    const place = state.pottedOut.findIndex((group) => group.includes(seat));
-    return place < 0 ? -turns[seat]! : outOfReach * (SEATS.length - place);
+    const place = pottedOut.findIndex((group) => group.includes(seat));
+    return place < 0 ? -race[seat]! : outOfReach * (SEATS.length - place);
   });
-  const points = sidePoints(likelyPoints(merits, RACE_DOUBT), side);
-  const transfer = state.pottedOut[0]!.some((seat) => sideOf(seat) === side) ? 1 : -1;
-  return points + transfer + tiddlyLead(state, side) - LEAD * leadOf(turns, side);
+  const transfer = pottedOut[0]!.some((seat) => sideOf(seat) === side) ? 1 : -1;
+  return sidePoints(likelyPoints(merits, RACE_DOUBT), side) + transfer;
+}
+
+/** An extra shot gains a turn, and a forfeit loses one. */
+function shotsInHand(state: TournamentState, seat: number): number {
+  return (
+    (state.seat === seat && state.isExtraShot ? state.shotsLeft : 0) - Number(state.forfeits.includes(seat))
+  );
 }
 
 /** Each colour's expected points, if it beats each other with a chance that is logistic in its lead. */
 function likelyPoints(merits: readonly number[], doubt: number): number[] {
-  return merits.map((merit, seat) => {
-    let places = [1];
-    for (const rival of merits.filter((_, other) => other !== seat)) {
-      const beaten = 1 / (1 + Math.exp((merit - rival) / doubt));
-      places = [...places, 0].map(
-        (chance, place, all) => chance * (1 - beaten) + (all[place - 1] ?? 0) * beaten,
-      );
-    }
-    return places.reduce((sum, chance, place) => sum + chance * PLACE_POINTS[place]!, 0);
-  });
+  // The places earn 4, 2, 1 and 0: a point for each colour beaten, and one more for beating all three.
+  const winnersBonus = PLACE_POINTS[0]! - (SEATS.length - 1);
+  const best = Math.max(...merits);
+  const strengths = merits.map((merit) => Math.exp((merit - best) / doubt));
+  const total = sum(strengths, (strength) => strength);
+  return merits.map(
+    (merit, seat) =>
+      sum(merits, (rival) => logistic((merit - rival) / doubt)) -
+      logistic(0) +
+      (winnersBonus * strengths[seat]!) / total,
+  );
 }

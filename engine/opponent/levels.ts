@@ -1,6 +1,7 @@
 /** How well the computer plays: the steadiness of its hand, and how it spends its trials. */
-import { DEFAULT_HAND, type Hand } from "../hand.ts";
+import type { Hand } from "../hand.ts";
 import type { Level } from "../rules/rule-set.ts";
+import { DEGREE } from "../units.ts";
 
 export interface Skill {
   readonly hand: Hand;
@@ -8,17 +9,25 @@ export interface Skill {
   readonly trials: number;
   /** How many candidate shots share those trials. */
   readonly shortlist: number;
+  /** Whether it tries each shot at a second angle or depth of dig. */
+  readonly triesOtherWays: boolean;
 }
 
-function scaled({ force, angle, aim, lean }: Required<Hand>, factor: number): Hand {
-  return { force: force * factor, angle: angle * factor, aim: aim * factor, lean: lean * factor };
+/** A hand that strays `factor` times as far as the champion's. */
+function handAt(factor: number): Hand {
+  return {
+    force: 0.06 * factor,
+    angle: 2.25 * DEGREE * factor,
+    aim: 2.25 * DEGREE * factor,
+    lean: 3 * DEGREE * factor,
+  };
 }
 
-/** All reconstructed. The hand that the board gives a person lies between the club player's and the champion's. */
+/** Reconstructed. The champion's hand is set against two published feats of potting: see docs/rules.md. */
 export const SKILLS: Readonly<Record<Level, Skill>> = {
-  novice: { hand: scaled(DEFAULT_HAND, 2.5), trials: 4, shortlist: 2 },
-  club: { hand: scaled(DEFAULT_HAND, 1.5), trials: 18, shortlist: 4 },
-  champion: { hand: scaled(DEFAULT_HAND, 0.5), trials: 240, shortlist: 16 },
+  novice: { hand: handAt(2), trials: 2, shortlist: 2, triesOtherWays: false },
+  club: { hand: handAt(1.4), trials: 10, shortlist: 3, triesOtherWays: false },
+  champion: { hand: handAt(1), trials: 72, shortlist: 8, triesOtherWays: true },
 };
 
 interface Assessor<Option> {
@@ -29,7 +38,7 @@ interface Assessor<Option> {
 }
 
 /** A guess counts for this many trials, so that one lucky trial does not decide the move. */
-const GUESS_WEIGHT = 1.5;
+const GUESS_WEIGHT = 3;
 
 /**
  * Successive halving: the best guesses make a shortlist, each round shares out an equal part of the trials,

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { arranged, idOf, potted, shoot } from "../../workbench/dev/game-script.ts";
+import { RECORD_SHOTS, twelveFromThreeFeet } from "../../workbench/dev/checks/selfplay-feats.ts";
 import { gameFault } from "../../workbench/dev/random-game.ts";
 import { PRIOR_CONSTANTS } from "../constants.ts";
 import { pass } from "../game/game.ts";
@@ -7,10 +8,11 @@ import { loadGame, saveGame } from "../game/saved-game.ts";
 import { takeShot } from "../game/shots.ts";
 import { resultOf, scoreOf, tableIn } from "../game/view.ts";
 import { distance, isSquopped } from "../rules/table.ts";
+import { seededRandom } from "../random.ts";
 import { SKILLS, bestOf } from "./levels.ts";
 import { challengerPoints, gameOfMatch } from "./match.ts";
 import { chooseMove } from "./opponent.ts";
-import { playItself, summarise } from "./selfplay.ts";
+import { countEndings, playItself, summarise } from "./selfplay.ts";
 
 /** The champion's choice, and what comes of it when the hand does not stray. */
 function champion(game, constants = PRIOR_CONSTANTS) {
@@ -106,6 +108,87 @@ describe("what the computer knows", () => {
   });
 });
 
+describe.each(["club", "champion"])("the tactics of a %s player", (level) => {
+  /** Where the chosen shot leaves its wink when the hand does not stray. */
+  function choice(spots, changes = {}) {
+    const game = arranged(spots, {}, changes);
+    const decision = chooseMove(game, PRIOR_CONSTANTS, level);
+    const { game: after } = takeShot(game, decision.wink, decision.stroke, {
+      constants: PRIOR_CONSTANTS,
+      hand: null,
+    });
+    return {
+      plan: decision.plan,
+      table: tableIn(after),
+      position: tableIn(after).winks[decision.wink].position,
+    };
+  }
+  const roundThePot = (colour, radius) =>
+    Object.fromEntries(
+      [0, 1, 2, 3, 4, 5].map((index) => [
+        `${colour} ${index + 1}`,
+        [radius * Math.cos((index * Math.PI) / 3), radius * Math.sin((index * Math.PI) / 3)],
+      ]),
+    );
+
+  test.each([
+    ["green", "yellow"],
+    ["yellow", "green"],
+  ])("it squops %s, which has six free winks at the pot, though a %s one is nearer", (threat, other) => {
+    const { plan, table } = choice({
+      ...roundThePot(threat, 70),
+      "blue 3": [112, 0],
+      [`${other} 3`]: [135, 25],
+    });
+    expect(plan).toBe("squop");
+    expect(isSquopped(table, idOf(`${threat} 1`))).toBe(true);
+  });
+
+  test("it brings a wink up to guard the pile that holds an opponent's last wink", () => {
+    const { plan, position } = choice({
+      ...potted("green", 5),
+      "green 1": [-150, 100],
+      "red 3": [-146, 100, 1],
+      "yellow 3": [-250, 60],
+      "blue 3": [-20, 190],
+      "blue 1": [100, 0],
+      "blue 2": [0, -100],
+      "blue 4": [70, -70],
+      "blue 5": [140, -50],
+      "blue 6": [200, 200],
+      "yellow 4": [204, 200, 1],
+    });
+    expect(plan).toBe("guard");
+    expect(distance(position, { x: -0.15, y: 0.1 })).toBeLessThan(0.06);
+  });
+
+  const easyPot = { "blue 3": [60, 0], "green 3": [-120, 0], "yellow 3": [-100, 80], "red 3": [100, 80] };
+
+  test("it keeps a wink to fight with early in the game, and pots the same wink in the last round", () => {
+    expect(choice(easyPot).plan).toBe("bring in");
+    expect(choice(easyPot, { round: 5, elapsed: 1200, starter: 3 }).plan).toBe("pot");
+  });
+
+  test("it goes for the pot-out with six winks close to the pot, but not with one of them squopped, or all far off", () => {
+    const opponents = {
+      "green 3": [200, 0],
+      "green 4": [0, 200],
+      "yellow 3": [-200, 0],
+      "yellow 4": [0, -200],
+    };
+    expect(choice({ ...opponents, ...roundThePot("blue", 55) }).plan).toBe("pot");
+    expect(choice({ ...opponents, ...roundThePot("blue", 55), "green 5": [59, 0, 1] }).plan).not.toBe("pot");
+    expect(choice({ ...opponents, ...roundThePot("blue", 300) }).plan).not.toBe("pot");
+  });
+});
+
+test("the champion does not equal the record for 12 small winks from 3 ft in ten attempts", () => {
+  const random = seededRandom(1, "record");
+  for (const opening of ["pot", "bring in"])
+    for (let attempt = 0; attempt < 5; attempt++)
+      expect(twelveFromThreeFeet(SKILLS.champion.hand, random, opening)).toBeGreaterThan(RECORD_SHOTS);
+});
+
 describe("the search", () => {
   test.each(Object.entries(SKILLS))("a %s never runs more than its budget of trials", (_, skill) => {
     for (const count of [0, 1, 2, 3, 7, 40]) {
@@ -123,7 +206,7 @@ describe("the search", () => {
     const best = bestOf(
       [1, 2, 3, 4],
       { trials: 24, shortlist: 4 },
-      { guess: (option) => -option, trial: (option) => option },
+      { guess: (option) => -option / 2, trial: (option) => option },
     );
     expect(best.option).toBe(4);
   });
@@ -146,6 +229,14 @@ describe("self-play", () => {
     const game = playItself(options, PRIOR_CONSTANTS, (position) => expect(gameFault(position)).toBeNull());
     expect(summarise(game).pots).toBe(tableIn(game).winks.filter(({ status }) => status === "potted").length);
     expect(resultOf(loadGame(saveGame(game)))).toEqual(resultOf(game));
+  });
+
+  test("endings are counted, the commonest first", () => {
+    const games = ["pot-out", "rounds", "rounds"].map((ending) => ({ ending }));
+    expect(Object.entries(countEndings(games))).toEqual([
+      ["rounds", 2],
+      ["pot-out", 1],
+    ]);
   });
 
   test("in a match the levels swap sides every game, and each game has its own seed", () => {

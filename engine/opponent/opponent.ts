@@ -12,7 +12,7 @@ import { effectOf, type ShotEffect } from "../rules/effect.ts";
 import { startProgress } from "../rules/parlour/progressive.ts";
 import { seatCount } from "../rules/parlour/state.ts";
 import type { Level } from "../rules/rule-set.ts";
-import { distance, pieceOf } from "../rules/table.ts";
+import { distance, isInPile, pieceOf } from "../rules/table.ts";
 import type { ShotOutcome, Stroke } from "../scene.ts";
 import { winkOf } from "../wink.ts";
 import type { Candidate, Plan, Situation } from "./candidates.ts";
@@ -45,12 +45,7 @@ export function chooseMove(game: Game, active: Constants, level?: Level): Decisi
   );
   const best = search(game, state, situation, candidates, skill);
   const mayPass = turn.canPass && isTournament(state) && state.pottedOut.length === 0;
-  if (
-    mayPass &&
-    (best === null || judge(stateAfter(state, { kind: "pass" }), turn.side, skill) > best.value)
-  ) {
-    return { kind: "pass" };
-  }
+  if (mayPass && (best === null || valueOfPassing(state, turn, skill) > best.value)) return { kind: "pass" };
   if (best === null) return anyLegalShot(game, constants, turn);
   const { wink, stroke, plan } = best.option;
   return { kind: "shot", wink, stroke, plan };
@@ -105,6 +100,16 @@ function judge(state: State, side: number, { hand }: Skill): number {
   return isTournament(state) ? judgeTournament(state, side, hand) : judgeParlour(state, side, hand);
 }
 
+/** Game points. A turn is not to be thrown away on a near tie while there is a wink outside the piles to play. */
+const IDLE_TURN = 0.15;
+
+function valueOfPassing(state: State, { side, winks }: Turn, skill: Skill): number {
+  const isIdle = winks.some((wink) => !isInPile(state.table, wink));
+  return judge(stateAfter(state, { kind: "pass" }), side, skill) - (isIdle ? IDLE_TURN : 0);
+}
+
+const NOTHING_MOVED: ShotEffect["moved"] = [];
+
 function search(
   game: Game,
   state: State,
@@ -121,17 +126,22 @@ function search(
     }
     return judge(stateAfter(state, { kind: "shot", wink, effect }), side, skill);
   };
-  const imagined = (wink: number, moved: ShotEffect["moved"]): number =>
-    valueOf(wink, { moved, offMat: [], enteredPot: [], hits: [] });
-  const wasted = candidates[0] === undefined ? 0 : imagined(candidates[0].wink, []);
+  const values = new Map<ShotEffect["moved"], number>();
+  const imagined = (wink: number, moved: ShotEffect["moved"]): number => {
+    const value = values.get(moved) ?? valueOf(wink, { moved, offMat: [], enteredPot: [], hits: [] });
+    values.set(moved, value);
+    return value;
+  };
   // Trials leave the pot empty: the heap in it is slow to simulate, and seldom matters.
   const scene = {
     winks: state.table.winks.filter(({ status }) => status !== "potted"),
     pot: true,
     edges: true,
   };
-  return bestOf(candidates, skill, {
-    guess: ({ wink, hopedFor, chance }) => chance * imagined(wink, hopedFor) + (1 - chance) * wasted,
+  const usualWays = candidates.filter(({ hopedFor }, index) => hopedFor !== candidates[index - 1]?.hopedFor);
+  return bestOf(skill.triesOtherWays ? candidates : usualWays, skill, {
+    guess: ({ wink, hopedFor, feared = NOTHING_MOVED, chance }) =>
+      chance * imagined(wink, hopedFor) + (1 - chance) * imagined(wink, feared),
     trial({ wink, stroke }, index) {
       // Every candidate meets the same slips of the hand, and none of them is the slip that the real shot will have.
       const random = seededRandom(game.setup.seed, "trial", game.moves.length, index);

@@ -2,23 +2,27 @@ import { isTournament, type State } from "../game/game.ts";
 import { parlourMarkings } from "../rules/parlour/cloth.ts";
 import type { ParlourState } from "../rules/parlour/state.ts";
 import { polar } from "../rules/placing.ts";
-import { distance, pieceOf, winksBelow, type Piece } from "../rules/table.ts";
+import { distance, isSquopped, pieceOf, pottedCount, winksBelow, type Piece } from "../rules/table.ts";
 import {
   approaches,
   boondocks,
+  drawUpTo,
   knockOffs,
   placing,
   potShots,
   squops,
   type Candidate,
+  type Plan,
   type Situation,
 } from "./candidates.ts";
+import { potChance } from "./chances.ts";
 
 /** Metres. How far a wink hops to get off the one beneath it. */
 const STEP_OFF = 0.04;
 const BEST_PARTS = 3;
-/** A part of the figure is harder to hit than somewhere near the pot. */
-const PART_ODDS = 0.7;
+const PILES_A_WINK = 2;
+/** A chance of potting that an approach is unlikely to better. */
+const WELL_PLACED = 0.7;
 
 /** Every shot that the computer knows how to play with these winks. */
 export function repertoire(state: State, situation: Situation, winks: readonly number[]): Candidate[] {
@@ -42,19 +46,37 @@ function withoutTwins(pieces: readonly Piece[]): Piece[] {
 
 function tournamentShots(situation: Situation, piece: Piece, isSquidgeOff: boolean): Candidate[] {
   if (isSquidgeOff) return placing(situation, piece, { x: 0, y: 0 }, "bring in");
-  const attacks = [
+  if (!situation.isFriendly(piece)) return sendAway(situation, piece);
+  if (piece.status === "unplayed")
+    return [...approaches(situation, piece, "bring in"), ...joinings(situation, piece, "bring in")];
+  // A wink on a pile leaves it only for a reason, and one beside the pot has no need to approach it.
+  const mayRoam = winksBelow(situation.table, piece.id).length === 0;
+  const isWellPlaced = potChance(situation.table, piece, situation.hand) > WELL_PLACED;
+  return [
+    ...potShots(situation, piece),
+    ...(mayRoam && !isWellPlaced ? approaches(situation, piece, "approach") : []),
+    ...(mayRoam ? joinings(situation, piece) : []),
     ...squops(situation, piece),
     ...knockOffs(situation, piece),
     ...boondocks(situation, piece),
-  ];
-  if (!situation.isFriendly(piece)) return sendAway(situation, piece);
-  if (piece.status === "unplayed") return [...approaches(situation, piece, "bring in"), ...attacks];
-  return [
-    ...potShots(situation, piece),
-    ...approaches(situation, piece, "approach"),
-    ...attacks,
     ...stepsOff(situation, piece),
   ];
+}
+
+/** Up to the nearest piles, whoever holds them, and to the nearest wink of the opposing colour with most potted. */
+function joinings(situation: Situation, piece: Piece, plan?: Plan): Candidate[] {
+  const { table, isFriendly } = situation;
+  const uncovered = table.winks
+    .filter(({ id, status }) => status === "live" && id !== piece.id && !isSquopped(table, id))
+    .sort((a, b) => distance(a.position, piece.position) - distance(b.position, piece.position));
+  const tops = uncovered.filter(({ id }) => winksBelow(table, id).length > 0).slice(0, PILES_A_WINK);
+  const quarry = uncovered
+    .filter((other) => !isFriendly(other))
+    .sort((a, b) => pottedCount(table, b.seat) - pottedCount(table, a.seat))
+    .slice(0, 1);
+  return [...new Set([...tops, ...quarry])].flatMap((other) =>
+    drawUpTo(situation, piece, other, plan ?? (isFriendly(other) ? "guard" : "approach")),
+  );
 }
 
 function parlourShots(state: ParlourState, situation: Situation, piece: Piece): Candidate[] {
@@ -65,9 +87,7 @@ function parlourShots(state: ParlourState, situation: Situation, piece: Piece): 
   return [
     ...potShots(situation, piece),
     ...approaches(situation, piece, "approach"),
-    ...parts
-      .slice(0, BEST_PARTS)
-      .flatMap(({ label }) => placing(situation, piece, label, "approach", PART_ODDS)),
+    ...parts.slice(0, BEST_PARTS).flatMap(({ label }) => placing(situation, piece, label, "approach")),
   ];
 }
 

@@ -2,7 +2,7 @@ import type { Constants } from "../constants.ts";
 import { newGame, type Game } from "../game/game.ts";
 import type { SetupOptions } from "../game/setup.ts";
 import { resultOf } from "../game/view.ts";
-import type { Result } from "../rules/rule-set.ts";
+import type { Ending, Result } from "../rules/rule-set.ts";
 import { chooseMove, playDecision } from "./opponent.ts";
 
 export interface GameSummary extends Omit<Result, "summary"> {
@@ -33,4 +33,11 @@ export function summarise(game: Game): GameSummary {
   );
   const total = (key: "pots" | "squops"): number => shots.reduce((sum, tally) => sum + tally[key], 0);
   return { ending, winner, gamePoints, shots: shots.length, pots: total("pots"), squops: total("squops") };
+}
+
+/** How many games ended in each way, the commonest first. */
+export function countEndings(games: readonly GameSummary[]): Partial<Record<Ending, number>> {
+  const counts = new Map<Ending, number>();
+  for (const { ending } of games) counts.set(ending, (counts.get(ending) ?? 0) + 1);
+  return Object.fromEntries([...counts].sort(([, a], [, b]) => b - a));
 }

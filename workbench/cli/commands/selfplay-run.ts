@@ -1,11 +1,11 @@
 import type { SetupOptions } from "../../../engine/game/setup.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { challengerPoints, gameOfMatch, meanWithError, type Match } from "../../../engine/opponent/match.ts";
-import type { GameSummary } from "../../../engine/opponent/selfplay.ts";
+import { countEndings, type GameSummary } from "../../../engine/opponent/selfplay.ts";
 import type { ParlourSetup } from "../../../engine/rules/parlour/state.ts";
-import type { Level } from "../../../engine/rules/rule-set.ts";
+import type { Ending, Level } from "../../../engine/rules/rule-set.ts";
 import { pointsInWords } from "../../../engine/rules/tournament/scoring.ts";
-import { countOf, capitalised } from "../../../engine/words.ts";
+import { countOf, capitalised, listOf } from "../../../engine/words.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { nodePool } from "../../pool/node.ts";
 import type { CommonOptions } from "../options.ts";
@@ -48,9 +48,13 @@ export async function selfplay(flags: SelfplayFlags): Promise<void> {
   const levelPoints = games.map((game, index) => challengerPoints(match, index, game));
   if (flags.json) {
     const withLevel = games.map((game, index) => ({ ...game, levelPoints: levelPoints[index] }));
-    return printJson({ games: flags.against === undefined ? games : withLevel });
+    return printJson({
+      games: flags.against === undefined ? games : withLevel,
+      endings: countEndings(games),
+    });
   }
   print(tableOf(games));
+  print(`\n${wrap(endingsInWords(games))}`);
   if (flags.against !== undefined) print(`\n${wrap(verdictOn(match, levelPoints))}`);
 }
 
@@ -85,6 +89,26 @@ function tableOf(games: readonly GameSummary[]): string {
   ]);
   const numeric = header.flatMap((_, column) => (column === 1 || column === 2 ? [] : [column]));
   return formatTable(header, rows, numeric);
+}
+
+const HOW_IT_ENDED: Readonly<Record<Ending, string>> = {
+  rounds: "on tiddlies after the five rounds",
+  "pot-out": "in a pot-out",
+  "all-squopped": "with every wink squopped",
+  stalemate: "in a stalemate",
+  "all-in": "with all of a side's counters in",
+  "most-in": "on most counters in the pot",
+  figure: "on the figure's scores",
+  progressive: "after the last sitting",
+};
+
+function endingsInWords(games: readonly GameSummary[]): string {
+  const endings = Object.entries(countEndings(games)) as [Ending, number][];
+  if (games.length === 1) return `The game ended ${HOW_IT_ENDED[games[0]!.ending]}.`;
+  const parts = endings.map(
+    ([ending, count], order) => `${count}${order === 0 ? " ended" : ""} ${HOW_IT_ENDED[ending]}`,
+  );
+  return `Of ${games.length} games, ${listOf(parts)}.`;
 }
 
 function verdictOn({ options, level, against }: Match, points: readonly number[]): string {

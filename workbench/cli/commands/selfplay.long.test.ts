@@ -10,7 +10,9 @@ test("tournament games total 7 points, and do not depend on the number of worker
   const [one, two] = await Promise.all(["1", "2"].map((workers) => box.json(...SHORT, "--workers", workers)));
   expect(two).toEqual(one);
   expect(one.games).toHaveLength(2);
+  expect(Object.values(one.endings).reduce((sum, count) => sum + count)).toBe(2);
   for (const game of one.games) {
+    expect(one.endings[game.ending]).toBe(one.games.filter(({ ending }) => ending === game.ending).length);
     expect(Object.keys(game)).toEqual(["ending", "winner", "gamePoints", "shots", "pots", "squops"]);
     expect(Object.keys(game.gamePoints)).toEqual(["blue", "green", "red", "yellow"]);
     expect(Object.values(game.gamePoints).reduce((sum, points) => sum + points)).toBeCloseTo(7, 12);
@@ -22,6 +24,7 @@ test("a parlour match prints a table and the level's average, with progress on s
   const { code, stdout, stderr } = await box.run("selfplay", ...flags.split(" "));
   expect(code).toBe(0);
   expect(stdout).toMatch(/Game +Ending +Winner +Blue +Green +Red +Shots[^]*figure.* 6 [^]*Club averaged/);
+  expect(stdout).toContain("The game ended on the figure's scores.");
   expect(stderr).toContain("Playing: 1/1");
 });
 
