@@ -6,7 +6,7 @@ import { rounded, type ShotEffect } from "../rules/effect.ts";
 import { parlourChoices, playParlour, startParlour } from "../rules/parlour/parlour.ts";
 import type { ParlourState } from "../rules/parlour/state.ts";
 import type { Action, Choices, Minutes, Tally } from "../rules/rule-set.ts";
-import type { ShotName } from "../rules/shot-names.ts";
+import type { Intent, ShotName } from "../rules/shot-names.ts";
 import { isSquopped, labelOf } from "../rules/table.ts";
 import type { TournamentState } from "../rules/tournament/state.ts";
 import { playTournament, startTournament, tournamentChoices } from "../rules/tournament/tournament.ts";
@@ -23,7 +23,10 @@ export interface Shot {
   /** What the player set, and what the hand made of it. */
   readonly meant: Stroke;
   readonly stroke: Stroke;
+  readonly intent?: Intent;
+  /** With the offsets of the squidger, if the player picked one of the profile's by name. */
   readonly constants: Constants;
+  readonly squidger?: string;
   readonly effect: ShotEffect;
 }
 

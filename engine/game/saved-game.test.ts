@@ -56,6 +56,48 @@ test("a version 1 game shows the log and the score that its release showed, and 
   expect(loadGame(saveGame(next))).toEqual(next);
 });
 
+test("each shot keeps its squidger and that squidger's offsets, and replays by them", () => {
+  const picks = [
+    ["Big <b>", 1.3e-3],
+    [null, 2e-3],
+    ["Small", 2.6e-3],
+  ];
+  const played = picks.reduce(
+    (sofar, [squidger, potOffset]) => {
+      const options = { ...byHand, constants: { ...PRIOR_CONSTANTS, potOffset }, squidger };
+      return takeShot(sofar, choicesOf(sofar.state).winks[0], leaning, options).game;
+    },
+    newGame({ seed: 3 }, PRIOR_CONSTANTS),
+  );
+  const loaded = loadGame(saveGame(played));
+  expect(loaded).toEqual(played);
+  expect(loaded.moves.map(({ squidger = null, constants }) => [squidger, constants.potOffset])).toEqual(
+    picks,
+  );
+  expect(picks.map((_, index) => replayShot(loaded, index).faithful)).toEqual([true, true, true]);
+});
+
+test("a change to power-law felt in mid-game is saved, with a stiffness that linear felt could not have", () => {
+  const power = { ...PRIOR_CONSTANTS, felt: "power", feltExponent: 2.5, feltStiffness: 5e6 };
+  const first = takeShot(newGame({ seed: 3 }, PRIOR_CONSTANTS), 0, leaning, byHand).game;
+  const saved = saveGame(takeShot(first, 6, leaning, { ...byHand, constants: power }).game);
+  const loaded = loadGame(saved);
+  expect(loaded.moves.map(({ constants }) => constants.felt)).toEqual([undefined, "power"]);
+  expect([0, 1].map((index) => replayShot(loaded, index).faithful)).toEqual([true, true]);
+  expect(refusalOf(saved.replace('"power"', '"linear"'))).toMatch(/constants.1.feltStiffness/);
+});
+
+test("a version 2 game shows the log that it showed, and every shot replays as it was played", () => {
+  const saved = readFileSync(
+    new URL("../../workbench/dev/fixtures/version-2-game.json", import.meta.url),
+    "utf8",
+  );
+  const { game: stored, log } = JSON.parse(saved);
+  const old = loadGame(JSON.stringify(stored));
+  expect(old.log.map(({ text }) => text)).toEqual(log);
+  expect(old.moves.filter((_, index) => replayShot(old, index)?.faithful === false)).toEqual([]);
+});
+
 test("a byte-order mark, indentation and Windows line ends make no difference", () => {
   expect(loadGame(`\uFEFF${JSON.stringify(JSON.parse(text), null, 2).replaceAll("\n", "\r\n")}\r\n`)).toEqual(
     game,
@@ -74,8 +116,8 @@ test("constants that no shot changed are saved once", () => {
 });
 
 test("a newer game is refused as newer, whatever else it holds", () => {
-  expect(refusalOf('{"format": "winkbench-game", "version": 3, "turns": []}')).toBe(
-    "club.json cannot be loaded. A newer winkbench saved it, in format 3; this one reads format 2. Update winkbench.",
+  expect(refusalOf('{"format": "winkbench-game", "version": 4, "turns": []}')).toBe(
+    "club.json cannot be loaded. A newer winkbench saved it, in format 4; this one reads format 3. Update winkbench.",
   );
 });
 

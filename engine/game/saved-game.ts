@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { CONSTANT_SPECS, FLIGHT_MODELS, mapConstants, type Constants } from "../constants.ts";
+import {
+  CONSTANT_SPECS,
+  CONSTANT_NAMES,
+  FELT_MODELS,
+  FLIGHT_MODELS,
+  mapConstants,
+  specOf,
+  type Constants,
+} from "../constants.ts";
 import { checkEquipment } from "../equipment.ts";
 import { InputError, isInputError } from "../input-error.ts";
 import type { ShotEffect } from "../rules/effect.ts";
@@ -21,7 +29,7 @@ import { setupSchema } from "./setup.ts";
 import { SIZE_NAMES, strokeProblem } from "./shots.ts";
 
 const FORMAT = "winkbench-game";
-const UPGRADES: readonly Upgrade[] = [withLeanAndBackspin];
+const UPGRADES: readonly Upgrade[] = [withLeanAndBackspin, withOptionalKeys];
 const VERSION = latestVersion(UPGRADES);
 
 /** Characters. A tournament game takes some tens of thousands; check a file's size against this before reading it. */
@@ -44,6 +52,8 @@ const moveSchema = z.discriminatedUnion("kind", [
     kind: z.literal("shot"),
     wink: index,
     constants: index,
+    intent: z.union([z.literal("pot"), z.array(index).max(MOST_WINKS).readonly()]).optional(),
+    squidger: z.string().min(1).optional(),
     meant: stroke,
     stroke,
     moved: some(z.tuple([index, number, number, number, number, number, number, number])),
@@ -53,6 +63,20 @@ const moveSchema = z.discriminatedUnion("kind", [
   }),
 ]);
 
+const constantsSchema = z
+  .strictObject({
+    ...mapConstants(() => number),
+    model: z.enum(FLIGHT_MODELS),
+    felt: z.enum(FELT_MODELS).optional(),
+  })
+  .superRefine((constants, context) => {
+    for (const name of CONSTANT_NAMES) {
+      const [low, high] = specOf(name, constants.felt).bounds;
+      if (constants[name] < low || constants[name] > high)
+        context.addIssue({ code: "custom", path: [name], message: `it should be from ${low} to ${high}` });
+    }
+  });
+
 const savedSchema = z.strictObject({
   format: z.literal(FORMAT),
   version: z.literal(VERSION),
@@ -61,12 +85,7 @@ const savedSchema = z.strictObject({
     .array(
       z.preprocess(
         (stored) => withLaterConstants(stored, (name) => CONSTANT_SPECS[name].value),
-        z.strictObject({
-          ...mapConstants((name) =>
-            number.min(CONSTANT_SPECS[name].bounds[0]).max(CONSTANT_SPECS[name].bounds[1]),
-          ),
-          model: z.enum(FLIGHT_MODELS),
-        }),
+        constantsSchema,
       ),
     )
     .min(1),
@@ -79,7 +98,8 @@ type SavedStroke = z.infer<typeof stroke>;
 export function saveGame({ setup, equipment, moves }: Game): string {
   const places = new Map<string, number>();
   const placeOf = (constants: Constants): number => {
-    const key = JSON.stringify({ ...mapConstants((name) => constants[name]), model: constants.model });
+    const { model, felt } = constants;
+    const key = JSON.stringify({ ...mapConstants((name) => constants[name]), model, felt });
     if (!places.has(key)) places.set(key, places.size);
     return places.get(key)!;
   };
@@ -166,6 +186,8 @@ function packMove(move: Move, placeOf: (constants: Constants) => number): SavedM
     ...common,
     wink: move.wink,
     constants: placeOf(move.constants),
+    squidger: move.squidger,
+    intent: move.intent,
     meant: packStroke(move.meant),
     stroke: packStroke(move.stroke),
     moved: unlessEmpty(
@@ -183,7 +205,7 @@ function unpackMove(saved: SavedMove, sets: readonly Constants[]): Move {
   const constants = sets[saved.constants];
   if (constants === undefined)
     throw new InputError(`It names set ${saved.constants} of the constants, which is missing.`);
-  const { kind, seat, wink, moved = [], offMat = [], enteredPot = [], hits = [] } = saved;
+  const { kind, seat, wink, squidger, intent, moved = [], offMat = [], enteredPot = [], hits = [] } = saved;
   const effect: ShotEffect = {
     moved: moved.map(([id, x, y, z, qx, qy, qz, w]) => ({
       id,
@@ -198,6 +220,8 @@ function unpackMove(saved: SavedMove, sets: readonly Constants[]): Move {
     kind,
     wink,
     constants,
+    ...(squidger && { squidger }),
+    ...(intent && { intent }),
     meant: unpackStroke(saved.meant),
     stroke: unpackStroke(saved.stroke),
     effect,
@@ -232,6 +256,11 @@ function withLeanAndBackspin(stored: Stored): Stored {
       : move,
   );
   return { ...stored, moves };
+}
+
+/** Version 2 had no `squidger`, `intent` or `felt`. Each may still be left out, and its absence means what it did. */
+function withOptionalKeys(stored: Stored): Stored {
+  return stored;
 }
 
 /** Metres. The engine may notice a fast wink's crossing a little late. */

@@ -1,5 +1,5 @@
 import { checkAngle, checkFinite, checkStroke } from "../checks.ts";
-import { CONSTANT_NAMES, EQUIPMENT_SPECS, type ConstantName, type Constants } from "../constants.ts";
+import { EQUIPMENT_SPECS, type ConstantName, type Constants } from "../constants.ts";
 import { fly } from "../laws/flight.ts";
 import { strayStroke, type Hand } from "../hand.ts";
 import { InputError, isInputError } from "../input-error.ts";
@@ -15,6 +15,7 @@ import { distance, labelOf, pieceOf, radiusOf, winksBelow, type Piece } from "..
 import { MOST_LEAN, type ShotOutcome, type Stroke } from "../scene.ts";
 import { winkOf, type WinkSize } from "../wink.ts";
 import { isTournament, makePlay, rewound, whyNotOffered, type Game, type Shot, type State } from "./game.ts";
+import { intentOf } from "./intent.ts";
 import { sceneOf } from "./view.ts";
 
 /** The lengths among the constants. A wink that grew in mid-game would overlap its neighbours. */
@@ -23,8 +24,10 @@ export const SIZE_NAMES = (Object.keys(EQUIPMENT_SPECS) as (keyof typeof EQUIPME
 ) satisfies ConstantName[];
 
 export interface ShotOptions {
-  /** The active profile's constants. */
+  /** The active profile's constants, with the offsets of the squidger in hand. */
   readonly constants: Constants;
+  /** That squidger's name, for the record. */
+  readonly squidger?: string | null;
   /** Null plays the stroke exactly as it is meant. */
   readonly hand: Hand | null;
   /** How long the player took, for a real-time clock. */
@@ -38,9 +41,8 @@ export function constantsFor(game: Game, active: Constants): Constants {
   const wanted = { ...active, ...Object.fromEntries(SIZE_NAMES.map((name) => [name, game.equipment[name]])) };
   const last = game.moves.findLast((move) => move.kind === "shot")?.constants ?? game.equipment;
   // Sharing the object keeps a long game small.
-  return wanted.model === last.model && CONSTANT_NAMES.every((name) => wanted[name] === last[name])
-    ? last
-    : wanted;
+  const keys = Object.keys({ ...last, ...wanted }) as (keyof Constants)[];
+  return keys.every((key) => wanted[key] === last[key]) ? last : wanted;
 }
 
 /** Plays a stroke with the game's seeded hand. A stroke that `objectionTo` objects to throws an InputError. */
@@ -58,7 +60,18 @@ export function takeShot(
   const played = shortened(strayStroke(constants, meant, options.hand, random));
   const outcome = playShot(constants, sceneOf(game), wink, played, { record: options.record ?? false });
   const effect = effectOf(sceneOf(game), outcome);
-  const shot: Shot = { kind: "shot", wink, meant, stroke: played, constants, effect };
+  const { squidger } = options;
+  const intent = intentOf(constants, game.state.table, wink, meant);
+  const shot: Shot = {
+    kind: "shot",
+    wink,
+    meant,
+    stroke: played,
+    constants,
+    effect,
+    ...(intent && { intent }),
+    ...(squidger && { squidger }),
+  };
   return { game: makePlay(game, shot, options.seconds ?? 0), outcome };
 }
 

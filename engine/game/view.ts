@@ -12,6 +12,7 @@ import { FINAL_ROUNDS, sideOf } from "../rules/tournament/state.ts";
 import { isClockRunning } from "../rules/tournament/tournament.ts";
 import { colourOf, type Colour } from "../rules/colours.ts";
 import type { Scene } from "../scene.ts";
+import { capitalised, listOf } from "../words.ts";
 import { choicesOf, isTournament, rewound, withMoves, type Game, type State } from "./game.ts";
 
 export interface Seat {
@@ -79,6 +80,14 @@ export function seatOf(state: State, seat: number): Seat {
 export function turnOf({ state }: Game): Turn | null {
   const choices = choicesOf(state);
   return choices && { ...seatOf(state, state.seat), ...choices, citation: RULES[choices.rule].citation };
+}
+
+/** Such as "Green and yellow were skipped: no free wink." Each stands until that colour's turn comes round again. */
+export function skipsOf({ state }: Game): string[] {
+  return [...new Set(state.skipped.map(({ why }) => why))].map((why) => {
+    const colours = state.skipped.filter((skip) => skip.why === why).map(({ seat }) => colourOf(seat));
+    return `${capitalised(listOf(colours))} ${colours.length === 1 ? "was" : "were"} skipped: ${why}.`;
+  });
 }
 
 export function scoreOf({ state }: Game): SeatScore[] {

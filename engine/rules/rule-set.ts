@@ -2,9 +2,9 @@ import type { Point } from "../shadow.ts";
 import type { Announce, RuleId } from "./citations.ts";
 import type { ShotEffect } from "./effect.ts";
 import { land, newSquops, type Customs, type Landing } from "./landing.ts";
-import { nameShot, type ShotName, type Viewpoint } from "./shot-names.ts";
+import { nameShot, namesInWords, type Intent, type ShotName, type Viewpoint } from "./shot-names.ts";
 import { labelOf, type Table } from "./table.ts";
-import { listOf, capitalised } from "../words.ts";
+import { capitalised } from "../words.ts";
 
 export const LEVELS = ["novice", "club", "champion"] as const;
 export type Level = (typeof LEVELS)[number];
@@ -15,7 +15,7 @@ export type Player = (typeof PLAYERS)[number];
 export const STALEMATE_ROUNDS = 20;
 
 export type Action =
-  | { readonly kind: "shot"; readonly wink: number; readonly effect: ShotEffect }
+  | { readonly kind: "shot"; readonly wink: number; readonly effect: ShotEffect; readonly intent?: Intent }
   | { readonly kind: "pass" }
   | { readonly kind: "nominate"; readonly nominated: number };
 
@@ -29,6 +29,12 @@ export interface Tally {
 export interface Minutes {
   readonly shot: (names: readonly ShotName[], text: string, tally: Tally | null) => void;
   readonly ruling: Announce;
+}
+
+/** A colour that lost its latest turn or shot. `why` completes "Red was skipped: ". */
+export interface Skip {
+  readonly seat: number;
+  readonly why: string;
 }
 
 export interface Choices {
@@ -78,15 +84,15 @@ export interface Markings {
 /** Lands a shot, and minutes it by name before the rulings that it needed. */
 export function landAndName(
   table: Table,
-  { wink, effect }: Extract<Action, { kind: "shot" }>,
+  { wink, effect, intent }: Extract<Action, { kind: "shot" }>,
   customs: Customs,
   viewpoint: Viewpoint,
   minutes: Minutes,
 ): Landing {
   const rulings: Parameters<Announce>[] = [];
   const landing = land(table, wink, effect, customs, (...ruling) => rulings.push(ruling));
-  const names = nameShot(landing, viewpoint);
-  const text = `${capitalised(labelOf(wink))}: ${names.length > 0 ? listOf(names) : "off the mat"}.`;
+  const names = nameShot(landing, viewpoint, intent);
+  const text = `${capitalised(labelOf(wink))}: ${namesInWords(names)}.`;
   minutes.shot(names, text, { pots: landing.potted.length, squops: newSquops(landing).length });
   for (const ruling of rulings) minutes.ruling(...ruling);
   return landing;

@@ -43,7 +43,9 @@ test.each(SCENARIOS)("a shot is named %j", (names, before, after, events) => {
 });
 
 test("every name has a scenario", () => {
-  expect(new Set(SCENARIOS.flatMap(([names]) => names))).toEqual(new Set(Object.keys(SHOT_NAMES)));
+  // A miss is told by its stroke, so game/intent.test.ts plays those.
+  const named = ["missed pot", "missed squop", ...SCENARIOS.flatMap(([names]) => names)];
+  expect(new Set(named)).toEqual(new Set(Object.keys(SHOT_NAMES)));
 });
 
 test("the log gives the wink and the names, before the rulings", () => {

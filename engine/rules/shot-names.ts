@@ -2,6 +2,7 @@ import type { Constants } from "../constants.ts";
 import { potOf } from "../pot.ts";
 import { pilesOf } from "../squops.ts";
 import { winkOf, type WinkSize } from "../wink.ts";
+import { listOf } from "../words.ts";
 import { newlyCovered, type Landing } from "./landing.ts";
 import { distance, isInPile, isSquopped, pieceOf, winksAbove, winksBelow, type Table } from "./table.ts";
 
@@ -24,6 +25,8 @@ export const SHOT_NAMES = {
   "chip-out": "An opponent's lower wink is nudged out of the pile.",
   sub: "The wink slides under another.",
   scrunge: "A wink goes into the pot and bounces out.",
+  "missed pot": "The wink is played at the pot, and does not go in.",
+  "missed squop": "The wink is played at an opponent's, and does not cover it.",
   nurdle: "The wink stops too near the pot for an ordinary pot shot.",
   "bring-in": "The wink is brought into play from its baseline.",
   approach: "The wink is moved for position.",
@@ -51,7 +54,10 @@ export interface Viewpoint {
   readonly baselines: boolean;
 }
 
-export function nameShot(landing: Landing, viewpoint: Viewpoint): ShotName[] {
+/** What a stroke was a try for: the pot, or winks of these seats. */
+export type Intent = "pot" | readonly number[];
+
+export function nameShot(landing: Landing, viewpoint: Viewpoint, intent: Intent = []): ShotName[] {
   const { before, after, played } = landing;
   const earned: Earned = {
     ...potNames(landing, viewpoint),
@@ -68,8 +74,18 @@ export function nameShot(landing: Landing, viewpoint: Viewpoint): ShotName[] {
     Object.assign(earned, { "John Lennon memorial shot": true, boondock: false, squop: false });
   }
   if (earned.gromp) earned.squop = false;
+  const wentIn = landing.potted.length > 0 || earned.scrunge;
+  earned["missed pot"] = intent === "pot" && !wentIn && !earned["bring-in"] && !leftMat(landing, played);
   const names = (Object.keys(SHOT_NAMES) as ShotName[]).filter((name) => earned[name]);
-  return names.length > 0 || leftMat(landing, played) ? names : ["approach"];
+  if (names.length > 0 || leftMat(landing, played)) return names;
+  const wasAtOpponent = intent !== "pot" && intent.some((seat) => !viewpoint.isFriendly(seat));
+  // In the game that has no baselines, no one may try for a squop.
+  return [viewpoint.baselines && wasAtOpponent ? "missed squop" : "approach"];
+}
+
+/** Such as "scrunge and nurdle". A shot has no name only when its wink is lost. */
+export function namesInWords(names: readonly ShotName[]): string {
+  return names.length > 0 ? listOf(names) : "off the mat";
 }
 
 /** From the middle of the pot to the centre of a wink that is only just nurdled. */

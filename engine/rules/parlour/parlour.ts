@@ -43,6 +43,7 @@ export function startParlour(
     turnNumber: 0,
     lastPotTurn: -1,
     isExtraShot: false,
+    skipped: [],
     returned: [],
     open: [],
     progress,
@@ -137,10 +138,13 @@ function passTurn(state: State, announce: Announce): void {
     state.turnNumber++;
     state.isExtraShot = false;
     state.open = state.open.filter((id) => pieceOf(state.table, id).seat !== state.seat);
+    state.skipped = state.skipped.filter(({ seat }) => seat !== state.seat);
     if (parlourChoices(state).winks.length > 0) return;
     const isCovered = state.table.winks.some(
       ({ seat, status }) => seat === state.seat && (status === "live" || status === "unplayed"),
     );
+    const why = isCovered ? "only covered counters" : "no counter left to play";
+    state.skipped = [...state.skipped, { seat: state.seat, why }];
     if (isCovered)
       announce(
         "parlour-covered",

@@ -1,4 +1,4 @@
-import type { Ending, Player } from "../rule-set.ts";
+import type { Ending, Player, Skip } from "../rule-set.ts";
 import type { Table } from "../table.ts";
 
 export const FIGURES = ["circle", "square"] as const;
@@ -43,6 +43,7 @@ export interface ParlourState {
   readonly turnNumber: number;
   readonly lastPotTurn: number;
   readonly isExtraShot: boolean;
+  readonly skipped: readonly Skip[];
   /** Variation 2: counters sent back to the line, and the turn in which each was. */
   readonly returned: readonly { readonly id: number; readonly turn: number }[];
   /** Variation 3: counters in the ring that anyone may play. */

@@ -1,4 +1,4 @@
-import type { Ending, Player } from "../rule-set.ts";
+import type { Ending, Player, Skip } from "../rule-set.ts";
 import { playableOf, type Table } from "../table.ts";
 import { colourOf } from "../colours.ts";
 import { listOf } from "../../words.ts";
@@ -60,6 +60,7 @@ export interface TournamentState {
   readonly isExtraShot: boolean;
   /** The colours that owe a shot. */
   readonly forfeits: readonly number[];
+  readonly skipped: readonly Skip[];
   readonly squopUp: SquopUp | null;
   readonly freeShot: { readonly nominated: number | null } | null;
   /** In order. Colours that went out in the same shot share an entry. */

@@ -38,6 +38,7 @@ export function startTournament(setup: TournamentSetup, equipment: Constants): T
     shotsLeft: 1,
     isExtraShot: false,
     forfeits: [],
+    skipped: [],
     squopUp: null,
     freeShot: null,
     pottedOut: [],

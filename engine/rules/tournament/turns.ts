@@ -26,6 +26,7 @@ export function passTurn(state: State, announce: Announce): void {
     if (state.ending !== null) return;
     noticeSquopUp(state, announce);
     state.seat = nextSeat(state);
+    state.skipped = state.skipped.filter(({ seat }) => seat !== state.seat);
     state.turnNumber++;
     state.shotsLeft = 1;
     state.isExtraShot = false;
@@ -39,6 +40,7 @@ export function payForfeit(state: State, announce: Announce): void {
   if (!state.forfeits.includes(state.seat)) return;
   state.forfeits = state.forfeits.filter((seat) => seat !== state.seat);
   state.shotsLeft--;
+  if (state.shotsLeft === 0) skip(state, "a shot forfeited for going off the mat");
   announce(
     "forfeit",
     `${capitalised(colourOf(state.seat))} misses this shot, for sending its wink off the mat.`,
@@ -59,6 +61,10 @@ export function finish(state: State, ending: Ending, announce: Announce): void {
   announce("game-points", `Tiddlies: ${listOf(tiddlies)}. ${summary}`);
 }
 
+function skip(state: State, why: string): void {
+  state.skipped = [...state.skipped, { seat: state.seat, why }];
+}
+
 function nextSeat(state: State): number {
   return (state.seat + 1) % SEATS.length;
 }
@@ -69,8 +75,9 @@ function openTurn(state: State, announce: Announce): boolean {
     payForfeit(state, announce);
     return state.shotsLeft > 0;
   }
-  const needsNoNotice =
-    state.pottedOut.flat().includes(state.seat) || state.squopUp?.side === sideOf(state.seat);
+  const isOut = state.pottedOut.flat().includes(state.seat);
+  skip(state, isOut ? "potted out" : "no free wink");
+  const needsNoNotice = isOut || state.squopUp?.side === sideOf(state.seat);
   if (!needsNoNotice)
     announce("squopped", `${capitalised(colourOf(state.seat))} has no free wink, and cannot play.`);
   return false;
