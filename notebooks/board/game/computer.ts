@@ -73,7 +73,7 @@ export async function hint(): Promise<void> {
   const asked = game.value;
   isHinting.value = true;
   const decision = await pool
-    .run("decide", { game: asked, constants: constants.value })
+    .run("decide", { game: asked, constants: gameSession.aim.constants.value })
     .finally(() => (isHinting.value = false));
   if (game.value !== asked || !isPersonsTurn.value) return;
   if (decision.kind === "shot") offer(decision.wink, decision.stroke);

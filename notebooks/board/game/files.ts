@@ -22,7 +22,7 @@ export function saveToFile(): void {
 export function replacementWarning(): Content {
   const { length } = game.value.moves;
   if (length === 0 || resultOf(game.value) !== null) return null;
-  return html`<p class="small">
+  return html`<p class="replacing">
     This replaces the game in progress, which has had ${countOf(length, "move")}.
     ${button("Save it first", saveToFile, { look: "quiet" })}
   </p>`;

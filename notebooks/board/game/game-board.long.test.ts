@@ -3,7 +3,7 @@ import { PRIOR_CONSTANTS } from "../../../engine/constants.ts";
 import { newGame } from "../../../engine/game/game.ts";
 import { loadGame, saveGame } from "../../../engine/game/saved-game.ts";
 import { hasChromium, launchBrowser, openPage } from "../../../workbench/dev/browser.ts";
-import { potted, shoot as scripted } from "../../../workbench/dev/game-script.ts";
+import { passes, potted, shoot as scripted } from "../../../workbench/dev/game-script.ts";
 import { buttonNamed, downloadedText } from "../../../workbench/dev/notebook-driver.ts";
 import { startStaticSite } from "../../../workbench/dev/sites.ts";
 
@@ -43,6 +43,8 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
 
   async function setUp(choices) {
     await buttonNamed(page, "New game").click();
+    expect(await page.getByLabel("Seed").isVisible()).toBe(false);
+    await page.getByText("Repeat a game").click();
     for (const [label, value] of Object.entries(choices)) {
       const control = page.getByRole("dialog").getByLabel(label, { exact: true });
       await (typeof value === "number"
@@ -121,6 +123,7 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
     expect(await offered()).toEqual([]);
     await nomination.click();
     expect((await offered()).join()).toMatch(/^(B\d,?)+$/);
+    expect(await page.evaluate(() => document.activeElement.role)).toBe("application");
   });
 
   test("a game survives a reload, another tab follows it, and undo offers the same stroke again", async () => {
@@ -204,6 +207,60 @@ describe.skipIf(!hasChromium())("a game on the board", () => {
     expect(await clock.innerText()).toBe(paused);
     await buttonNamed(page, "Pass").click();
     expect((await saved()).moves.at(-1).seconds).toBeGreaterThanOrEqual(1);
+  });
+
+  test("on a phone, New game's warning is in sight wherever its Start button is", async () => {
+    await open(eachInTurn(amongPeople()), { viewport: { width: 390, height: 720 }, hasTouch: true });
+    await buttonNamed(page, "New game").tap();
+    const dialog = page.getByRole("dialog");
+    for (const top of [0, 9999]) {
+      await dialog.evaluate((element, to) => element.scrollTo(0, to), top);
+      const [frame, warning] = [
+        await dialog.boundingBox(),
+        await page.getByText("This replaces").boundingBox(),
+      ];
+      expect(warning.y).toBeGreaterThanOrEqual(frame.y);
+      expect(warning.y + warning.height).toBeLessThan((await buttonNamed(page, "Start").boundingBox()).y);
+    }
+  });
+
+  test("Pass passes once for a double click, a double tap or a held key, and keeps the focus", async () => {
+    const players = ["person", "person", "person", "novice"];
+    await open(eachInTurn(amongPeople()), { hasTouch: true });
+    const pass = buttonNamed(page, "Pass");
+    const passed = () => log().getByText("passes").count();
+    await pass.dblclick();
+    expect(await passed()).toBe(1);
+    const { x, y } = await pass.boundingBox();
+    await Promise.all([0, 1].map(() => page.touchscreen.tap(x + 9, y + 9)));
+    await expect.poll(passed, patiently).toBe(2);
+    await pass.focus();
+    for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("Enter");
+    await page.keyboard.up("Enter");
+    expect(await passed()).toBe(3);
+
+    await load("next.json", saveGame(passes(eachInTurn(amongPeople({ players })), 2)));
+    await buttonNamed(page, "Load it").click();
+    await toPlay("Red");
+    await pass.press("Enter");
+    await toPlay("Blue");
+    expect(await page.evaluate(() => document.activeElement.textContent.trim())).toBe("Pass");
+  });
+
+  test("a wink against the pot is not the one picked, and the status line says why a colour was skipped", async () => {
+    const blues = {
+      "blue 1": [-30.3, 0],
+      "blue 2": [0, 120],
+      "blue 3": [204, 0, 1],
+      "blue 4": [0, -150],
+      "blue 5": [0, 200],
+      "blue 6": [0, 250],
+    };
+    const others = { ...potted("green", 5), "green 1": [200, 0] };
+    await open(passes(scripted(eachInTurn(amongPeople()), { ...blues, ...others }), 2));
+    await toPlay("Blue");
+    expect(await page.locator(".wink-picker [aria-pressed=true]").innerText()).toBe("B2");
+    expect(await turn().innerText()).toContain("Green was skipped: no free wink.");
   });
 
   test("on a phone, the whole mat and the Shoot button are on the first screen", async () => {

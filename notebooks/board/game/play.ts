@@ -1,20 +1,21 @@
 import { batch, computed, effect, signal, untracked, type ReadonlySignal } from "@preact/signals-core";
-import { least } from "d3";
+import { constantsOf } from "../../../calibration/profile/profile.ts";
 import { nominate, pass, type Game, newGame } from "../../../engine/game/game.ts";
 import { canDig, constantsFor, objectionTo, replayShot, takeShot } from "../../../engine/game/shots.ts";
-import { clockOf, markingsOf, sceneOf, tableIn, turnOf, undo } from "../../../engine/game/view.ts";
+import { clockOf, markingsOf, sceneOf, seatOf, tableIn, turnOf, undo } from "../../../engine/game/view.ts";
 import type { Constants } from "../../../engine/constants.ts";
-import { DEFAULT_HAND } from "../../../engine/hand.ts";
-import { polar } from "../../../engine/rules/placing.ts";
-import { distance, pieceOf, type Piece, type Status } from "../../../engine/rules/table.ts";
+import { handOf } from "../../../engine/hand.ts";
+import { pieceOf, type Status } from "../../../engine/rules/table.ts";
 import type { ShotOutcome, Stroke } from "../../../engine/scene.ts";
-import { constants, savedSignal } from "../../../workbench/shell/study.ts";
+import { constants, profile, savedSignal } from "../../../workbench/shell/study.ts";
 import { notify } from "../../../workbench/shell/notify.ts";
+import { knownSquidger } from "../../../workbench/shell/squidger-choice.ts";
+import { describeChanges, profileWith } from "../in-play.ts";
 import { Aim } from "../session/aim.ts";
-import { bearingOf } from "../session/targets.ts";
+import { likeliestWink } from "../session/targets.ts";
 import { playbackOf } from "../playback.ts";
 import { isVisible, mode } from "../mode.ts";
-import { POT_CENTRE, type Position } from "../position.ts";
+import type { Position } from "../position.ts";
 import { savedSettings, type Session, freshSeed } from "../session/session.ts";
 import { Projector } from "../session/projector.ts";
 import { z } from "zod";
@@ -47,9 +48,8 @@ export function keep(next: Game): void {
   savedText.value = known.text;
 }
 
-/** Metres from the pot. A wink within the first is offered a pot if it has one; any other, a shot that stops at the second. */
+/** Metres from the pot. A wink from further off is offered a shot for position. */
 const POTTING_RANGE = 0.3;
-const APPROACH_TO = 0.1;
 
 /** A move is saved as soon as it is made. While it is being watched, the page goes on showing the game before it. */
 const watched = signal<{ readonly before: Game; readonly after: Game } | null>(null);
@@ -83,40 +83,45 @@ function positionOf(of: Game, playedBy: Constants): Position {
 
 const position = computed(() => positionOf(shown.value, constantsFor(shown.value, constants.value)));
 const playable = computed(() => (isPersonsTurn.value ? turn.value!.winks : []));
-const aim = new Aim(position, (id) => canDig(shown.value.state, id));
-const projector = new Projector();
 const settings = savedSettings("game");
+const squidger = computed(() => knownSquidger(settings.value.squidger));
+const aim = new Aim(
+  position,
+  (id) => canDig(shown.value.state, id),
+  (size) => constantsFor(shown.value, constantsOf(profileWith(profile.value, squidger.value, size))),
+);
+const projector = new Projector();
+const hand = computed(() => (settings.value.scatter ? handOf(constants.value) : null));
 const turnsOffered = signal(0);
 
-function choose(id: number): void {
-  const from = pieceOf(tableIn(shown.value), id).position;
-  batch(() => {
-    aim.set(id);
-    const isNear = distance(from) < POTTING_RANGE;
-    if (isNear) aim.pointAt({ kind: "pot" });
-    if (!isNear || aim.advice.value !== null) aim.stopAt(polar(APPROACH_TO, bearingOf(POT_CENTRE, from)));
-  });
-}
-
-/** An unplayed wink, unless one has just been potted; otherwise the one nearest the pot. */
-function likeliestWink(pieces: readonly Piece[]): number {
-  const unplayed = shown.value.state.isExtraShot
-    ? undefined
-    : pieces.find(({ status }) => status === "unplayed");
-  return (unplayed ?? least(pieces, (piece) => distance(piece.position))!).id;
-}
+const choose = (id: number): void => aim.suggest(id, POTTING_RANGE);
 
 effect(() => {
   const [table, ids] = [tableIn(shown.value), playable.value];
   untracked(() => {
     if (ids.length === 0) return aim.set(null);
-    choose(likeliestWink(ids.map((id) => pieceOf(table, id))));
+    // An unplayed wink comes first, unless one has just been potted.
+    const unplayed = shown.value.state.isExtraShot
+      ? undefined
+      : ids.find((id) => pieceOf(table, id).status === "unplayed");
+    choose(unplayed ?? likeliestWink(position.value, ids));
     turnsOffered.value++;
   });
 });
 
 // Whatever replaced the game, an undo or another tab, the last shot is no longer its last.
 game.subscribe((now) => now === watched.value?.after || projector.forget());
+
+/** How the last shot's constants differ from those that the same shot would have now. */
+export const changesSinceShot = computed(() => {
+  const { moves, state } = game.value;
+  const last = moves.findLast((move) => move.kind === "shot");
+  if (last === undefined || state.ending !== null) return null;
+  const size =
+    seatOf(state, last.seat).player === "person" ? pieceOf(state.table, last.wink).size : undefined;
+  const now = constantsOf(profileWith(profile.value, last.squidger, size));
+  return describeChanges(last.constants, constantsFor(game.value, now));
+});
 
 /** Makes a move, and shows it if it was a shot. */
 export async function advance({
@@ -153,15 +158,16 @@ export const gameSession: Session = {
   aim,
   projector,
   settings,
+  hand,
   occasion: turnsOffered,
   choose,
-  objection: (id, stroke) => objectionTo(shown.value, constants.value, id, stroke),
+  objection: (id, stroke) => objectionTo(shown.value, aim.constants.value, id, stroke),
   shoot(id, stroke) {
-    const hand = settings.value.scatter ? DEFAULT_HAND : null;
     return advance(
       takeShot(game.value, id, stroke, {
-        constants: constants.value,
-        hand,
+        constants: aim.constants.value,
+        squidger: squidger.value,
+        hand: hand.value,
         seconds: secondsSinceMove.value,
         record: true,
       }),
@@ -186,7 +192,9 @@ export function takeBack(): void {
     isPaused.value = turnOf(earlier)?.player !== "person";
   });
   const undone = before.moves[earlier.moves.length];
-  if (undone?.kind === "shot" && isPersonsTurn.value) offer(undone.wink, undone.meant);
+  if (undone?.kind !== "shot" || !isPersonsTurn.value) return;
+  settings.value = { ...settings.value, squidger: undone.squidger ?? null };
+  offer(undone.wink, undone.meant);
 }
 
 export function offer(id: number, stroke: Stroke): void {

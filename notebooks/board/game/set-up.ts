@@ -7,7 +7,7 @@ import { TIMED_MINUTES, type TournamentSetup } from "../../../engine/rules/tourn
 import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
 import { constants } from "../../../workbench/shell/study.ts";
-import { live } from "../../../workbench/shell/cells.ts";
+import { disclosure, live } from "../../../workbench/shell/cells.ts";
 import { type Content, html } from "../../../reports/html.ts";
 import { confirmed } from "../../../workbench/shell/notify.ts";
 import { controls, given, numberInput, select } from "../../../workbench/shell/inputs.ts";
@@ -49,15 +49,25 @@ export async function setUpGame(): Promise<void> {
           RULE_NAMES,
         ),
         now.rules === "etwa" ? tournamentFields(now, editor) : parlourFields(now, editor),
-        numberInput(
-          given(setup.seed, (seed) => editor.set({ seed })),
-          { label: "Seed", min: 0, max: LARGEST_SEED, integer: true },
-        ),
       ),
       controls(playerFields(() => setup, editor)),
     ];
   });
-  if (await confirmed("New game", html`<div class="set-up">${form}${replacementWarning()}</div>`, "Start")) {
+  const seed = disclosure(
+    "Repeat a game",
+    html`<p class="small">With the same seed, the same strokes meet the same luck.</p>`,
+    numberInput(
+      given(setup.seed, (chosen) => editor.set({ seed: chosen })),
+      { label: "Seed", min: 0, max: LARGEST_SEED, integer: true },
+    ),
+  );
+  if (
+    await confirmed(
+      "New game",
+      html`<div class="set-up">${replacementWarning()}${form}${seed}</div>`,
+      "Start",
+    )
+  ) {
     replace(newGame(setup, constants.value));
   }
 }

@@ -1,5 +1,5 @@
-import { computed } from "@preact/signals-core";
-import { resultOf, standingsOf, type Turn } from "../../../engine/game/view.ts";
+import { computed, effect } from "@preact/signals-core";
+import { resultOf, skipsOf, standingsOf, type Turn } from "../../../engine/game/view.ts";
 import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
 import { live } from "../../../workbench/shell/cells.ts";
@@ -21,14 +21,12 @@ export function gameStatus(): Content {
       clock.value?.ticking === true ||
       (turn.value !== null && turn.value.player !== "person"),
   );
-  const pause = live(() =>
-    isStoppable.value
-      ? button(isPaused.value ? "Resume" : "Pause", () => (isPaused.value = !isPaused.value), {
-          look: "quiet",
-          name: isPaused.value ? "Resume the game" : "Pause the game",
-        })
-      : null,
-  );
+  const pauseButton = button("Pause", () => (isPaused.value = !isPaused.value), { look: "quiet" });
+  effect(() => {
+    pauseButton.textContent = isPaused.value ? "Resume" : "Pause";
+    pauseButton.ariaLabel = `${pauseButton.textContent} the game`;
+  });
+  const pause = live(() => (isStoppable.value ? pauseButton : null));
   return [
     html`<div class="turn" role="status" aria-label="Turn">
       ${live(() => (turn.value ? whoseTurn(turn.value) : finalResult()))}
@@ -47,7 +45,10 @@ function whoseTurn({ seat, name, colour, player, reason, citation, nominations }
       ${chip(seat)}<strong>${who} to play</strong>
       <span>${player === "person" ? "Your shot" : PLAYER_NAMES[player]}</span>
     </p>`,
-    html`<p>${reason} <cite>${citation}</cite></p>`,
+    html`<p>
+      ${skipsOf(shown.value).map((skip) => html`<span class="skipped">${skip} </span>`)}${reason}
+      <cite>${citation}</cite>
+    </p>`,
     choices.map((each) => button(`Nominate ${colourOf(each)}`, () => nominateColour(each))),
   ];
 }

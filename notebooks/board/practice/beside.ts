@@ -1,4 +1,4 @@
-import { computed, signal } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals-core";
 import { live, provenanceBadge } from "../../../workbench/shell/cells.ts";
 import { type Content, html } from "../../../reports/html.ts";
 import type * as LiveFit from "../../../workbench/shell/live-fit.ts";
@@ -7,13 +7,13 @@ import type { Profile } from "../../../calibration/profile/profile.ts";
 import { given, select } from "../../../workbench/shell/inputs.ts";
 import { reenact } from "./drills.ts";
 import type { MeasuredShot } from "./ghosts.ts";
-import { companion } from "./play.ts";
+import { companion, earlierProfile } from "./play.ts";
 
 /** More than this makes a menu slow to open and hopeless to search. */
 const MOST_LISTED = 500;
 
 /** A profile goes by its name, since the list is read afresh when another tab changes it. */
-const choice = signal<"nothing" | "measured" | `profile ${string}`>("nothing");
+export const ghostChoice = signal<"nothing" | "earlier" | "measured" | `profile ${string}`>("nothing");
 const fit = signal<typeof LiveFit | null>(null);
 
 const measuredShots = computed((): MeasuredShot[] | null => {
@@ -26,13 +26,19 @@ const measuredShots = computed((): MeasuredShot[] | null => {
 
 const keyOf = ({ name }: Profile): `profile ${string}` => `profile ${name}`;
 
-async function choose(key: typeof choice.value): Promise<void> {
-  const profile = otherProfiles.value.find((each) => keyOf(each) === key);
-  choice.value = key;
-  companion.value = profile ? { profile } : null;
+async function choose(key: typeof ghostChoice.value): Promise<void> {
+  ghostChoice.value = key;
   // Importing it starts a fit, which most visitors to the board do not need.
   if (key === "measured") fit.value = await import("../../../workbench/shell/live-fit.ts");
 }
+
+effect(() => {
+  const key = ghostChoice.value;
+  if (key === "measured") return void (companion.value = null);
+  const profile =
+    key === "earlier" ? earlierProfile.value : otherProfiles.value.find((each) => keyOf(each) === key);
+  companion.value = profile ? { profile } : null;
+});
 
 /** Chooses the ghost: the same stroke under another profile, or one of the user's measured shots. */
 export function besideChooser(): Content {
@@ -40,15 +46,16 @@ export function besideChooser(): Content {
     const profiles = otherProfiles.value.map(
       (profile) => [keyOf(profile), `The same shot under “${profile.name}”`] as const,
     );
-    return select(given<typeof choice.value>(choice.value, choose), "Ghost", [
+    return select(given<typeof ghostChoice.value>(ghostChoice.value, choose), "Ghost", [
       ["nothing", "None"],
+      ...(earlierProfile.value ? [["earlier", "The same shot before the constants changed"] as const] : []),
       ...profiles,
       ["measured", "A measured shot"],
     ]);
   });
   const details = live(() => {
-    if (choice.value === "nothing") return null;
-    if (choice.value === "measured") return shotChooser();
+    if (ghostChoice.value === "nothing") return null;
+    if (ghostChoice.value === "measured") return shotChooser();
     return note(
       html`<span
         >Shoot, or replay the last shot. Each other <a href="studies.html">study</a>’s profile can be a

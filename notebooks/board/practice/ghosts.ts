@@ -9,6 +9,7 @@ import { playShot } from "../../../engine/play.ts";
 import type { Stroke } from "../../../engine/scene.ts";
 import { winkOf } from "../../../engine/wink.ts";
 import { inMillimetres } from "../session/preview.ts";
+import { profileWith } from "../in-play.ts";
 import { flightTrack, tracksOf, type Ghost } from "../playback.ts";
 import { winkIn, type Position } from "../position.ts";
 import { drill, positionOf, type Layout } from "./layout.ts";
@@ -27,6 +28,7 @@ export interface PlayedShot {
   readonly layout: Layout;
   readonly before: Position;
   readonly wink: number;
+  readonly squidger: string | null;
   /** As the hand made it. */
   readonly stroke: Stroke;
 }
@@ -38,8 +40,12 @@ export function ghostOf(companion: Companion, played: PlayedShot): Ghost & { rea
     : asMeasured(companion.shot, played);
 }
 
-function underProfile(profile: Profile, { layout, wink, stroke }: PlayedShot): ReturnType<typeof ghostOf> {
-  const before = positionOf(constantsOf(profile), layout);
+function underProfile(
+  profile: Profile,
+  { layout, wink, squidger, stroke }: PlayedShot,
+): ReturnType<typeof ghostOf> {
+  const size = layout.winks.find(({ id }) => id === wink)?.size;
+  const before = positionOf(constantsOf(profileWith(profile, squidger, size)), layout);
   const outcome = playShot(before.constants, before.scene, wink, stroke, { record: true });
   return {
     label: profile.name,

@@ -1,10 +1,13 @@
 import { z } from "zod";
 import { CONSTANT_SPECS, type Constants } from "../../../engine/constants.ts";
 import { InputError } from "../../../engine/input-error.ts";
-import { dropWink } from "../../../engine/place.ts";
+import { putDown } from "../../../engine/game/practice.ts";
+import { SIZE_NAMES } from "../../../engine/game/shots.ts";
+import { settle } from "../../../engine/place.ts";
 import { potOf } from "../../../engine/pot.ts";
 import { polar } from "../../../engine/rules/placing.ts";
 import { distance, WINKS_A_COLOUR } from "../../../engine/rules/table.ts";
+import { baselinesOf } from "../../../engine/rules/tournament/mat.ts";
 import { SEATS } from "../../../engine/rules/tournament/state.ts";
 import { colourOf } from "../../../engine/rules/colours.ts";
 import type { Scene } from "../../../engine/scene.ts";
@@ -20,7 +23,12 @@ const coordinate = z
   .min(-CONSTANT_SPECS.matLength.bounds[1])
   .max(CONSTANT_SPECS.matLength.bounds[1]);
 
-/** Where each wink is put down, in order. Unlike poses, that suits any profile's felt and sizes. */
+const vector = z.object({ x: coordinate, y: coordinate, z: coordinate });
+
+/**
+ * Where each wink is put down, in order. Unlike poses, that suits any profile's sizes. After a shot, `rested` has
+ * the poses too, which hold while the sizes do: a wink that leans on the pot cannot be put down as it lies.
+ */
 export const LAYOUT = z.object({
   pot: z.boolean(),
   winks: z
@@ -36,20 +44,46 @@ export const LAYOUT = z.object({
       }),
     )
     .max(MOST_WINKS),
+  rested: z
+    .object({
+      sizes: z.string(),
+      winks: z.array(
+        z.object({
+          id: z.int(),
+          size: z.enum(WINK_SIZES),
+          position: vector,
+          orientation: vector.extend({ w: z.number() }),
+        }),
+      ),
+    })
+    .optional(),
 });
 
 export type Layout = z.infer<typeof LAYOUT>;
 type Placing = Layout["winks"][number];
 
+/** Metres from the pot at which practice starts, and how far a wink is first aimed when there is no pot. */
+export const FIRST_RANGE = 0.1;
 export const PLAYED = 0;
 export const TARGET = WINKS_A_COLOUR;
 
-export function positionOf(constants: Constants, layout: Layout): Position {
-  const empty: Scene = { winks: [], pot: layout.pot, edges: true };
-  const scene = layout.winks.reduce(
-    (laid, wink) => dropWink(constants, laid, { ...wink, ...keptOnMat(constants, wink) }),
-    empty,
+function sizesOf(constants: Constants, pot: boolean): string {
+  return [pot, ...SIZE_NAMES.map((name) => constants[name])].join();
+}
+
+export function positionOf(constants: Constants, { pot, winks, rested }: Layout): Position {
+  const posed = rested?.sizes === sizesOf(constants, pot) ? rested.winks : [];
+  const unmoved = posed.filter(({ id, position }) =>
+    winks.some((wink) => wink.id === id && distance(wink, position) === 0),
   );
+  const lying: Scene = { winks: unmoved, pot, edges: true };
+  const scene = winks
+    .filter((wink) => !unmoved.some(({ id }) => id === wink.id))
+    .reduce(
+      (laid, wink) => putDown(constants, laid, { ...wink, ...keptOnMat(constants, wink) }),
+      // A wink that was taken away may have held another up.
+      unmoved.length < posed.length ? settle(constants, lying) : lying,
+    );
   return positionAt(constants, scene);
 }
 
@@ -60,7 +94,7 @@ export function positionAt(constants: Constants, scene: Scene): Position {
     squops: squopsOf(constants, scene),
     potted: scene.winks.filter((wink) => scene.pot && isPotted(constants, wink)).map(({ id }) => id),
     dead: [],
-    markings: { lines: [], ringRadius: null, figure: [] },
+    markings: { lines: baselinesOf(constants), ringRadius: null, figure: [] },
   };
 }
 
@@ -71,7 +105,8 @@ export function layoutOf(position: Position): Layout {
     x,
     y,
   }));
-  return { pot: position.scene.pot, winks };
+  const { pot, winks: rested } = position.scene;
+  return { pot, winks, rested: { sizes: sizesOf(position.constants, pot), winks: [...rested] } };
 }
 
 export function keptOnMat({ matLength, matWidth, largeDiameter }: Constants, { x, y }: Point): Point {

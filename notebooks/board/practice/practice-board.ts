@@ -1,74 +1,90 @@
 import { signal } from "@preact/signals-core";
 import { MILLIMETRES } from "../../../calibration/display.ts";
 import { labelOf } from "../../../engine/rules/table.ts";
+import { SHOT_NAMES } from "../../../engine/rules/shot-names.ts";
 import { SEATS } from "../../../engine/rules/tournament/state.ts";
 import { colourOf } from "../../../engine/rules/colours.ts";
 import { capitalised } from "../../../engine/words.ts";
 import { WINK_SIZES, type WinkSize } from "../../../engine/wink.ts";
 import { constants } from "../../../workbench/shell/study.ts";
-import { live } from "../../../workbench/shell/cells.ts";
+import { disclosure, live } from "../../../workbench/shell/cells.ts";
 import { type Content, html } from "../../../reports/html.ts";
-import {
-  button,
-  buttons,
-  checkbox,
-  given,
-  numberInput,
-  select,
-  linked,
-} from "../../../workbench/shell/inputs.ts";
+import { button, checkbox, given, numberInput, select, linked } from "../../../workbench/shell/inputs.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
-import { profileNote } from "../profile-note.ts";
-import { stage } from "../stage/stage.ts";
+import { calibrationNote } from "../in-play.ts";
+import { unlessSimple } from "../simple.ts";
+import { turnButton } from "../stage/controls.ts";
+import { board, stage } from "../stage/stage.ts";
 import { besideChooser } from "./beside.ts";
-import { DRILLS, followLink } from "./drills.ts";
+import { followLink, setUp } from "./drills.ts";
 import { nextWink, without, withWink } from "./layout.ts";
 import {
   arrange,
-  clearTries,
   earlierLayouts,
   lastShot,
   layout,
+  lesson,
+  linkedHand,
   practiceSession,
   putsBack,
   replay,
   takeBack,
-  tries,
 } from "./play.ts";
+import { SET_SHOTS, type SetShotName } from "./set-shots.ts";
+import { caption, triesList } from "./tries.ts";
 
 export function practiceBoard(): Element {
   void attempt(followLink);
   addEventListener("hashchange", () => void attempt(followLink));
-  const status = html`<div class="turn">
-    <p class="headline"><strong>Practice</strong></p>
-    <p>Point at the pot, a wink or a spot to aim. Drag a wink to move it.</p>
-  </div>`;
-  const caption = (): string | null => {
-    const [latest] = tries.value;
-    return latest && lastShot.value ? `Try ${latest.number}: ${latest.told}.` : null;
-  };
   const hasPot = linked(
     () => layout.value.pot,
     (pot) => arrange({ ...layout.value, pot }),
   );
-  return html`<div class="board">
-    ${stage(practiceSession, { status, caption, actions: button("Replay", replay, { disabled: () => lastShot.value === null }) })}
-    <aside aria-label="Practice">
-      <h2>Set up a shot</h2>
-      ${buttons(
-        Object.entries(DRILLS).map(([name, setUp]) =>
-          button(name, setUp, { name: `Set up: ${name.toLowerCase()}` }),
-        ),
-        button("Undo", takeBack, { disabled: () => earlierLayouts.value.length === 0 }),
-      )}
-      ${winkAdder()} ${live(winkMover)}
-      <div class="switches">
-        ${checkbox(hasPot, "Pot")}${checkbox(putsBack, "Put winks back after a shot")}
-      </div>
-      ${besideChooser()} ${profileNote()}
-      <section class="log" aria-label="Tries" tabindex="0">${live(triesList)}</section>
-    </aside>
-  </div>`;
+  const statusLine = html`<div class="turn" role="status" aria-label="Shot">${live(status)}</div>`;
+  // On a phone the buttons are a screen below the mat.
+  const show = (name: SetShotName): void => (setUp(name), statusLine.scrollIntoView({ block: "nearest" }));
+  const setShots = (Object.keys(SET_SHOTS) as SetShotName[]).map((name) =>
+    button(capitalised(name), () => show(name), { name: `Set up: ${name}` }),
+  );
+  const onStage = stage(practiceSession, {
+    status: statusLine,
+    caption,
+    actions: turnButton("Replay", replay, () => lastShot.value !== null),
+  });
+  return board(
+    onStage,
+    "Practice",
+    html`<h2>Set up a shot</h2>`,
+    html`<div class="set-shots">
+      ${setShots}${button("Undo", takeBack, { disabled: () => earlierLayouts.value.length === 0 })}
+    </div>`,
+    html`<div class="switches">
+      ${checkbox(hasPot, "Pot")}${checkbox(putsBack, "Put winks back after a shot")}
+    </div>`,
+    disclosure("Add, place or remove a wink", winkAdder(), live(winkMover)),
+    unlessSimple(besideChooser()),
+    calibrationNote(practiceSession),
+    html`<section class="log" aria-label="Tries" tabindex="0">${live(triesList)}</section>`,
+  );
+}
+
+function status(): Content {
+  const set = lesson.value;
+  const { scatter } = practiceSession.settings.value;
+  const headline = (text: string, aside: string | null): Element =>
+    html`<p class="headline"><strong>${text}</strong><span>${aside}</span></p>`;
+  if (set)
+    return [
+      headline(capitalised(set.name), set.isExact && scatter ? "The first try has no scatter" : null),
+      html`<p>${SHOT_NAMES[set.name]} ${SET_SHOTS[set.name].tip}</p>`,
+    ];
+  const ownHand = button("Use my own hand", () => (linkedHand.value = undefined), { look: "quiet" });
+  return [
+    headline("Practice", null),
+    linkedHand.value && scatter
+      ? html`<p>This shot is played with the link’s hand. ${ownHand}</p>`
+      : html`<p>Point at the pot, a wink or a spot to aim. Drag a wink to move it.</p>`,
+  ];
 }
 
 function winkAdder(): Element {
@@ -124,24 +140,4 @@ function winkMover(): Content {
     ${coordinate("y (mm)", "y", constants.value.matWidth)}
     ${button("Remove", () => arrange(without(layout.value, wink.id)))}
   </div>`;
-}
-
-function triesList(): Content {
-  if (tries.value.length === 0)
-    return html`<p class="small">Each try is listed here. Distances are from the wink’s start.</p>`;
-  const rows = tries.value.map(
-    ({ number, force, told, beside }) =>
-      html`<li>
-        <div>
-          <p><strong>Try ${number}</strong>, ${force.toFixed(2)} N: ${told}.</p>
-          ${beside && html`<p class="ghost">${beside}</p>`}
-        </div>
-      </li>`,
-  );
-  return [
-    html`<ol>
-      ${rows}
-    </ol>`,
-    button("Clear the tries", clearTries, { look: "quiet" }),
-  ];
 }

@@ -3,9 +3,10 @@ import { expect, test } from "vitest";
 import { GRAVITY, PRIOR_CONSTANTS } from "../../../engine/constants.ts";
 import { DEFAULT_HAND } from "../../../engine/hand.ts";
 import { isPotted, squopsOf } from "../../../engine/squops.ts";
-import { rehearse } from "../../../workbench/pool/tasks/board.ts";
+import { rehearse } from "../../../engine/game/practice.ts";
 import { drill, PLAYED, positionOf, TARGET, withWink } from "../practice/layout.ts";
 import { Aim } from "./aim.ts";
+import { likeliestWink } from "./targets.ts";
 import { DEGREE } from "../../../engine/units.ts";
 import { playShot } from "../../../engine/play.ts";
 import { leanOf } from "../../../engine/pose.ts";
@@ -16,7 +17,9 @@ function aiming(layout, constants = PRIOR_CONSTANTS) {
   const aim = new Aim(position, (id) => position.value.squops.some(({ upper }) => upper === id));
   aim.set(PLAYED);
   const endings = (count) =>
-    rehearse({ ...position.value, wink: PLAYED, stroke: aim.stroke.value, hand: DEFAULT_HAND, count });
+    rehearse({ ...position.value, wink: PLAYED, stroke: aim.stroke.value, hand: DEFAULT_HAND, count }).map(
+      ({ winks }) => winks,
+    );
   return { aim, position, endings };
 }
 const from = (range, target = "pot", size = "large") => aiming(drill(PRIOR_CONSTANTS, target, range, size));
@@ -100,6 +103,23 @@ test("digging three quarters of the energy doubles the force, so that the top wi
   expect(aim.preview.value.landing.position.x).toBeCloseTo(0.08, 5);
 });
 
+test("on felt that stiffens, too, digging leaves the top wink landing where it did", () => {
+  const under = { id: TARGET, size: "large", x: 0, y: 0 };
+  const power = { ...PRIOR_CONSTANTS, felt: "power", feltExponent: 2.5 };
+  const { aim, position } = aiming(
+    withWink({ pot: false, winks: [under] }, { ...under, id: PLAYED, x: 0.004 }),
+    power,
+  );
+  aim.landAt({ x: 0.08, y: 0 });
+  aim.adjust({ dig: 0.75 });
+  const { events } = playShot(power, position.value.scene, PLAYED, aim.stroke.value);
+  const impact = events.find(
+    ({ kind, wink, surface }) => kind === "impact" && wink === PLAYED && surface === "mat",
+  );
+  expect(impact.position.x).toBeCloseTo(0.08, 2);
+  expect(aim.preview.value.landing.position.x).toBeCloseTo(0.08, 5);
+});
+
 test("a pot that cannot be reached is explained, and the preview shows what the wink would hit", () => {
   const { aim } = from(0.1);
   aim.pointAt({ kind: "pot" });
@@ -119,3 +139,24 @@ test.each(
   aim.adjust({ angle, force });
   expect(aim.preview.value.description).toMatch(/, \d+ mm away/);
 });
+
+test("a wink against the pot is passed over while another is free", () => {
+  const winks = [0.031, 0.2, 0.12].map((x, id) => ({ id, size: "large", x, y: 0 }));
+  const position = positionOf(PRIOR_CONSTANTS, { pot: true, winks });
+  expect([likeliestWink(position, [0, 1, 2]), likeliestWink(position, [0])]).toEqual([2, 0]);
+});
+
+test.each(["large", "small"])(
+  "at any distance from the pot, a %s wink is offered a pot or a way out, never a dud",
+  (size) => {
+    for (let millimetres = 27; millimetres < 70; millimetres += 2) {
+      const { aim, position } = from(millimetres / 1000, "pot", size);
+      aim.suggest(PLAYED);
+      const rest = played(
+        playShot(PRIOR_CONSTANTS, position.value.scene, PLAYED, aim.stroke.value).scene.winks,
+      );
+      const isPlaced = Math.abs(distance(rest.position) - 0.1) < 0.025;
+      expect(isPotted(PRIOR_CONSTANTS, rest) || isPlaced, `from ${millimetres} mm`).toBe(true);
+    }
+  },
+);

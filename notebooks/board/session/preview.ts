@@ -31,18 +31,24 @@ interface Meeting {
 export function previewOf(position: Position, wink: PlacedWink, stroke: Stroke): Preview {
   const { constants } = position;
   const solid = winkOf(constants, wink.size);
-  // Dig takes its share of the energy, which goes as the square of the force.
-  const launch = aimedLaunch(constants, solid, {
-    ...stroke,
-    force: stroke.force * Math.sqrt(1 - stroke.dig),
-  });
+  const whole = aimedLaunch(constants, solid, stroke);
+  // Dig takes its share of the energy, which goes as the square of the speed.
+  const kept = Math.sqrt(1 - stroke.dig);
+  const launch = { ...whole, speed: kept * whole.speed, spin: kept * whole.spin };
+  const isDug = (id: number): boolean =>
+    stroke.dig > 0 && position.squops.some(({ upper, lower }) => upper === wink.id && lower === id);
+  const inTheWay = unpottedIn(position).filter(({ id }) => id !== wink.id && !isDug(id));
   const raised = raisedBy(position, wink);
   const downTo = (height: number): Track | null => {
     const flight = fly(constants, solid, launch, height - raised);
     return flight && flightTrack(constants, wink, launch, flight.flightTime);
   };
   const touchAt = (height: number): Touchdown => touchdownOf(constants, solid, launch, height - raised);
-  const { time, place, rotation = launch.spin * time } = firstMeeting(position, wink, downTo, touchAt);
+  const {
+    time,
+    place,
+    rotation = launch.spin * time,
+  } = firstMeeting(position, wink, inTheWay, downTo, touchAt);
   const flight = flightTrack(constants, wink, launch, time);
   const landing = { ...flight.at(time), orientation: orientationAfter(rotation, launch) };
   const track = {
@@ -62,6 +68,7 @@ export function inMillimetres(length: number): string {
 function firstMeeting(
   position: Position,
   wink: PlacedWink,
+  others: PlacedWink[],
   downTo: (height: number) => Track | null,
   touchAt: (height: number) => Touchdown,
 ): Meeting {
@@ -74,7 +81,6 @@ function firstMeeting(
   if (Math.abs(end.x) > constants.matLength / 2 || Math.abs(end.y) > constants.matWidth / 2) {
     return { time: toMat.duration, place: "Flies off the mat" };
   }
-  const others = unpottedIn(position).filter(({ id }) => id !== wink.id);
   const struck = winkAt(position, end, radiusIn(position, wink), others);
   if (struck === undefined) return { ...onMat, place: "Lands on the mat" };
   const top = raisedBy(position, struck) + constants.winkThickness;

@@ -1,5 +1,6 @@
 import type { ReadonlySignal, Signal } from "@preact/signals-core";
 import { z } from "zod";
+import type { Hand } from "../../../engine/hand.ts";
 import type { Stroke } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { savedSignal } from "../../../workbench/shell/study.ts";
@@ -7,13 +8,18 @@ import type { Aim } from "./aim.ts";
 import type { Position } from "../position.ts";
 import type { Projector } from "./projector.ts";
 
-const SETTINGS = z.object({ scatter: z.boolean(), trials: z.boolean() });
+const SETTINGS = z.object({
+  scatter: z.boolean(),
+  trials: z.boolean(),
+  squidger: z.string().nullable().default(null),
+});
 type Settings = z.infer<typeof SETTINGS>;
 
 export function savedSettings(mode: "game" | "practice"): Signal<Settings> {
   return savedSignal(`board-${mode}-settings`, "the board’s settings", SETTINGS, {
     scatter: true,
     trials: true,
+    squidger: null,
   });
 }
 
@@ -25,6 +31,10 @@ export interface Session {
   readonly aim: Aim;
   readonly projector: Projector;
   readonly settings: Signal<Settings>;
+  /** What the person's strokes stray by. Null with hand scatter off. */
+  readonly hand: ReadonlySignal<Hand | null>;
+  /** In practice, a hand that a link brought in place of the profile's. */
+  readonly linkedHand?: { readonly value: Hand | undefined };
   /** The view frames the shot afresh whenever this changes. */
   readonly occasion: ReadonlySignal<unknown>;
   /** Takes a wink in hand, and points it at a likely target. */

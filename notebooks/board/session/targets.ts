@@ -1,4 +1,5 @@
 import { DEGREES } from "../../../calibration/display.ts";
+import { forceFor, launchSpeed } from "../../../engine/laws/felt.ts";
 import { flightToStopAt } from "../../../engine/opponent/touch.ts";
 import { potOf } from "../../../engine/pot.ts";
 import { polar } from "../../../engine/rules/placing.ts";
@@ -43,12 +44,33 @@ export function isAtPot({ kind }: Target): boolean {
 /** Squop-style for the mat and for winks; for the pot, pot-style at the lowest angle that clears the rim well. */
 export function usualManner(position: Position, wink: PlacedWink, target: Target): Manner {
   if (!isAtPot(target)) return PLACING;
-  const clears = (angle: number): boolean => {
+  return { ...PLACING, tilt: 1, angle: pottingAngle(position, wink) ?? POTTING_ANGLES.at(-1)! };
+}
+
+function pottingAngle(position: Position, wink: PlacedWink): number | undefined {
+  return POTTING_ANGLES.find((angle) => {
     const style = { size: wink.size, tilt: 1, angle };
     const solution = solvePot(position.constants, style, distance(wink.position), raisedBy(position, wink));
     return solution.solved && solution.clearance >= RIM_MARGIN;
-  };
-  return { ...PLACING, tilt: 1, angle: POTTING_ANGLES.find(clears) ?? POTTING_ANGLES.at(-1)! };
+  });
+}
+
+/** Metres from the pot at which a wink is well placed to be potted. */
+export const APPROACH_TO = 0.1;
+
+/** Whether a wink lies so near the pot that even the steepest pot shot would strike it. */
+export function isCramped(position: Position, wink: PlacedWink): boolean {
+  return (
+    position.scene.pot && distance(wink.position) < APPROACH_TO && pottingAngle(position, wink) === undefined
+  );
+}
+
+/** The nearest to the pot of these winks that has room for a pot shot, if any has. */
+export function likeliestWink(position: Position, ids: readonly number[]): number {
+  const winks = ids
+    .map((id) => winkIn(position, id)!)
+    .sort((a, b) => distance(a.position) - distance(b.position));
+  return (winks.find((wink) => !isCramped(position, wink)) ?? winks[0]!).id;
 }
 
 /** The direction of a target, and the force that reaches it or why none does. */
@@ -70,11 +92,17 @@ export function solveTarget(
   if (!solution.solved) return { aim, problem: solution.message };
   const force =
     target.kind === "touch" ? forceToTouch(position, wink, manner, range, solution.force) : solution.force;
-  return { aim, force: force / Math.sqrt(Math.max(LEAST_SHARE, 1 - manner.dig)) };
+  return { aim, force: faster(position, wink, force, 1 / Math.sqrt(Math.max(LEAST_SHARE, 1 - manner.dig))) };
 }
 
-/** No wink touches before the top of its flight, and this much more force more than doubles the range. */
-const MOST_EXTRA_FORCE = 1.6;
+/** The force that launches a wink `factor` times as fast. Only on linear felt is that `factor` times the force. */
+function faster({ constants }: Position, { size }: PlacedWink, force: number, factor: number): number {
+  const solid = winkOf(constants, size);
+  return forceFor(constants, solid, factor * launchSpeed(constants, solid, force));
+}
+
+/** No wink touches before the top of its flight, and this much more speed more than doubles the range. */
+const MOST_EXTRA_SPEED = 1.6;
 const BISECTIONS = 24;
 /** A wink that would only just clear the mat is given this much more force, so that it surely does. */
 const PAST_GRAZING = 1.002;
@@ -96,7 +124,7 @@ function forceToTouch(
     const launch = aimedLaunch(constants, solid, { ...manner, force, aim: 0 });
     return touchdownOf(constants, solid, launch, -raisedBy(position, wink)).distance;
   };
-  let [short, long] = [least, MOST_EXTRA_FORCE * least];
+  let [short, long] = [least, faster(position, wink, least, MOST_EXTRA_SPEED)];
   for (let round = 0; round < BISECTIONS; round++) {
     const middle = (short + long) / 2;
     if (touchAt(middle) < range) short = middle;

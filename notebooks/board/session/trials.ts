@@ -1,7 +1,6 @@
 import { effect, signal, type ReadonlySignal } from "@preact/signals-core";
-import { DEFAULT_HAND } from "../../../engine/hand.ts";
+import type { Ending, Rehearsal } from "../../../engine/game/practice.ts";
 import { distance } from "../../../engine/rules/table.ts";
-import type { PlacedWink } from "../../../engine/scene.ts";
 import type { Point } from "../../../engine/shadow.ts";
 import { isPotted, squopsOf } from "../../../engine/squops.ts";
 import { browserPool } from "../../../workbench/pool/browser.ts";
@@ -11,7 +10,7 @@ import type { Session } from "./session.ts";
 
 export interface Trials {
   readonly stops: readonly (Point & { readonly id: number })[];
-  /** Such as "Of 16 trials, 12 pot." */
+  /** Such as "Of 16 trials, 12 potted." */
   readonly summary: string;
 }
 
@@ -20,6 +19,8 @@ const TRIALS = 16;
 const SETTLING_MS = 120;
 /** Metres. */
 const JOGGED = 2e-3;
+/** These say more than whether the wink ended on top. */
+const FEATS = ["boondock", "gromp", "Bristol", "nurdle"] as const;
 
 const pool = browserPool<typeof BoardTasks>("board", 1);
 
@@ -32,7 +33,7 @@ export function trialsOf(session: Session): ReadonlySignal<Trials | null> {
     const rehearsal = rehearsalOf(session);
     if (rehearsal === null) return;
     let isWanted = true;
-    async function rehearse(wanted: BoardTasks.Rehearsal): Promise<void> {
+    async function rehearse(wanted: Rehearsal): Promise<void> {
       if (!isWanted) return;
       // They are only an aid: if they fail, the shot can be played without them.
       const endings = await pool.run("rehearse", wanted).catch(() => null);
@@ -48,33 +49,32 @@ export function trialsOf(session: Session): ReadonlySignal<Trials | null> {
   return trials;
 }
 
-function rehearsalOf({ aim, position, settings }: Session): BoardTasks.Rehearsal | null {
-  const { scatter, trials } = settings.value;
-  if (!trials || aim.wink.value === null) return null;
-  const { constants, scene } = position.value;
+function rehearsalOf({ aim, position, settings, hand }: Session): Rehearsal | null {
+  if (!settings.value.trials || aim.wink.value === null) return null;
   return {
-    constants,
-    scene: { ...scene, winks: unpottedIn(position.value) },
+    constants: aim.constants.value,
+    scene: { ...position.value.scene, winks: unpottedIn(position.value) },
     wink: aim.wink.value.id,
     stroke: aim.stroke.value,
-    hand: scatter ? DEFAULT_HAND : null,
-    count: scatter ? TRIALS : 1,
+    hand: hand.value,
+    count: hand.value ? TRIALS : 1,
   };
 }
 
-function summarise(
-  { constants, scene, wink }: BoardTasks.Rehearsal,
-  endings: readonly (readonly PlacedWink[])[],
-): Trials {
+function summarise({ constants, scene, wink }: Rehearsal, endings: readonly Ending[]): Trials {
   const starts = new Map(scene.winks.map(({ id, position }) => [id, position]));
-  const stops = endings.flat().filter(({ id, position }) => distance(position, starts.get(id)) > JOGGED);
-  const fates = endings.map((winks) => {
+  const stops = endings
+    .flatMap(({ winks }) => winks)
+    .filter(({ id, position }) => distance(position, starts.get(id)) > JOGGED);
+  const fates = endings.map(({ winks, names }) => {
     const played = winks.find(({ id }) => id === wink);
     if (played === undefined) return "off the mat";
     if (scene.pot && isPotted(constants, played)) return "potted";
+    const feat = FEATS.find((name) => names.includes(name));
+    if (feat) return feat;
     return squopsOf(constants, { ...scene, winks }).some(({ upper }) => upper === wink) ? "on top" : null;
   });
-  const counts = (["potted", "on top", "off the mat"] as const)
+  const counts = (["potted", ...FEATS, "on top", "off the mat"] as const)
     .map((fate) => ({ fate, count: fates.filter((each) => each === fate).length }))
     .filter(({ count }) => count > 0);
   const told = counts.map(({ fate, count }) => (endings.length === 1 ? fate : `${count} ${fate}`)).join(", ");

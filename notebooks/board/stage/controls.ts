@@ -5,11 +5,14 @@ import { live } from "../../../workbench/shell/cells.ts";
 import { html } from "../../../reports/html.ts";
 import { button, checkbox, field, linked, slider } from "../../../workbench/shell/inputs.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
+import { squidgerChoice } from "../../../workbench/shell/squidger-choice.ts";
 import { MOST_LEAN } from "../../../engine/scene.ts";
 import type { Trials } from "../session/trials.ts";
 import { markOf, seatOfWink, chip } from "../drawing/palette.ts";
 import { winkIn } from "../position.ts";
 import type { Session } from "../session/session.ts";
+import { isSimple, unlessSimple } from "../simple.ts";
+import type { Aim } from "../session/aim.ts";
 import type { Projector } from "../session/projector.ts";
 
 /** How far the sliders for fine adjustment reach: a share of the force, and degrees of aim. */
@@ -20,7 +23,7 @@ export function objectionIn(session: Session): string | null {
   const { wink, stroke, mostForce } = session.aim;
   if (wink.value === null) return null;
   if (stroke.value.force > mostForce.value)
-    return `That is too hard for this felt: give at most ${Math.floor(mostForce.value)} N.`;
+    return `That is too hard for this felt: give ${isSimple.value ? "less strength" : `at most ${Math.floor(mostForce.value)} N`}.`;
   return session.objection(wink.value.id, stroke.value);
 }
 
@@ -44,11 +47,31 @@ export function winkPicker(session: Session, onPick: () => void): Element {
   </div>`;
 }
 
-/** The button is never truly disabled, so that it keeps the focus from one turn to the next. */
-export function shootButton(shoot: () => unknown, isReady: ReadonlySignal<boolean>): Element {
-  const element = button("Shoot", shoot, { look: "primary" });
-  element.classList.add("shoot");
-  effect(() => void (element.ariaDisabled = String(!isReady.value)));
+/**
+ * For a button that is pressed turn after turn. It is not truly disabled while it has the focus, so it keeps it. With `once`, a
+ * double click or a held key counts as one press, where the second would make the next player's move.
+ */
+export function turnButton(
+  label: string,
+  action: () => unknown,
+  isReady: () => boolean,
+  { once = false } = {},
+): HTMLButtonElement {
+  const element = button(label, () => isReady() && action());
+  const show = (): void => {
+    element.ariaDisabled = String(!isReady());
+    element.disabled = !isReady() && document.activeElement !== element;
+  };
+  effect(show);
+  element.addEventListener("blur", show);
+  if (!once) return element;
+  element.addEventListener("click", (event) => event.detail > 1 && event.stopImmediatePropagation(), {
+    capture: true,
+  });
+  element.addEventListener(
+    "keydown",
+    (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+  );
   return element;
 }
 
@@ -73,13 +96,16 @@ interface DialOptions {
 }
 
 /** A slider for one number of the stroke, which `read` gives in the label's unit. */
-function dial(read: () => number, write: (value: number) => void, options: DialOptions): Element {
+function dial(aim: Aim, read: () => number, write: (value: number) => void, options: DialOptions): Element {
   const { label, decimals, min, max, reach, disabled } = options;
   const rounded = (value: number): number => Number(value.toFixed(decimals));
   const step = 10 ** -decimals;
   const value = computed(() => Number(read().toFixed(reach ? decimals : 3)));
   const form = slider(
-    linked(() => value.value, write),
+    linked(
+      () => value.value,
+      (next) => next === value.peek() || write(next),
+    ),
     {
       label,
       step,
@@ -94,6 +120,7 @@ function dial(read: () => number, write: (value: number) => void, options: DialO
     HTMLInputElement,
   ];
   effect(() => void (box.disabled = thumb.disabled = disabled()));
+  guardTyping(aim, box, value);
   if (reach === undefined) return form;
 
   const centreThumb = (): void => {
@@ -115,6 +142,23 @@ function dial(read: () => number, write: (value: number) => void, options: DialO
   return form;
 }
 
+/**
+ * Typing 500 passes through 5 and 50, each of which is played into the stroke. If it is then refused, the whole stroke
+ * goes back, with its target. The refusal stands until the stroke is changed some other way.
+ */
+function guardTyping(aim: Aim, box: HTMLInputElement, value: ReadonlySignal<number>): void {
+  let goBack: (() => void) | null = null;
+  const isRefused = (): boolean => box.ariaInvalid === "true";
+  box.addEventListener("beforeinput", () => (goBack ??= aim.remember()));
+  box.addEventListener("input", () => isRefused() && goBack?.());
+  for (const type of ["change", "blur"]) box.addEventListener(type, () => (goBack = null));
+  aim.stroke.subscribe(() => {
+    if (!isRefused() || document.activeElement === box) return;
+    box.valueAsNumber = value.peek();
+    box.dispatchEvent(new Event("input"));
+  });
+}
+
 /** Aim is shown as a compass bearing, with north up the screen, so that sliding right turns the shot right. */
 function bearingOf(aim: number): number {
   const bearing = 90 - aim / DEGREE;
@@ -129,34 +173,50 @@ export function strokeDials({ aim, settings }: Session): Element {
     options: DialOptions,
   ): Element =>
     dial(
+      aim,
       () => (aim.stroke.value[name] ?? 0) / unit,
       (value) => aim.adjust({ [name]: value * unit }),
       options,
     );
   const share = { decimals: 2, min: 0, max: () => 1, disabled };
   const widestLean = Math.round(MOST_LEAN / DEGREE);
-  const dials = [
-    part("force", 1, {
-      label: "Force (N)",
-      decimals: 2,
+  const force = part("force", 1, {
+    label: "Force (N)",
+    decimals: 2,
+    min: 0,
+    max: () => Math.floor(aim.mostForce.value),
+    reach: (newtons) => Math.max(0.2, FORCE_REACH * newtons),
+    disabled,
+  });
+  const onePercent = (): number => (aim.offered.value || 1) / 100;
+  const strength = dial(
+    aim,
+    () => aim.stroke.value.force / onePercent(),
+    (percent) => aim.adjust({ force: percent * onePercent() }),
+    {
+      label: "Strength (%)",
+      decimals: 0,
       min: 0,
-      max: () => Math.floor(aim.mostForce.value),
-      reach: (force) => Math.max(0.2, FORCE_REACH * force),
+      max: () => Math.floor(aim.mostForce.value / onePercent()),
+      reach: () => 100 * FORCE_REACH,
       disabled,
-    }),
-    dial(
-      () => bearingOf(aim.stroke.value.aim),
-      (bearing) => aim.adjust({ aim: (90 - bearing) * DEGREE }),
-      {
-        label: "Aim (°)",
-        decimals: 1,
-        min: -AIM_REACH,
-        max: () => 360 + AIM_REACH,
-        reach: () => AIM_REACH,
-        disabled,
-      },
-    ),
-    part("angle", DEGREE, { label: "Angle (°)", decimals: 0, min: 0, max: () => 90, disabled }),
+    },
+  );
+  const bearing = dial(
+    aim,
+    () => bearingOf(aim.stroke.value.aim),
+    (degrees) => aim.adjust({ aim: (90 - degrees) * DEGREE }),
+    {
+      label: "Aim (°)",
+      decimals: 1,
+      min: -AIM_REACH,
+      max: () => 360 + AIM_REACH,
+      reach: () => AIM_REACH,
+      disabled,
+    },
+  );
+  const angle = part("angle", DEGREE, { label: "Angle (°)", decimals: 0, min: 0, max: () => 90, disabled });
+  const spin = [
     part("tilt", 1, { ...share, label: "Tilt" }),
     part("lean", DEGREE, {
       label: "Lean (°)",
@@ -165,16 +225,25 @@ export function strokeDials({ aim, settings }: Session): Element {
       max: () => widestLean,
       disabled,
     }),
-    part("dig", 1, { ...share, label: "Dig", disabled: () => !aim.canDig.value }),
   ];
+  const dig = part("dig", 1, { ...share, label: "Dig" });
   const backspin = linked(
     () => aim.stroke.value.backspin === true,
     (isOn) => aim.adjust({ backspin: isOn }),
   );
+  const squidger = linked(
+    () => settings.value.squidger,
+    (name) => {
+      settings.value = { ...settings.value, squidger: name };
+      // Another squidger turns the wink otherwise, so it needs another force to touch down in the same place.
+      aim.adjust({});
+    },
+  );
   return html`<div class="dials" role="group" aria-label="Stroke">
-    ${dials}
+    ${squidgerChoice(squidger)} ${unlessSimple(force, strength)} ${bearing} ${angle} ${unlessSimple(spin)}
+    ${live(() => (aim.canDig.value ? dig : null))}
     <div class="switches">
-      ${checkbox(backspin, "Backspin")} ${checkbox(field(settings, "scatter"), "Hand scatter")}
+      ${unlessSimple(checkbox(backspin, "Backspin"))} ${checkbox(field(settings, "scatter"), "Hand scatter")}
       ${checkbox(field(settings, "trials"), "Trial shots")}
     </div>
   </div>`;

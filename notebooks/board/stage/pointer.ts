@@ -14,6 +14,8 @@ import type { Camera } from "./camera.ts";
 const MOUSE_SLACK = 4;
 const FINGER_SLACK = 12;
 const DRAG_START = 5;
+/** Pixels by which the sight reaches beyond its ring. */
+const CROSS_HAIRS = 5;
 
 const coarsePointer = matchMedia("(pointer: coarse)");
 
@@ -69,11 +71,16 @@ function gripAt({ camera, session }: Mat, point: Point): Grip | undefined {
   const [position, preview] = [session.position.value, session.aim.preview.value];
   const wink = winkAt(position, point, slackOf(camera));
   const winkGrip = wink && { ...camera.lens.place(wink.position), wink };
-  if (winkGrip && session.move) return winkGrip;
   const sight = preview?.landing;
-  if (sight && distance(sight.position, point) < radiusIn(position, sight) + 2 * slackOf(camera)) {
-    return camera.lens.place(sight.position);
+  if (sight) {
+    const beyond = distance(sight.position, point) - radiusIn(position, sight);
+    // The sight is drawn over the winks, so it is gripped first. Only a near miss goes to a wink that can be moved.
+    const reach = wink && session.move ? CROSS_HAIRS / camera.lens.scale : 2 * slackOf(camera);
+    const isOnPlayed =
+      wink?.id === preview.wink.id && distance(wink.position, point) < distance(sight.position, point);
+    if (beyond < reach && !isOnPlayed) return camera.lens.place(sight.position);
   }
+  if (session.move) return winkGrip;
   return wink && session.playable.value.includes(wink.id) ? winkGrip : undefined;
 }
 

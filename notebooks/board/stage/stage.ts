@@ -13,7 +13,7 @@ import { allTracks, type Playback } from "../playback.ts";
 import { POT_CENTRE, unpottedIn } from "../position.ts";
 import type { Session } from "../session/session.ts";
 import { Camera } from "./camera.ts";
-import { forecast, objectionIn, shootButton, strokeDials, winkPicker, replayBar } from "./controls.ts";
+import { forecast, objectionIn, strokeDials, turnButton, winkPicker, replayBar } from "./controls.ts";
 import { listenToKeys, ZOOM_STEP } from "./keys.ts";
 import { listenToPointer } from "./pointer.ts";
 import "./stage.css";
@@ -34,9 +34,13 @@ export function stage(session: Session, { status, caption, actions }: Furniture)
   const isReady = computed(() => aim.wink.value !== null && objectionIn(session) === null);
   const shoot = (): unknown => isReady.value && session.shoot(aim.wink.value!.id, aim.stroke.value);
   const { element: mat, followShot } = matView(session, trials, shoot);
-  const atPot = button("Aim at pot", () => aim.pointAt({ kind: "pot" }), {
-    disabled: () => aim.wink.value === null || !session.position.value.scene.pot,
-  });
+  const atPot = turnButton(
+    "Aim at pot",
+    () => aim.pointAt({ kind: "pot" }),
+    () => aim.wink.value !== null && session.position.value.scene.pot,
+  );
+  const shootButton = turnButton("Shoot", shoot, () => isReady.value, { once: true });
+  shootButton.classList.add("primary", "shoot");
   mat.append(
     html`<p class="caption" aria-live="polite">
       ${live(() => (projector.showing.value ? null : caption()))}
@@ -49,11 +53,26 @@ export function stage(session: Session, { status, caption, actions }: Furniture)
     ${mat}
     <div class="trigger">
       ${winkPicker(session, followShot)}
-      <div class="actions">${atPot}${actions}${shootButton(shoot, isReady)}</div>
+      <div class="actions">${atPot}${actions}${shootButton}</div>
     </div>
     <div class="side">${forecast(session, trials)}${sideView(session)}</div>
     ${strokeDials(session)}
   </div>`;
+}
+
+/** The stage, and a panel beside it. */
+export function board(onStage: Element, label: string, ...panel: readonly Content[]): Element {
+  const element = html`<div class="board">
+    ${onStage}
+    <aside aria-label=${label}>${panel}</aside>
+  </div>`;
+  // A button that its own press takes away or disables, such as Nominate or the last Undo, leaves the focus on the mat.
+  element.addEventListener("click", ({ target }) => {
+    const isLost = document.activeElement === document.body || document.activeElement?.matches(":disabled");
+    if (target instanceof HTMLButtonElement && (target.disabled || !target.isConnected) && isLost)
+      onStage.querySelector("canvas")!.focus({ preventScroll: true });
+  });
+  return element;
 }
 
 function matView(
