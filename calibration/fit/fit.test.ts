@@ -57,7 +57,7 @@ describe("errors", () => {
       ...typedRows("drop_height_mm,rebound_height_mm", ...drops),
       ...madeRows({ presses: 5 }),
     ]);
-    expect(result.widening).toEqual({
+    expect(result.widening).toMatchObject({
       shot: 1,
       drop: expect.closeTo(Math.sqrt(68 / 4), 1),
       press: 1,

@@ -7,11 +7,11 @@ import type { Analysis } from "./analyse.ts";
 import type { FittedRow, PredictionError, Reading } from "./result.ts";
 
 export function fittedRowsOf(
-  { sheets, copies, model, solution, screening }: Analysis,
+  { sheets, copies, model, solution }: Analysis,
   posterior: Posterior,
+  outliers: ReadonlySet<number>,
 ): FittedRow[] {
   const { constants, winks } = model.engineAt(solution.point);
-  const outliers = new Set(screening.outliers);
   const unused = { launch: null, readings: [], weight: 1, outlier: false };
   const uninformative = (row: Row): Pick<FittedRow, "use" | "reason"> => ({
     use: "uninformative",

@@ -2,7 +2,15 @@
 import { type Constants, type FittedName, priorSd } from "../../engine/constants.ts";
 import { feltLawOf } from "../../engine/laws/felt.ts";
 import { launchLawOf, offsetAt, offsetScatterAt } from "../../engine/laws/launch.ts";
-import type { DataRow, Problem, RandomEffects, Scatter, SharedError, Unknown } from "../inference/problem.ts";
+import type {
+  DataRow,
+  Effect,
+  Problem,
+  RandomEffects,
+  Scatter,
+  SharedError,
+  Unknown,
+} from "../inference/problem.ts";
 import { engineOf, type Engine, type Kind } from "../kinds/kind.ts";
 import { TrialTable, type Trials } from "../kinds/trial-table.ts";
 import {
@@ -55,6 +63,13 @@ export class Entry implements DataRow {
     this.effect = effect;
     this.slots = slots;
     this.shared = shared;
+  }
+
+  /** The same row, with its offset drawn from around a line and not a level. */
+  along(regression: Effect["regression"]): Entry {
+    const { row, quantities, informs, reads, counted, effect, slots } = this;
+    const role = { quantities, informs, reads, counted, offset: effect?.unknown };
+    return new Entry(row, role, effect && { ...effect, regression }, slots);
   }
 
   start(engine: Engine): number[] {

@@ -92,7 +92,7 @@ export function describeOutliers({
 /** An outlier stays in the fit, so the user is told what it does there, and what it spoils is not called calibrated. */
 export function influenceOf(
   analysis: Analysis,
-  constants: Readonly<Record<FittedName, FittedConstant>>,
+  constants: Readonly<Partial<Record<FittedName, FittedConstant>>>,
   outliers: readonly Outlier[],
 ): Concern[] {
   const { parameters, options, solution } = analysis;
@@ -102,7 +102,7 @@ export function influenceOf(
   const uncertainty = uncertaintyIn(clean);
   const changes = parameters.all.flatMap((name) => {
     const now = constants[name];
-    if (now.origin !== "rows") return [];
+    if (now?.origin !== "rows") return [];
     const { value, sd, status } = estimateOf(clean, uncertainty, name);
     const moves = Math.abs(now.value - value) > NOTABLE.sds * sd;
     if (

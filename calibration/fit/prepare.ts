@@ -50,6 +50,7 @@ export function prepare({ sheets: given, profile: stored, options = {} }: FitReq
     ...constantsOf(stored),
     ...options.laws,
     model: options.model ?? stored.model,
+    ...(options.felt && { felt: options.felt }),
   };
   const parameters = new FitParameters(playedBy);
   checkOptions(options, parameters);

@@ -1,10 +1,11 @@
 /** What goes into a fit and what comes out. All of it is plain data in SI units, and every number is finite. */
-import type { Constants, ConstantUnit, FittedName, FlightModel } from "../../engine/constants.ts";
+import type { Constants, ConstantUnit, FeltModel, FittedName, FlightModel } from "../../engine/constants.ts";
 import type { FeltLaw } from "../../engine/laws/felt.ts";
 import type { FlightLaw } from "../../engine/laws/flight.ts";
 import type { LaunchLaw } from "../../engine/laws/launch.ts";
 import type { Provenance } from "../../engine/provenance.ts";
 import type { FittedHand } from "../hand/summary.ts";
+import type { DisplayUnit } from "../display.ts";
 import type { Interval } from "../inference/problem.ts";
 import type { Covariance, FittedSheet, Misfit } from "../profile/profile.ts";
 import type { Quantity, Row, RowKind, Warning } from "../sheet/row.ts";
@@ -12,6 +13,8 @@ import type { Quantity, Row, RowKind, Warning } from "../sheet/row.ts";
 export interface FitOptions {
   /** The profile's, unless given. */
   readonly model?: FlightModel;
+  /** The felt's law. The profile's, unless given. */
+  readonly felt?: FeltModel;
   /** Constants to hold: at a value, or with `null` at the profile's. */
   readonly fix?: Readonly<Partial<Record<FittedName, number | null>>>;
   /** Calibrated constants to refit even though today's rows cannot determine them. */
@@ -24,6 +27,10 @@ export interface FitOptions {
   readonly compareModels?: boolean;
   /** Told the share of the hand's simulated shots that is done, since they take a second or more. */
   readonly onProgress?: (share: number) => void;
+  /** Columns whose values split the rows into groups, each with constants of its own. */
+  readonly by?: readonly string[];
+  /** Numeric columns, or quantities of a shot, against which to fit the offsets' slopes. */
+  readonly trend?: readonly string[];
   /** In place of the built-in laws. They hold functions, so such a fit cannot go to a worker or into a profile. */
   readonly laws?: {
     readonly launchLaw?: LaunchLaw;
@@ -160,6 +167,55 @@ export interface ModelComparison {
   readonly message: string;
 }
 
+/** The rows that have the same values in the columns of the `by` option. */
+export interface FittedGroup {
+  /** Under each column's name as the option gives it, and "" for a blank. A felt's group has only the columns that split the felt. */
+  readonly by: Readonly<Record<string, string>>;
+  /** How many rows inform its constants. */
+  readonly rows: number;
+  /** Only those that its rows inform, and that it does not share with every other group. */
+  readonly constants: Readonly<Partial<Record<FittedName, FittedConstant>>>;
+  /** Absent unless its tallies, stops or series inform the hand. */
+  readonly hand?: FittedHand;
+}
+
+/** Tallies fix only the hand's overall steadiness, so that is what they are compared on. */
+export type Compared = FittedName | "steadiness";
+
+/** Does one constant differ between groups that are alike in every column but this one? */
+export interface GroupTest {
+  readonly column: string;
+  readonly constant: Compared;
+  /** The chance of so large a difference if there were none. Null where the column changes only with another. */
+  readonly pValue: number | null;
+  /** At 5%, allowing for how many tests were made. */
+  readonly differs: boolean;
+  /** Columns that could as well be the cause. */
+  readonly confoundedWith: readonly string[];
+  readonly message: string;
+}
+
+/** How an offset changes with a column, within groups if there are any. */
+export interface Trend {
+  readonly column: string;
+  readonly constant: FittedName;
+  /** Per unit of a sheet's own column as it was typed, or per SI unit of a quantity. */
+  readonly slope: number;
+  readonly sd: number;
+  readonly interval95: Interval;
+  /** The chance of so steep a slope if there were none. */
+  readonly pValue: number;
+  /** `calibrated` unless its rows are weaker than that, or something else may account for it. */
+  readonly provenance: Provenance;
+  /** How people read the column. A sheet's own has no symbol, and a size of 1. */
+  readonly columnUnit: DisplayUnit;
+  /** The line passes through the column's mean and the offset there. */
+  readonly centre: readonly [x: number, offset: number];
+  /** Each shot's offset, less what its group and any other trend account for. */
+  readonly points: readonly { readonly id: string; readonly x: number; readonly offset: number }[];
+  readonly message: string;
+}
+
 export interface FitResult {
   /** A fit that did not converge must never be written. */
   readonly converged: boolean;
@@ -191,6 +247,11 @@ export interface FitResult {
   readonly largeShare?: number;
   /** Absent unless tallies, stops or a series inform the hand. */
   readonly hand?: FittedHand;
+  /** With the `by` option. `constants` stays the fit of all the rows as one. */
+  readonly groups?: readonly FittedGroup[];
+  readonly groupTests?: readonly GroupTest[];
+  /** With the `trend` option. */
+  readonly trends?: readonly Trend[];
   readonly restsOnReconstructed: boolean;
   readonly sheets: readonly FittedSheet[];
   /** The fit's own warnings, then the sheets' notices. */

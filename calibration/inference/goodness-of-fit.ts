@@ -2,10 +2,12 @@
 import { scaledChiSquareTail } from "./distributions.ts";
 import {
   countWithoutEffects,
+  leverageOf,
   normalOf,
   normalWithoutEffects,
   posteriorOf,
   residualAfter,
+  type BestFit,
   type Posterior,
 } from "./normal-equations.ts";
 import { varianceOf, type Block, type DataRow, type Equation, type Linearised } from "./problem.ts";
@@ -24,15 +26,14 @@ export const LEAST_DEGREES = 0.5;
  * How well the rows of each group agree among themselves. Bounds are ignored, since rows that agree on a value
  * beyond one still agree. Random effects are left to the scatter.
  */
-export function agreementOf(fit: Linearised): Agreement[] {
-  const posterior = posteriorOf(fit);
+export function agreementOf(fit: Linearised, posterior: BestFit = posteriorOf(fit)): Agreement[] {
   const { shift } = posterior;
   return fit.noise.widening.map((widening, group) => {
     const normal = normalWithoutEffects(fit, group);
     const least = normal.chiSquare - 2 * dot(normal.gradient, shift) + sandwich(shift, normal.information);
     return {
       chiSquare: least * widening ** 2,
-      degrees: countWithoutEffects(fit, group) - posterior.leverageOf(normal),
+      degrees: countWithoutEffects(fit, group) - leverageOf(posterior, normal),
     };
   });
 }
@@ -44,7 +45,7 @@ export function overallAgreement(fit: Linearised): Agreement {
     ...fit,
     noise: { ...fit.noise, widening: fit.noise.widening.map(() => 1) },
   });
-  let degrees = -posterior.leverageOf(normalOf(fit));
+  let degrees = -leverageOf(posterior, normalOf(fit));
   fit.blocks.forEach(({ equations }, index) => (degrees += fit.weights[index]! * equations.length));
   for (let slot = fit.problem.bounds.length; slot < fit.point.length; slot++) {
     chiSquare += fit.point[slot]! ** 2;

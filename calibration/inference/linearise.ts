@@ -6,7 +6,7 @@
  * A random effect is an unknown too, but is drawn from around a mean, so the combination that measures it gives one
  * more equation: "this row's effect, less the mean", whose error includes the scatter.
  */
-import type { Block, DataRow, Equation, Linearised, Noise, Unknown } from "./problem.ts";
+import type { Block, DataRow, Effect, Equation, Linearised, Noise, Unknown } from "./problem.ts";
 import { rowSolverFor, type RowProblem, type RowSolver } from "./row-solver.ts";
 import { addScaled, rowDot, zeros } from "./vectors.ts";
 
@@ -54,6 +54,18 @@ export function neighbourhoodOf({
   return { point, noise, state, probes, means, meanSlopes };
 }
 
+/** Every row at the fit's point, starting from its blocks if it has any. Null if any row has no prediction there. */
+export function lineariseAll<Row extends DataRow>(fit: Linearised<Row>): Block<Row>[] | null {
+  const around = neighbourhoodOf(fit);
+  const blocks: Block<Row>[] = [];
+  for (const [index, row] of fit.problem.rows.entries()) {
+    const block = linearise(row, around, fit.blocks[index]?.unknowns);
+    if (block === null) return null;
+    blocks.push(block);
+  }
+  return blocks;
+}
+
 /** Null where the model has no prediction for the row. `warm` is where to start the search for its unknowns. */
 export function linearise<Row extends DataRow>(
   row: Row,
@@ -83,7 +95,8 @@ export function linearise<Row extends DataRow>(
     addScaled(mix, pivot, sd);
     const along = combined(columns, mix, around);
     for (const { slot, slopes: ofMeans } of around.meanSlopes) along[slot]! += ofMeans[condition]!;
-    const residual = rowDot(mix, residuals) + unknowns[unknown]! - around.means[condition]!;
+    if (effect.regression) for (const { slot, slope } of effect.regression.terms) along[slot]! += slope;
+    const residual = rowDot(mix, residuals) + unknowns[unknown]! - meanOf(effect, around);
     const equation = { residual, slopes: along, sd: Math.abs(sd), group, condition, mix };
     equations.push(
       row.shared.length === 0 ? equation : asMeasured(equation, row, unknowns[unknown]!, around),
@@ -92,23 +105,30 @@ export function linearise<Row extends DataRow>(
   return { row, unknowns, residuals, equations };
 }
 
+function meanOf(
+  { condition, regression }: Effect,
+  { means, point }: Pick<Neighbourhood, "means" | "point">,
+): number {
+  const mean = means[condition]!;
+  if (regression === undefined) return mean;
+  return regression.terms.reduce(
+    (sum, { slot, slope }) => sum + slope * point[slot]!,
+    mean + regression.known,
+  );
+}
+
 /**
  * A shared error scales every row's effect, and so their spread too. Left like that, the fit would shrink the effects
  * to make them agree, by more the more rows it had (D'Agostini's bias). So the equation scales the mean instead, and
  * compares it with the effect as it was measured.
  */
-function asMeasured(
-  equation: Equation,
-  { shared }: DataRow,
-  effect: number,
-  around: Neighbourhood,
-): Equation {
+function asMeasured(equation: Equation, row: DataRow, effect: number, around: Neighbourhood): Equation {
   if (Math.abs(effect) < NO_EFFECT * equation.sd) return equation;
   const slopes = [...equation.slopes];
   let logScale = 0;
-  for (const { slot } of shared) {
+  for (const { slot } of row.shared) {
     const share = slopes[slot]! / effect;
-    slopes[slot] = share * around.means[equation.condition!]!;
+    slopes[slot] = share * meanOf(row.effect!, around);
     logScale += share * around.point[slot]!;
   }
   const scale = Math.exp(logScale);
@@ -132,14 +152,15 @@ class Residuals implements RowProblem {
   private readonly mean: number = 0;
   private readonly scatter: number = 0;
 
-  constructor(row: DataRow, { state, point, means, noise }: Neighbourhood) {
+  constructor(row: DataRow, around: Neighbourhood) {
+    const { state, point, noise } = around;
     const { readings, unknowns, effect, shared } = row;
     this.row = row;
     this.state = state;
     this.unknowns = unknowns;
     this.count = readings.length + Number(effect !== null);
     if (effect !== null) {
-      this.mean = means[effect.condition]!;
+      this.mean = meanOf(effect, around);
       // The readings keep their stated sds here, so widening them is the same as narrowing the scatter.
       const scatter = noise.effectSds[effect.condition]! / noise.widening[row.group]!;
       this.scatter = Math.max(scatter, LEAST_SCATTER * unknowns[effect.unknown]!.size);

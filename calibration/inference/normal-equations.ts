@@ -23,12 +23,12 @@ export function residualAfter(equation: Equation, shift: readonly number[]): num
   return equation.residual - rowDot(equation.slopes, shift);
 }
 
-function emptyNormal(size: number): NormalEquations {
+export function emptyNormal(size: number): NormalEquations {
   return { information: zeros(size).map(() => zeros(size)), gradient: zeros(size), chiSquare: 0 };
 }
 
 /** target += factor · source */
-function addNormal(target: NormalEquations, source: NormalEquations, factor: number): NormalEquations {
+export function addNormal(target: NormalEquations, source: NormalEquations, factor: number): NormalEquations {
   target.chiSquare += factor * source.chiSquare;
   addScaled(target.gradient, source.gradient, factor);
   target.information.forEach((line, slot) => addScaled(line, source.information[slot]!, factor));
@@ -233,11 +233,14 @@ export class Posterior {
     );
     return covariance;
   }
+}
 
-  /** How many of the fit's parameters these sums pay for: the trace of covariance × information. */
-  leverageOf({ information }: NormalEquations): number {
-    return this.covariance.reduce((sum, line, slot) => sum + dot(line, information[slot]!), 0);
-  }
+/** What most tests need of a posterior. */
+export type BestFit = Pick<Posterior, "shift" | "covariance">;
+
+/** How many of the fit's parameters these sums pay for: the trace of covariance × information. */
+export function leverageOf({ covariance }: BestFit, { information }: NormalEquations): number {
+  return covariance.reduce((sum, line, slot) => sum + dot(line, information[slot]!), 0);
 }
 
 export function posteriorOf(fit: Linearised): Posterior {

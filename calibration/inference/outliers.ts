@@ -35,12 +35,19 @@ const WORTH_A_LOOK = 3;
 /** Gross blunders can bend the first fit enough to hide smaller ones. */
 const MOST_PASSES = 3;
 
-export function screenRows<Row extends DataRow>(solution: Solution<Row>): Screening<Row> {
-  // A row's random effect is one test, and the rest of the row is another.
-  const tests = solution.blocks.reduce(
+/** A row's random effect is one test, and the rest of the row is another. */
+export function testsIn({ blocks }: Linearised): number {
+  return blocks.reduce(
     (sum, { equations }) => sum + new Set(equations.map(({ condition }) => condition)).size,
     0,
   );
+}
+
+/** Where these rows are screened as one part of many, `tests` is the count for them all. */
+export function screenRows<Row extends DataRow>(
+  solution: Solution<Row>,
+  tests = testsIn(solution),
+): Screening<Row> {
   let screening: Screening<Row> = { outliers: [], clean: solution };
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const suspects = new Set([...screening.outliers, ...suspectsOf(screening.clean, tests)]);

@@ -2,7 +2,7 @@
  * What the code in this folder fits: rows of readings, each with a few unknowns of its own, that share some parameters.
  *
  * It works in coordinates where every prior is a standard normal. A point holds one coordinate for each parameter, and
- * then one for each error that rows share. A `state` is whatever the caller's model works out once from a point, and
+ * then one for each error that rows share, and for each regression slope. A `state` is whatever the caller's model works out once from a point, and
  * is only passed back to it.
  */
 
@@ -23,6 +23,16 @@ export interface SharedError {
   readonly shares: readonly number[];
 }
 
+export interface Effect {
+  readonly unknown: number;
+  readonly condition: number;
+  /** Moves this row's mean from its condition's: by a known amount, and along coordinates that are regression slopes. */
+  readonly regression?: {
+    readonly known: number;
+    readonly terms: readonly { readonly slot: number; readonly slope: number }[];
+  };
+}
+
 export interface DataRow {
   /** The rows of a group have their stated errors widened together. Groups count from 0. */
   readonly group: number;
@@ -32,7 +42,7 @@ export interface DataRow {
   readonly reads: readonly number[];
   readonly shared: readonly SharedError[];
   /** The one unknown, if any, that is a random effect: drawn from around the mean of the row's condition. */
-  readonly effect: { readonly unknown: number; readonly condition: number } | null;
+  readonly effect: Effect | null;
   /** The one reading, if any, that is counted, and so may be out by a whole step. */
   readonly counted: { readonly reading: number; readonly step: number } | null;
   start(state: unknown): number[];

@@ -1,11 +1,11 @@
 /** The nonlinear fit: least squares for the parameters, taking turns with estimating how large the errors are. */
 import { chiSquareQuantile, chiSquareTail } from "./distributions.ts";
-import { agreementOf, LEAST_DEGREES } from "./goodness-of-fit.ts";
+import { agreementOf, LEAST_DEGREES, type Agreement } from "./goodness-of-fit.ts";
 import type { Jacobian } from "./jacobian.ts";
 import { leastSquares } from "./least-squares.ts";
-import { linearise, neighbourhoodOf } from "./linearise.ts";
+import { lineariseAll } from "./linearise.ts";
 import { normalOf, Posterior } from "./normal-equations.ts";
-import { varianceOf, type Block, type DataRow, type Linearised, type Noise } from "./problem.ts";
+import { varianceOf, type DataRow, type Linearised, type Noise } from "./problem.ts";
 import { ScatterLikelihood } from "./scatter.ts";
 import { dot } from "./vectors.ts";
 
@@ -31,10 +31,9 @@ const WIDEN_BELOW = 0.01;
 export function solve<Row extends DataRow>(start: Linearised<Row>): Solution<Row> {
   let solution = minimise(start);
   for (let round = 0; round < MOST_ROUNDS && Number.isFinite(solution.cost); round++) {
-    const weights = start.problem.robust ? robustWeights(solution) : solution.weights;
+    const weights = weightsFor(solution);
     const noise = estimateNoise({ ...solution, weights });
-    const reweighted = weights.some((weight, index) => Math.abs(weight - solution.weights[index]!) > SETTLED);
-    if (solution.converged && !reweighted && isSettled(solution.noise, noise)) break;
+    if (solution.converged && isSettled(solution, { weights, noise })) break;
     solution = minimise({ ...solution, weights, noise });
   }
   return solution;
@@ -42,10 +41,16 @@ export function solve<Row extends DataRow>(start: Linearised<Row>): Solution<Row
 
 /** The widening factors, and then the scatters, that the rows call for. */
 export function estimateNoise(fit: Linearised): Noise {
-  const widening = agreementOf(fit).map(({ chiSquare, degrees }) => {
-    const disagree = degrees > LEAST_DEGREES && chiSquareTail(chiSquare, degrees) < WIDEN_BELOW;
-    return disagree ? Math.sqrt(chiSquare / degrees) : 1;
-  });
+  return withScatters(fit, agreementOf(fit).map(wideningFor));
+}
+
+export function wideningFor({ chiSquare, degrees }: Agreement): number {
+  const disagree = degrees > LEAST_DEGREES && chiSquareTail(chiSquare, degrees) < WIDEN_BELOW;
+  return disagree ? Math.sqrt(chiSquare / degrees) : 1;
+}
+
+/** The scatters that the rows call for once their errors are widened by these factors. */
+export function withScatters(fit: Linearised, widening: readonly number[]): Noise {
   const noise = { ...fit.noise, widening };
   return fit.problem.estimated.length === 0 ? noise : new ScatterLikelihood({ ...fit, noise }).best();
 }
@@ -89,14 +94,9 @@ interface Evaluation<Row extends DataRow> {
  * as all the rows together. With information LLᵀ and gradient g, the residuals are −L⁻¹g and the Jacobian is Lᵀ.
  */
 function evaluate<Row extends DataRow>(start: Linearised<Row>, priorWeight: number): Evaluation<Row> {
-  const around = neighbourhoodOf(start);
   const failed = { fit: { ...start, converged: false, cost: Infinity }, residuals: [NaN], jacobian: [] };
-  const blocks: Block<Row>[] = [];
-  for (const [index, row] of start.problem.rows.entries()) {
-    const block = linearise(row, around, start.blocks[index]?.unknowns);
-    if (block === null) return failed;
-    blocks.push(block);
-  }
+  const blocks = lineariseAll(start);
+  if (blocks === null) return failed;
   const normal = normalOf({ ...start, blocks });
   if (!Number.isFinite(normal.chiSquare) || !normal.information.flat().every(Number.isFinite)) return failed;
   const { chiSquare, root, pull } = new Posterior(normal, start, priorWeight);
@@ -107,9 +107,16 @@ function evaluate<Row extends DataRow>(start: Linearised<Row>, priorWeight: numb
   };
 }
 
-function isSettled(before: Noise, after: Noise): boolean {
-  return (["scatters", "widening"] as const).every((part) =>
-    before[part].every((value, index) => Math.abs(value - after[part][index]!) <= SETTLED * value),
+type Errors = Pick<Linearised, "weights" | "noise">;
+
+export function isSettled(before: Errors, after: Errors): boolean {
+  return (
+    after.weights.every((weight, index) => Math.abs(weight - before.weights[index]!) <= SETTLED) &&
+    (["scatters", "widening"] as const).every((part) =>
+      before.noise[part].every(
+        (value, index) => Math.abs(value - after.noise[part][index]!) <= SETTLED * value,
+      ),
+    )
   );
 }
 
@@ -118,7 +125,8 @@ function isSettled(before: Noise, after: Noise): boolean {
  * Its weight is then the chance that it is sound. A gentler loss would leave a blunder enough pull to inflate
  * the scatter, and so to hide itself.
  */
-function robustWeights({ blocks, noise }: Linearised): number[] {
+export function weightsFor({ problem, blocks, weights, noise }: Linearised): readonly number[] {
+  if (!problem.robust) return weights;
   const limits: number[] = [];
   return blocks.map(({ equations }) => {
     if (equations.length === 0) return 1;

@@ -1,6 +1,6 @@
 /** Covariances and 95% intervals, in the fit's coordinates. */
 import { studentQuantile, normalTail, Z_95 } from "./distributions.ts";
-import { agreementOf } from "./goodness-of-fit.ts";
+import { agreementOf, type Agreement } from "./goodness-of-fit.ts";
 import {
   normalOf,
   normalWithoutEffects,
@@ -25,13 +25,23 @@ export interface Uncertainty {
   readonly widened: readonly { readonly normal: NormalEquations; readonly degrees: number }[];
 }
 
-/** `held` is the covariance of the parameters that are not free, and zero for the rest. */
-export function uncertaintyOf(fit: Linearised, held: Covariance): Uncertainty {
+/**
+ * `held` is the covariance of the parameters that are not free, and zero for the rest. `agreement` is that from
+ * which the widening factors came, if it was not of these rows alone.
+ */
+export function uncertaintyOf(
+  fit: Linearised,
+  held: Covariance,
+  agreement?: readonly Agreement[],
+): Uncertainty {
   const normal = normalOf(fit);
   const posterior = new Posterior(normal, fit);
   const widened = fit.noise.widening.flatMap((factor, group) =>
     factor > 1
-      ? { normal: normalWithoutEffects(fit, group), degrees: Math.max(agreementOf(fit)[group]!.degrees, 1) }
+      ? {
+          normal: normalWithoutEffects(fit, group),
+          degrees: Math.max((agreement ?? agreementOf(fit))[group]!.degrees, 1),
+        }
       : [],
   );
   const cases = new ScatterLikelihood(fit).cases();

@@ -1,11 +1,20 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
-import { FLIGHT_MODELS, type FittedName, type FlightModel } from "../../engine/constants.ts";
+import {
+  FELT_MODELS,
+  FLIGHT_MODELS,
+  type FeltModel,
+  type FittedName,
+  type FlightModel,
+} from "../../engine/constants.ts";
 import { constantNames, constantSettings, type Settings } from "./constant-options.ts";
 import { numberIn, pathOption, percentIn, seedOption, workersOption, type CommonOptions } from "./options.ts";
 
 /** The flags that decide a fit's result, shared by every command that fits. */
 export interface FitFlags extends CommonOptions {
   readonly model?: FlightModel;
+  readonly felt?: FeltModel;
+  readonly by?: readonly string[];
+  readonly trend?: readonly string[];
   readonly fix?: Settings;
   readonly free?: readonly FittedName[];
   readonly robust?: boolean;
@@ -25,6 +34,21 @@ export function withFitFlags(command: Command): Command {
   return command
     .argument("[sheets...]", "CSV or .xlsx sheets, or - for standard input (default: the bundled ones)")
     .addOption(modelOption())
+    .addOption(
+      new Option("--felt <law>", "how the felt's force grows with depth (default: the profile's)").choices(
+        FELT_MODELS,
+      ),
+    )
+    .option(
+      "--by <columns>",
+      "fit each group of rows its own constants, and test each column: squidger,player",
+      columnNames,
+    )
+    .option(
+      "--trend <columns>",
+      "fit the offsets' slopes against force, or any column of numbers",
+      columnNames,
+    )
     .option(
       "--fix <name[=value]>",
       "hold a constant at the profile's value, or at one such as potOffset=2.1mm; repeatable",
@@ -61,6 +85,13 @@ export function withCrossCheckFlags(command: Command): Command {
     )
     .addOption(seedOption().default(undefined, "the study's, or 1"))
     .addOption(workersOption());
+}
+
+function columnNames(text: string, earlier: readonly string[] = []): string[] {
+  const names = text.split(",").map((name) => name.trim());
+  if (names.includes(""))
+    throw new InvalidArgumentError("Name one column, or several with commas between them.");
+  return [...new Set([...earlier, ...names])];
 }
 
 function constantPairs(

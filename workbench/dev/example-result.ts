@@ -3,6 +3,7 @@ import type { FitResult, FittedConstant, FittedRow, Reading } from "../../calibr
 import type { Quantity, Row } from "../../calibration/sheet/row.ts";
 import {
   FITTED_NAMES,
+  isInUse,
   FITTED_SPECS,
   GRAVITY,
   PRIOR_CONSTANTS,
@@ -130,7 +131,7 @@ export function exampleResult(changes: Partial<FitResult> = {}): FitResult {
     robust: false,
     chiSquare: 9.5,
     degreesOfFreedom: 8,
-    names: FITTED_NAMES.filter((name) => name !== "dragCoefficient"),
+    names: FITTED_NAMES.filter((name) => isInUse(name, { model: "vacuum" })),
     constants: Object.fromEntries(
       FITTED_NAMES.map((name) => [name, exampleConstant(name)]),
     ) as FitResult["constants"],

@@ -62,3 +62,9 @@ export function warningsWith({ warnings }: FitResult, code: string): FitResult["
 export function relativeError(found: number, expected: number): number {
   return Math.abs(found / expected - 1);
 }
+
+/** Synthetic rows with columns of their own, and ids that no other such set has. */
+export function rowsWith(columns: Record<string, string>, options: Partial<SynthOptions>): Row[] {
+  const name = `${Object.values(columns).join("/")}/${options.seed ?? 1}`;
+  return madeRows({ ...options, seed: name }).map((row) => ({ ...row, id: `${name}/${row.id}`, columns }));
+}

@@ -1,30 +1,88 @@
 /** The JSON of `fit`. Keys are picked one by one, because each that is printed must be kept for ever. */
-import type { FitResult, SheetComparison } from "../../../calibration/fit/result.ts";
+import type { FitResult, FittedGroup, SheetComparison } from "../../../calibration/fit/result.ts";
+import type { FittedHand } from "../../../calibration/hand/summary.ts";
+import { HAND_NAMES, type FittedName } from "../../../engine/constants.ts";
 import { verdictOf } from "../../../reports/verdict.ts";
 
 function pick<T, Key extends keyof T>(source: T, ...keys: Key[]): Pick<T, Key> {
   return Object.fromEntries(keys.map((key) => [key, source[key]])) as Pick<T, Key>;
 }
 
+function constantsJson(
+  constants: FittedGroup["constants"],
+  names = Object.keys(constants) as FittedName[],
+): object {
+  return Object.fromEntries(
+    names.map((name) => [
+      name,
+      pick(
+        constants[name]!,
+        "value",
+        "sd",
+        "interval95",
+        "intervalEnds",
+        "unit",
+        "status",
+        "provenance",
+        "explanation",
+      ),
+    ]),
+  );
+}
+
+function handJson(hand: FittedHand | undefined): object | undefined {
+  return (
+    hand && {
+      ...pick(hand, "message", "steadiness"),
+      tallies: hand.tallies.map((each) =>
+        pick(
+          each,
+          "target",
+          "distance",
+          "wink",
+          "tilt",
+          "elevation",
+          "attempts",
+          "successes",
+          "chance",
+          "interval95",
+          "rows",
+        ),
+      ),
+    }
+  );
+}
+
 export function fitJson(result: FitResult): object {
-  const constants = result.names.map((name) => [
-    name,
-    pick(
-      result.constants[name],
-      "value",
-      "sd",
-      "interval95",
-      "intervalEnds",
-      "unit",
-      "status",
-      "provenance",
-      "explanation",
-    ),
-  ]);
   const { modelComparison: models } = result;
   return {
     ...pick(result, "converged", "model", "robust", "chiSquare", "degreesOfFreedom"),
-    constants: Object.fromEntries(constants) as object,
+    felt: result.engine.felt ?? "linear",
+    constants: constantsJson(result.constants, [...new Set([...result.names, ...HAND_NAMES])]),
+    hand: handJson(result.hand),
+    groups: result.groups?.map(({ by, rows, constants, hand }) => ({
+      by,
+      rows,
+      constants: constantsJson(constants),
+      hand: handJson(hand),
+    })),
+    groupTests: result.groupTests?.map((each) =>
+      pick(each, "column", "constant", "pValue", "differs", "confoundedWith", "message"),
+    ),
+    trends: result.trends?.map((each) =>
+      pick(
+        each,
+        "column",
+        "constant",
+        "slope",
+        "sd",
+        "interval95",
+        "pValue",
+        "centre",
+        "provenance",
+        "message",
+      ),
+    ),
     warnings: result.warnings.map((warning) => pick(warning, "code", "message", "rows")),
     verdict: verdictOf(result).headline,
     ...pick(result, "restsOnReconstructed", "covariance", "widening"),

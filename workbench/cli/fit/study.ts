@@ -1,8 +1,10 @@
 /** A command's sheets, profile and flags, gathered into the study that it fits. */
 import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
+import { VERDICT_WORDS } from "../../../calibration/check/result.ts";
 import type { Sheet } from "../../../calibration/sheet/row.ts";
 import { decodeSheet, readStudy } from "../../../calibration/study/fit-study.ts";
+import { withNewRowsScored } from "../../../calibration/study/scoring.ts";
 import {
   dateInName,
   isSame,
@@ -64,11 +66,23 @@ export async function loadStudy(files: readonly string[], flags: FitFlags): Prom
   }
   if (refusals.length > 0) throw new InputError(refusals.join("\n"));
   return {
-    study,
+    study: flags.saveStudy === undefined ? study : scored(study, base),
     sheets: read,
     stored,
     heldBy: flags.saveStudy ?? (isSame(study, base) ? flags.study : undefined),
   };
+}
+
+/** Rows that join a study are first a test of it. An older study's own rows are marked first, so as not to count as new. */
+function scored(study: Study, base: Study): Study {
+  const before = withNewRowsScored(base).checks;
+  const { checks } = withNewRowsScored({ ...study, checks: before });
+  const record = checks.at(-1);
+  if (record !== undefined && record !== before.at(-1) && record.count > 0) {
+    const verdict = VERDICT_WORDS[record.verdict].toLowerCase();
+    notice(`Before they were fitted, the new rows tested the study: ${verdict}. ${record.headline}`);
+  }
+  return { ...study, checks };
 }
 
 export function saveStudy(study: Study, { saveStudy: file }: FitFlags): void {
@@ -138,6 +152,9 @@ function withFlags(options: Study["options"], flags: FitFlags): Study["options"]
   return {
     model: flags.model ?? options.model,
     ...(flags.fix || flags.free ? { fix, free } : { fix: options.fix, free: options.free }),
+    felt: flags.felt ?? options.felt,
+    by: flags.by ? [...flags.by] : options.by,
+    trend: flags.trend ? [...flags.trend] : options.trend,
     robust: flags.robust ?? options.robust,
     rulerError: flags.rulerError ?? options.rulerError,
   };

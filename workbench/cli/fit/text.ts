@@ -1,9 +1,20 @@
 /** A fit as people read it. Each function gives sections, which are printed with an empty line between them. */
-import { formatConstant, formatValue, roundToSd, withUnit } from "../../../calibration/display.ts";
+import {
+  formatConstant,
+  formatInterval,
+  formatValue,
+  MILLIMETRES,
+  PURE_NUMBER,
+  roundToSd,
+  withUnit,
+} from "../../../calibration/display.ts";
 import type { Advice, FitResult, FittedRow, Reading } from "../../../calibration/fit/result.ts";
+import { describeChance } from "../../../calibration/hand/summary.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
+import type { FittedName } from "../../../engine/constants.ts";
+import { groupTables, testLines } from "../../../reports/group-tables.ts";
 import { goodnessOfFit, intervalText, quantityTitle } from "../../../reports/quantities.ts";
-import { verdictOf, warningsBeyondVerdict } from "../../../reports/verdict.ts";
+import { constantsByRelevance, verdictOf, warningsBeyondVerdict } from "../../../reports/verdict.ts";
 import { formatTable, wrap } from "../output.ts";
 
 const ADVICE_SHOWN = 3;
@@ -18,20 +29,60 @@ export function signed(value: number): string {
   return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
 }
 
+/** What the rows bear on comes first. */
 function constantsTable(result: FitResult): string {
+  const cells = (name: FittedName): string[] => {
+    const constant = result.constants[name];
+    const { value, sd, status, provenance } = constant;
+    return [
+      name,
+      formatConstant(name, value, sd),
+      sd > 0 ? intervalText(name, constant, sd) : "",
+      status,
+      provenance,
+    ];
+  };
+  const { touched, untouched } = constantsByRelevance(result);
+  const gap = touched.length > 0 && untouched.length > 0 ? [[]] : [];
   return formatTable(
     ["Constant", "Value", "95% interval", "Status", "Label"],
-    result.names.map((name) => {
-      const constant = result.constants[name];
-      const { value, sd, status, provenance } = constant;
-      return [
-        name,
-        formatConstant(name, value, sd),
-        sd > 0 ? intervalText(name, constant, sd) : "",
-        status,
-        provenance,
-      ];
-    }),
+    [...touched.map(cells), ...gap, ...untouched.map(cells)],
+  );
+}
+
+function handSections({ hand }: FitResult): string[] {
+  if (!hand?.steadiness) return [];
+  const { value, sd, interval95 } = hand.steadiness;
+  const slips =
+    `The hand's slips are ${formatValue(value, sd, PURE_NUMBER)} times the usual size ` +
+    `(95% interval ${formatInterval(interval95, sd, PURE_NUMBER)}). Less is steadier.`;
+  const tallies = hand.tallies.map((tally) => [
+    `${tally.target}, ${tally.wink ?? "large"} wink`,
+    formatValue(tally.distance, null, MILLIMETRES),
+    `${tally.successes} of ${tally.attempts}`,
+    `${Math.round((100 * tally.successes) / tally.attempts)}%`,
+    describeChance(tally),
+  ]);
+  return [
+    `${wrap(slips)}\n${formatTable(["Shot", "From", "Made", "Share", "Fitted chance"], tallies, [1, 2, 3])}`,
+  ];
+}
+
+function groupSections(result: FitResult): string[] {
+  return [
+    ...groupTables(result).map(({ title, columns, rows }) => `${title}\n${formatTable(columns, rows)}`),
+    ...bulleted("Do the groups differ?", testLines(result)),
+    ...bulleted(
+      "Trends",
+      (result.trends ?? []).map(({ message }) => message),
+    ),
+  ];
+}
+
+export function warningSections(result: FitResult): string[] {
+  return bulleted(
+    "Warnings",
+    warningsBeyondVerdict(result).map(({ code, message }) => `[${code}] ${message}`),
   );
 }
 
@@ -41,19 +92,18 @@ function bestForEachConstant(advice: readonly Advice[]): Advice[] {
 
 export function fitSections(result: FitResult): string[] {
   const { headline, findings } = verdictOf(result);
-  const warnings = bulleted(
-    "Warnings",
-    warningsBeyondVerdict(result).map(({ code, message }) => `[${code}] ${message}`),
-  );
+  const warnings = warningSections(result);
   // The table, the warnings and the advice say these more fully.
   const explanations = findings
-    .filter(({ topic }) => !["determined", "check", "next"].includes(topic))
+    .filter(({ topic }) => !["determined", "check", "next", "untouched"].includes(topic))
     .flatMap(({ heading, lines }) => bulleted(heading, lines));
   if (!result.converged) return [wrap(headline), ...explanations, ...warnings];
   return [
     wrap(headline),
     constantsTable(result),
-    [goodnessOfFit(result), result.modelComparison?.message]
+    ...handSections(result),
+    ...groupSections(result),
+    [goodnessOfFit(result), result.modelComparison?.decisive && result.modelComparison.message]
       .flatMap((line) => (line ? wrap(line) : []))
       .join("\n"),
     ...explanations,
@@ -63,6 +113,9 @@ export function fitSections(result: FitResult): string[] {
       bestForEachConstant(result.advice)
         .slice(0, ADVICE_SHOWN)
         .map(({ message }) => message),
+    ),
+    ...findings.flatMap(({ topic, heading, lines }) =>
+      topic === "untouched" ? bulleted(heading, lines) : [],
     ),
   ];
 }

@@ -2,7 +2,7 @@
 import { fitSheets } from "../../../calibration/fit/fit.ts";
 import { priorProfile } from "../../../calibration/profile/profile.ts";
 import { sheetOfRows, synthesise } from "../../../calibration/synth/synth.ts";
-import { isOfHand, FITTED_NAMES, type FittedName } from "../../../engine/constants.ts";
+import { isOfHand, FITTED_NAMES, isInUse, type FittedName } from "../../../engine/constants.ts";
 import { seededRandom } from "../../../engine/random.ts";
 
 export interface Coverage {
@@ -19,7 +19,7 @@ export interface Coverage {
 const SANITY = ["wrong-unit", "faint-readings", "unexpected-value", "coarse-counts", "repeated-rows"];
 const SCATTER_SPAN = [0.03, 0.25] as const;
 const NAMES: readonly FittedName[] = FITTED_NAMES.filter(
-  (name) => name !== "dragCoefficient" && !isOfHand(name),
+  (name) => isInUse(name, { model: "vacuum" }) && !isOfHand(name),
 );
 
 /** Every sheet has its own hidden truths and scatter, and five each of drops, presses and slides. */

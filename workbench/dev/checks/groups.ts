@@ -1,0 +1,30 @@
+/** npx tsx workbench/dev/checks/groups.ts [--sheets 1000] [--seed 1] [--only PATTERN]. Exits 1 if a target is missed. */
+import { parseArgs } from "node:util";
+import { measureTrial, TRIALS } from "./groups-trials.ts";
+
+/** A test is made at 5%, and is allowed three sampling errors of 1,000 sheets. */
+const TARGETS: Record<string, readonly [least: number, most: number]> = {
+  holds: [0.92, 0.98],
+  "false group-effect": [0, 0.02],
+  "false difference": [0, 0.07],
+};
+
+const { values } = parseArgs({
+  options: {
+    sheets: { type: "string", default: "1000" },
+    seed: { type: "string", default: "1" },
+    only: { type: "string", default: "" },
+  },
+});
+
+for (const name of Object.keys(TRIALS).filter((each) => new RegExp(values.only).test(each))) {
+  console.log(`${name}: ${values.sheets} sheets`);
+  for (const [outcome, share] of Object.entries(
+    measureTrial(name, Number(values.sheets), Number(values.seed)),
+  )) {
+    const [least, most] = TARGETS[outcome.startsWith("holds") ? "holds" : outcome] ?? [0, 1];
+    const passes = share >= least && share <= most;
+    console.log(`  ${outcome.padEnd(24)}${(100 * share).toFixed(1).padStart(5)}%${passes ? "" : "  MISSED"}`);
+    if (!passes) process.exitCode = 1;
+  }
+}
