@@ -170,7 +170,7 @@ describe("a series", () => {
 });
 
 describe("stops", () => {
-  const truths = { forceScatter: 0.07, aimScatter: 3 * DEGREE };
+  const truths = { forceScatter: 0.12, aimScatter: 3 * DEGREE };
   const stops = madeRows({ stops: 200, truths });
 
   test("the robust sd is the sd of normal values, and one that rolls away hardly moves it", () => {
@@ -190,8 +190,18 @@ describe("stops", () => {
     const { constants } = fitRows(wide);
     for (const [name, truth] of Object.entries(truths)) {
       expect(constants[name].status).toBe("determined");
-      expect(Math.abs(Math.log(constants[name].value / truth))).toBeLessThan(0.2);
+      expect(constants[name].interval95[0]).toBeLessThan(truth);
+      expect(constants[name].interval95[1]).toBeGreaterThan(truth);
     }
+    expect(constants.aimScatter.value / truths.aimScatter).toBeCloseTo(1, 0.5);
+  });
+
+  test("that scatter no more than the bounces might leave the force undetermined, however many they are", () => {
+    const { status, interval95 } = fitRows(madeRows({ stops: 200, truths: { forceScatter: 0.03 } })).constants
+      .forceScatter;
+    expect(status).toBe("undetermined");
+    expect(interval95[0]).toBeLessThan(0.03);
+    expect(interval95[1]).toBeGreaterThan(0.03);
   });
 
   test("that are fresh are predicted within their intervals", () => {

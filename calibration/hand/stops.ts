@@ -6,11 +6,13 @@ import { groups, mean, median, quantileSorted, range, sum } from "d3";
 import type { Constants } from "../../engine/constants.ts";
 import { DEFAULT_HAND, type Hand } from "../../engine/hand.ts";
 import { InputError } from "../../engine/input-error.ts";
+import { fly } from "../../engine/laws/flight.ts";
+import { launchOf } from "../../engine/laws/launch.ts";
 import type { Point } from "../../engine/shadow.ts";
 import { DEGREE } from "../../engine/units.ts";
+import { winkOf } from "../../engine/wink.ts";
 import type { Shot } from "../envelope/shot.ts";
 import { playBatch } from "../envelope/trial.ts";
-import { normalQuantile } from "../inference/distributions.ts";
 import { dot } from "../inference/vectors.ts";
 import { approachShot, type Approach } from "../kinds/stop.ts";
 import { attemptOf } from "../kinds/tally.ts";
@@ -64,15 +66,15 @@ export interface Stopping {
 }
 
 const SHOTS = 80;
-/** Wide steps, in ln(force) and in radians, so that no one attitude at landing decides a slope. */
-const STEP = { force: 0.15, angle: 6 * DEGREE };
+/** In ln(force) and in radians. The second is wide, so that no one attitude at landing decides the slope. */
+const STEP = { force: 0.05, angle: 6 * DEGREE };
 /**
  * What the bounces add depends on the attitude at landing and on reconstructed constants. Over plausible mats it runs
- * from nothing to a tenth of the distance, in one style. So it is taken as unknown, and half-normal with this scale,
- * or with the engine's own figure if that is more.
+ * from nothing to an eighth of the distance, in one style. So it is taken as anything up to this share, or up to twice
+ * the engine's own figure if that is more.
  */
-const LUCK = { rest: { styled: 0.08, unstyled: 0.1 }, sideways: { styled: 0.016, unstyled: 0.018 } };
-const HALF_NORMALS = evenLevels(24).map((level) => normalQuantile((1 + level) / 2));
+const LUCK = { rest: { styled: 0.12, unstyled: 0.14 }, sideways: { styled: 0.026, unstyled: 0.03 } };
+const LUCK_LEVELS = evenLevels(24);
 
 export function stoppingAt(constants: Constants, { setting, rows }: Spot): Record<StopQuantity, Stopping> {
   return remembered(constants, ["stop", keyOf(setting)], () => {
@@ -87,19 +89,23 @@ export function stoppingAt(constants: Constants, { setting, rows }: Spot): Recor
       playBatch({ constants, shot: played, hand, stream: "stops", from: 0, to: SHOTS }).map(
         ({ rest }) => rest,
       );
-    const slopeOf = (step: number, moved: (by: number) => Partial<Shot>): number => {
-      const [short, long] = [-step, step].map((by) =>
-        median(stopsOf({ ...shot, ...moved(by) }, DEFAULT_HAND), ({ x, y }) => Math.hypot(x, y)),
-      );
-      return Math.log(long! / short!) / (2 * step);
-    };
-    const perForce = slopeOf(STEP.force, (by) => ({ force: shot.force * Math.exp(by) }));
-    const perAngle = slopeOf(Math.min(STEP.angle, shot.angle / 2), (by) => ({ angle: shot.angle + by }));
+    const slopeOf = (step: number, lengthAt: (by: number) => number): number =>
+      Math.log(lengthAt(step) / lengthAt(-step)) / (2 * step);
+    // Flight and slide both go as the speed squared, so the whole shot lengthens with force as its flight does.
+    const wink = winkOf(constants, shot.size);
+    const perForce = slopeOf(
+      STEP.force,
+      (by) =>
+        fly(constants, wink, launchOf(constants, wink, { ...shot, force: shot.force * Math.exp(by) }))!.range,
+    );
+    const perAngle = slopeOf(Math.min(STEP.angle, shot.angle / 2), (by) =>
+      median(stopsOf({ ...shot, angle: shot.angle + by }, DEFAULT_HAND), ({ x, y }) => Math.hypot(x, y))!,
+    );
     const faultless = stopsOf(shot, { ...DEFAULT_HAND, force: 0, angle: 0, aim: 0 });
     const style = setting.tilt !== undefined && setting.elevation !== undefined ? "styled" : "unstyled";
     const lucksOf = (quantity: StopQuantity, axis: "x" | "y"): number[] => {
       const simulated = robustSd(faultless.map((stop) => stop[axis] / setting.distance));
-      return HALF_NORMALS.map((each) => each * Math.max(LUCK[quantity][style], simulated));
+      return LUCK_LEVELS.map((each) => each * Math.max(LUCK[quantity][style], 2 * simulated));
     };
     return {
       rest: {
@@ -147,8 +153,8 @@ function logVarianceOf(count: number): number {
   return (0.54 + 0.65 / (count - 1)) / (count - 1);
 }
 
-/** The slopes are simulated, and the slips and the bounces do not quite add in quadrature. This is the error in ln(scatter). */
-const ROUGHNESS = 0.07;
+/** A slip also changes the attitude at landing, so slips and bounces do not quite add in quadrature. This is the error in ln(scatter). */
+const ROUGHNESS = 0.1;
 /** Stops that scatter less than the bounces might give only an upper limit, which is still worth this much. */
 const LEAST_PRECISION = 0.5;
 const LOG_STEPS = range(-5, 5, 0.02);
