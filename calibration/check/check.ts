@@ -9,9 +9,10 @@ import { constantsOf, misfitNotices, OFFSET_NAMES, type Profile } from "../profi
 import { distinguishSheets } from "../sheet/ids.ts";
 import { kindOf, type Row, type Sheet, type Warning } from "../sheet/row.ts";
 import { quote } from "../text/problems.ts";
+import { predictHand } from "./hand.ts";
 import { ReadingPredictor } from "./readings.ts";
 import type { CheckResult } from "./result.ts";
-import { judge, type Scored } from "./verdict.ts";
+import { judge } from "./verdict.ts";
 
 export interface CheckOptions {
   /** The relative sd of the ruler, for each sheet that does not state its own. */
@@ -34,9 +35,10 @@ export function checkRows(
   const { size, slotsOf } = allotSlots(fresh, options.rulerError, PROFILE_ERRORS);
   const predictorFor = predictorsOf(profile);
   const rows = fresh.flatMap((sheet) => sheet.rows);
-  const scored: Scored[] = fresh.flatMap((sheet) =>
-    sheet.rows.flatMap((row) => predictorFor(row).predict(row, slotsOf(sheet, row), size)),
-  );
+  const scored = [
+    ...fresh.flatMap((sheet) => sheet.rows.flatMap((row) => predictorFor(row).predict(row, slotsOf(sheet, row), size))),
+    ...predictHand(rows, profile),
+  ];
   const predicted = new Set(scored.map(({ row }) => row));
   const unscored = rows.filter((row) => !predicted.has(row));
   const result = scored.length > 0 ? judge(scored) : nothingToJudge(seen.length > 0 && rows.length === 0);

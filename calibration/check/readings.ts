@@ -22,7 +22,7 @@ import { TrialTable } from "../kinds/trial-table.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import { defaultSdOf, QUANTITY_SPECS } from "../sheet/quantities.ts";
 import { KIND_QUANTITIES, kindOf, type Quantity, type Row } from "../sheet/row.ts";
-import type { Scored, Topic } from "./verdict.ts";
+import type { Errors, Scored, Topic } from "./verdict.ts";
 
 /** In prior sds, or in an unknown's typical size. */
 const STEP = 1e-6;
@@ -126,7 +126,7 @@ export class ReadingPredictor {
         measured,
         ...intervalOf(predicted, own[target]!, parts, topic.isPositive),
       };
-      return { row, topic, prediction, ...parts };
+      return { row, topic, prediction, errors: parts };
     });
   }
 
@@ -176,7 +176,7 @@ function predictionOrder(quantities: readonly Quantity[]): number[] {
 function intervalOf(
   predicted: number,
   readingSd: number,
-  { error, sd, degrees, shared }: Pick<Scored, "error" | "sd" | "degrees" | "shared">,
+  { error, sd, degrees, shared }: Errors,
   isPositive: boolean,
 ): Pick<Scored["prediction"], "predicted" | "interval95" | "score"> {
   const limit = studentQuantile(0.975, degrees);

@@ -22,15 +22,25 @@ export interface Topic {
   readonly restsOn: string | null;
   /** Its shared errors act as factors. */
   readonly isPositive: boolean;
+  /** The shift is in how widely the rows scatter, so there is no spread left to test. */
+  readonly isOfScatter?: boolean;
+  /** In place of `TOLERANCE` and `FEWEST_ROWS`. */
+  readonly tolerance?: number;
+  readonly fewestRows?: number;
   /** How to say a shift, where "12% above" would mislead. */
   readonly sayShift?: (shift: number) => string;
 }
 
-/** A prediction, with its error taken apart. All in one unit, which need not be the quantity's. */
 export interface Scored {
   readonly row: Row;
   readonly topic: Topic;
   readonly prediction: Pick<Prediction, "quantity" | "measured" | "predicted" | "interval95" | "score">;
+  /** Null where another prediction's errors stand for this one's too. */
+  readonly errors: Errors | null;
+}
+
+/** A prediction's error, taken apart. All in one unit, which need not be the quantity's. */
+export interface Errors {
   readonly error: number;
   /** Of the part that is this prediction's alone. */
   readonly sd: number;
@@ -48,7 +58,7 @@ const FALSE_ALARMS = 0.01;
 const TOLERANCE = 1 / 3;
 /** Predictions are made to first order, so no number of rows can show a shift much smaller than this. */
 const LEAST_SHIFT_SD = 0.005;
-/** A hand's tries count singly, but fewer other rows than this could hold by luck. */
+/** Fewer rows than this could hold by luck. */
 const FEWEST_ROWS = 3;
 /** A few rows this many sds out, among many that are not, are more likely mistyped than a fault of the profile. */
 const FAR_OUT = { score: 4.5, share: 0.05, amongRows: 8 };
@@ -123,7 +133,7 @@ function strayWarnings(predictions: readonly Prediction[]): CheckResult["warning
 }
 
 /** Generalised least squares for the shift, with the shared errors that these rows feel as further unknowns. */
-function fitShift(members: readonly Scored[]): { shift: number; variance: number; chiSquare: number } {
+function fitShift(members: readonly Errors[]): { shift: number; variance: number; chiSquare: number } {
   const width = max(members, ({ shared }) => shared.length)!;
   const felt = [...zeros(width).keys()].filter((slot) => members.some(({ shared }) => shared[slot]));
   const gradient = zeros(felt.length + 1);
@@ -155,8 +165,9 @@ interface Judged {
   readonly isDoubtful: boolean;
 }
 
-function judgeSubject(all: readonly Scored[], members: readonly Scored[], chance: number): Judged {
+function judgeSubject(all: readonly Scored[], sound: readonly Scored[], chance: number): Judged {
   const { topic } = all[0]!;
+  const members = sound.flatMap(({ errors }) => errors ?? []);
   const { shift, variance, chiSquare } = fitShift(members);
   const within = members.length - 1;
   const known = 1 / mean(members, ({ degrees }) => 1 / degrees)!;
@@ -169,10 +180,10 @@ function judgeSubject(all: readonly Scored[], members: readonly Scored[], chance
   const reach = studentQuantile(0.975, known + within) * sd;
 
   const isShifted = scaledChiSquareTail((distance / sd) ** 2, 1, known + within) < chance;
-  const isScattered = within > 0 && scaledChiSquareTail(spread, within, known) < chance;
-  const rows = [...new Set(members.map(({ row }) => row))];
-  const areEnough = rows.length >= FEWEST_ROWS || topic.sayShift !== undefined;
-  const isSharp = areEnough && distance + reach < TOLERANCE;
+  const isScattered = within > 0 && !topic.isOfScatter && scaledChiSquareTail(spread, within, known) < chance;
+  const rows = [...new Set(sound.map(({ row }) => row))];
+  const areEnough = rows.length >= (topic.fewestRows ?? FEWEST_ROWS);
+  const isSharp = areEnough && distance + reach < (topic.tolerance ?? TOLERANCE);
   const isDoubtful = !isSharp && distance > reach;
 
   const lean =
@@ -196,7 +207,7 @@ function judgeSubject(all: readonly Scored[], members: readonly Scored[], chance
       "cannot-tell",
       isVague && topic.restsOn !== null
         ? `${they} are predicted too loosely to fail, because the profile is unsure of ${topic.restsOn}.`
-        : `There are too few ${topic.title} to tell.`,
+        : `${they} came out ${lean}, but it takes more of them to tell.`,
     ];
   })();
   const counts = { held: all.filter(isHeld).length, count: all.length };
@@ -247,5 +258,5 @@ function overall(judged: readonly Judged[], rowCount: number): [Subject["verdict
     3,
   );
   const gap = untested.length === 0 ? "" : ` It could not be tested on the ${titles}.`;
-  return ["holds", `The profile agrees with these rows, and an error of a third would have shown.${gap}`];
+  return ["holds", `The profile agrees with these rows, and they were exact enough to have failed it.${gap}`];
 }

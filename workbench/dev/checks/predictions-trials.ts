@@ -5,9 +5,10 @@ import type { CheckResult, Verdict } from "../../../calibration/check/result.ts"
 import { fitSheets } from "../../../calibration/fit/fit.ts";
 import { priorProfile, type Profile } from "../../../calibration/profile/profile.ts";
 import { updateProfile } from "../../../calibration/profile/update.ts";
-import type { Row } from "../../../calibration/sheet/row.ts";
+import type { Measurement, Row } from "../../../calibration/sheet/row.ts";
 import { sheetOfRows, synthesise, type SynthOptions } from "../../../calibration/synth/synth.ts";
-import { seededRandom } from "../../../engine/random.ts";
+import { HAND_NAMES, HAND_SPECS, type Constants } from "../../../engine/constants.ts";
+import { seededRandom, type Random } from "../../../engine/random.ts";
 
 export interface Scores {
   /** The share of all predictions that held, and of each subject's. */
@@ -41,6 +42,50 @@ export interface Trials {
   readonly shots: readonly [fitted: number, fresh: number];
   /** The span from which each player's scatter is drawn, as a share of the offset. */
   readonly scatter: readonly [low: number, high: number];
+}
+
+/**
+ * Hands of every level on the priors' mat, which lets all the players share their simulated shots. Each is fitted to
+ * 180 tries, 20 stops and a series of 15, and checked on as many again: as they were, and twice as shaky.
+ */
+export function measureHandPredictions(players: number, seed: number): Record<"same" | "shakier", Scores> {
+  const trials = Array.from({ length: players }, (_, index) => {
+    const name = `${seed}/hand/${index}`;
+    const random = seededRandom(name);
+    const level = Math.exp(random.uniform(-0.6, 0.9));
+    const hand = HAND_NAMES.map((part) => [part, HAND_SPECS[part].value * level * Math.exp(random.normal(0, 0.3))] as const);
+    const rowsOf = (part: string, factor: number): Row[] => {
+      const truths = Object.fromEntries(hand.map(([constant, value]) => [constant, value * factor]));
+      const none = { shots: 0, drops: 0, presses: 0, slides: 0 };
+      const made = synthesise({ seed: `${name}/${part}`, truths, ...none, tallies: 9, stops: 20 });
+      return [...made.rows, ...seriesOf(made.truths, seededRandom(name, part))];
+    };
+    const profile = profileFrom(rowsOf("fitted", 1));
+    return {
+      same: checkRows([sheetOfRows(rowsOf("same", 1))], profile),
+      shakier: checkRows([sheetOfRows(rowsOf("shakier", 2))], profile),
+    };
+  });
+  return { same: scoresOf(trials.map(({ same }) => same)), shakier: scoresOf(trials.map(({ shakier }) => shakier)) };
+}
+
+/** One shot, fifteen times over. On linear felt its speed is in proportion to its force. */
+function seriesOf({ forceScatter, angleScatter }: Constants, random: Random): Row[] {
+  const read = (value: number, sd: number): Measurement => ({ value: random.normal(value, sd), sd });
+  return Array.from({ length: 15 }, (_, index) => ({
+    id: `S${index + 1}`,
+    file: "synthetic.csv",
+    line: 100 + index,
+    kind: "shot",
+    wink: "large",
+    landingHeight: 0,
+    series: "one",
+    provenance: "reconstructed",
+    measured: {
+      speed: read(1.5 * Math.exp(random.normal(0, forceScatter)), 0.01),
+      elevation: read(random.normal(1, angleScatter), 0.005),
+    },
+  }));
 }
 
 /** `same` is of a fresh sheet of every kind, `moved` of 12 pots whose offset is a third up or down, `priors` of no fit. */

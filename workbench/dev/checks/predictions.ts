@@ -1,13 +1,13 @@
-/** npx tsx workbench/dev/checks/predictions.ts [--players 400] [--seed 1]. Exits 1 if a target is missed. */
+/** npx tsx workbench/dev/checks/predictions.ts [--players 400] [--hands 100] [--seed 1]. Exits 1 if a target is missed. */
 import { parseArgs } from "node:util";
-import { measurePredictions, type Scores, type Trials } from "./predictions-trials.ts";
+import { measureHandPredictions, measurePredictions, type Scores, type Trials } from "./predictions-trials.ts";
 
 const COVERAGE = { least: 0.92, most: 0.98 };
 const MOST_FALSE_ALARMS = 0.03;
 const LEAST_CAUGHT = 0.95;
 
 const { values } = parseArgs({
-  options: { players: { type: "string", default: "400" }, seed: { type: "string", default: "1" } },
+  options: { players: { type: "string", default: "400" }, hands: { type: "string", default: "100" }, seed: { type: "string", default: "1" } },
 });
 const [players, seed] = [Number(values.players), Number(values.seed)];
 
@@ -31,7 +31,7 @@ const CASES: readonly Pick<Trials, "shots" | "scatter">[] = [
   { shots: [200, 24], scatter: [0.03, 0.25] },
 ];
 
-for (const each of CASES) {
+for (const each of players > 0 ? CASES : []) {
   const scatter = [...new Set(each.scatter)].map((share) => `${100 * share}%`).join(" to ");
   console.log(
     `${players} players, fitted to ${each.shots[0]} shots and checked on ${each.shots[1]}; scatter ${scatter}`,
@@ -46,4 +46,11 @@ for (const each of CASES) {
   report("12 pots, offset moved by a third: holds", moved.verdicts.holds);
   report("the priors alone: holds", priors.verdicts.holds, priors.verdicts.holds === 0);
   report("the priors alone: fails", priors.verdicts.fails);
+}
+
+if (Number(values.hands) > 0) {
+  console.log(`${values.hands} hands, fitted to 180 tries, 20 stops and a series of 15, and checked on as many`);
+  const { same, shakier } = measureHandPredictions(Number(values.hands), seed);
+  reportSameTruth(same);
+  report("a hand twice as shaky: fails", shakier.verdicts.fails);
 }
