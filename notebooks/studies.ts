@@ -154,11 +154,11 @@ const days = liveJob(
 );
 
 const asked = signal<FittedName | null>(null);
+const measured = computed(() =>
+  FITTED_NAMES.filter((name) => days.result.value?.some(({ constants }) => isMeasured(constants[name]))),
+);
 const drawn = computed(
-  () =>
-    asked.value ??
-    FITTED_NAMES.find((name) => days.result.value?.some(({ constants }) => isMeasured(constants[name]))) ??
-    "feltStiffness",
+  () => measured.value.find((name) => name === asked.value) ?? measured.value[0] ?? "feltStiffness",
 );
 
 function term(): Content {
@@ -167,25 +167,21 @@ function term(): Content {
     (name) => (asked.value = name),
   );
   const choice = controls(
-    select(
-      constant,
-      "Constant",
-      FITTED_NAMES.map((name) => [name, titleOf(name)] as const),
-    ),
+    select(constant, "Constant", () => measured.value.map((name) => [name, titleOf(name)] as const)),
   );
-  const hasDays = computed(() => Boolean(days.result.value?.length));
+  const hasDays = computed(() => measured.value.length > 0);
   return [
     live(() => (hasDays.value ? choice : null)),
     live(() => {
       if (days.problem.value !== null) return callout("problem", days.problem.value);
       const none = html`<span
-        >Add sheets in <a href="calibrate.html">Calibrate</a>, and give each the day on which it was
-        measured.</span
+        >Add sheets in <a href="calibrate.html">Calibrate</a>, and give each the day on which it was measured.
+        For tallies, <a href="start.html">Start</a> draws your progress.</span
       >`;
-      return days.result.value?.length === 0 ? callout("note", none, "No dated sheets to fit yet") : null;
+      return days.result.value && !hasDays.value ? callout("note", none, "No dated sheets to fit yet") : null;
     }),
     figureCell(() =>
-      days.result.value?.length
+      days.result.value && hasDays.value
         ? byDateFigure(days.result.value, drawn.value, fitResult.value?.constants[drawn.value])
         : null,
     ),

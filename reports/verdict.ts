@@ -98,11 +98,17 @@ function headline(result: FitResult, used: readonly Row[]): string {
   const total = result.names.length;
   const share = found === total ? "all" : `${found === 0 ? "none" : found} of the`;
   const verb = used.length === 1 ? "determines" : "determine";
-  const claim = `${capitalised(describeRows(used))} ${verb} ${share} ${total} constants`;
+  // Tallies fix no one constant, and yet predict chances, which is what their player came for.
+  const chance = result.hand?.message;
+  const learnt =
+    chance && found === 0
+      ? `${used.length === 1 ? "measures" : "measure"} its overall steadiness`
+      : `${verb} ${share} ${total} constants`;
+  const claim = `${chance ? `${chance} ` : ""}${capitalised(describeRows(used))} ${learnt}`;
   const invented = used.filter(({ provenance }) => provenance === "reconstructed").length;
   if (invented === 0) return `${claim}.`;
   if (invented < used.length) return `${claim}, partly from reconstructed rows.`;
-  return `${claim}, ${found === 0 ? "and" : "but"} ${used.length === 1 ? "the row is" : "every row is"} reconstructed, not measured.`;
+  return `${claim}, ${found === 0 && !chance ? "and" : "but"} ${used.length === 1 ? "the row is" : "every row is"} reconstructed, not measured.`;
 }
 
 function determined(result: FitResult): string[] {

@@ -36,7 +36,9 @@ export function checkRows(
   const predictorFor = predictorsOf(profile);
   const rows = fresh.flatMap((sheet) => sheet.rows);
   const scored = [
-    ...fresh.flatMap((sheet) => sheet.rows.flatMap((row) => predictorFor(row).predict(row, slotsOf(sheet, row), size))),
+    ...fresh.flatMap((sheet) =>
+      sheet.rows.flatMap((row) => predictorFor(row).predict(row, slotsOf(sheet, row), size)),
+    ),
     ...predictHand(rows, profile),
   ];
   const predicted = new Set(scored.map(({ row }) => row));

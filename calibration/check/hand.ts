@@ -12,9 +12,13 @@ import type { Scored, Topic } from "./verdict.ts";
 
 export function predictHand(rows: readonly Row[], profile: Profile): Scored[] {
   const constants = constantsOf(profile);
-  const tallies = rows.filter((row) => row.kind === "tally" && obstacleTo(constants, attemptOf(row)) === null);
+  const tallies = rows.filter(
+    (row) => row.kind === "tally" && obstacleTo(constants, attemptOf(row)) === null,
+  );
   return [
-    ...groups(poolsOf(tallies), ({ attempt }) => attempt.target).flatMap(([, pools]) => scoreTallies(pools, profile)),
+    ...groups(poolsOf(tallies), ({ attempt }) => attempt.target).flatMap(([, pools]) =>
+      scoreTallies(pools, profile),
+    ),
     ...scoreSpreads(predictSpreads(profile, rows)),
   ];
 }
@@ -71,7 +75,13 @@ function scoreTallies(pools: readonly Pool[], profile: Profile): Scored[] {
       return {
         row,
         topic,
-        prediction: { quantity: "successes", measured, predicted: expected, interval95: [...counts95], score },
+        prediction: {
+          quantity: "successes",
+          measured,
+          predicted: expected,
+          interval95: [...counts95],
+          score,
+        },
         errors: index === 0 ? errors : null,
       };
     });

@@ -47,6 +47,7 @@ export function fitApart(sheets: readonly Sheet[], profile: Profile, options?: F
   const neutral = {
     ...priors,
     model: profile.model,
+    felt: profile.felt,
     constants: { ...profile.constants, ...Object.fromEntries(unheld) },
   };
   return fitSheets(sheets, neutral, { compareModels: false, ...options });

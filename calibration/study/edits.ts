@@ -341,7 +341,7 @@ export function rowsBySource(study: Pick<Study, "sheets">): Map<string, { sheet:
 
 /** What a user adds to a row that came from a track, and measuring the track again must not erase. */
 function isTypedByUser(column: Column, cell: string): boolean {
-  if (column.role === "ignored" || column.field === "force" || column.field === "note") return cell !== "";
+  if (column.role === "ignored" || ["force", "note"].includes(column.field)) return cell !== "";
   return column.field === "exclude" && cell !== "" && !cell.startsWith(SUSPECT_TRACK) && cell !== WITHDRAWN;
 }
 

@@ -4,7 +4,7 @@ import { InputError, isInputError } from "../../engine/input-error.ts";
 import { listOf } from "../../engine/words.ts";
 import { compareFits, fitApart } from "../fit/compare-sheets.ts";
 import { fitSheets } from "../fit/fit.ts";
-import type { FitResult } from "../fit/result.ts";
+import type { FitOptions, FitResult } from "../fit/result.ts";
 import { readSheet, sheetText } from "../sheet/read-sheet.ts";
 import type { Sheet, Warning } from "../sheet/row.ts";
 import { sha256Of } from "../text/hash.ts";
@@ -97,8 +97,12 @@ export function readStudy(study: StudyInputs): Sheet[] {
 }
 
 /** The pooled fit, with a warning for each sheet that disagrees with others. */
-export function fitTogether(sheets: readonly Sheet[], study: Pick<Study, "profile" | "options">): FitResult {
-  const result = fitSheets(sheets, study.profile, study.options);
+export function fitTogether(
+  sheets: readonly Sheet[],
+  study: Pick<Study, "profile" | "options">,
+  onProgress?: FitOptions["onProgress"],
+): FitResult {
+  const result = fitSheets(sheets, study.profile, { ...study.options, ...(onProgress && { onProgress }) });
   return sheets.length < 2
     ? result
     : { ...result, warnings: [...disagreements(sheets, study), ...result.warnings] };
@@ -114,6 +118,11 @@ export function tried<Result>(work: () => Result): Result | null {
   }
 }
 
+/** Tallies determine no one constant to compare, and are slow to fit. */
+function withoutTallies(sheet: Sheet): Sheet {
+  return { ...sheet, rows: sheet.rows.filter(({ kind }) => kind !== "tally") };
+}
+
 function disagreements(
   sheets: readonly Sheet[],
   { profile, options }: Pick<Study, "profile" | "options">,
@@ -121,7 +130,10 @@ function disagreements(
   const key = JSON.stringify([profile, options]);
   const fits = sheets.flatMap((sheet) => {
     if (separateFits.get(sheet)?.key !== key)
-      separateFits.set(sheet, { key, result: tried(() => fitApart([sheet], profile, options)) });
+      separateFits.set(sheet, {
+        key,
+        result: tried(() => fitApart([withoutTallies(sheet)], profile, options)),
+      });
     const { result } = separateFits.get(sheet)!;
     return result === null ? [] : [{ file: sheet.file, result }];
   });
@@ -177,7 +189,7 @@ export function fitDays(study: StudyInputs): DayFit[] {
       const used = all.filter((sheet) => leftOut || !sheet.leftOut);
       const result = tried(() =>
         fitApart(
-          used.map((sheet) => readStudySheet(sheet, study.leftOutKinds)),
+          used.map((sheet) => withoutTallies(readStudySheet(sheet, study.leftOutKinds))),
           study.profile,
           study.options,
         ),

@@ -1,12 +1,14 @@
-import { effect } from "@preact/signals-core";
+import { computed, effect, signal } from "@preact/signals-core";
 import { displayUnitOf, formatConstant, roundToSd, titleOf } from "../../calibration/display.ts";
 import type { FittedConstant } from "../../calibration/fit/result.ts";
-import { FITTED_NAMES, type FittedName } from "../../engine/constants.ts";
+import { FITTED_NAMES, isInUse, type FittedName } from "../../engine/constants.ts";
+import { countOf } from "../../engine/words.ts";
+import { constantsByRelevance, verdictOf } from "../../reports/verdict.ts";
 import { intervalText } from "../../reports/quantities.ts";
 import { profile } from "../../workbench/shell/study.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { live, provenanceBadge } from "../../workbench/shell/cells.ts";
-import { constantInput, linked } from "../../workbench/shell/inputs.ts";
+import { button, constantInput, linked } from "../../workbench/shell/inputs.ts";
 import { fitOptions, fitResult, setOptions } from "../../workbench/shell/live-fit.ts";
 
 const STATUS_MARKS = { determined: "●", undetermined: "○", fixed: "■", "at-bound": "◐" };
@@ -79,13 +81,46 @@ function rowOf(name: FittedName): Content[] {
   ];
 }
 
-export function constantsTable(): Element {
+const isUnfolded = signal(false);
+
+/** A slip in a cell stops the fit for a moment, and must not empty the table. */
+let lastTouched: readonly FittedName[] = [];
+const touched = computed(() => {
+  if (fitResult.value) lastTouched = constantsByRelevance(fitResult.value).touched;
+  const { fix = {}, free = [] } = fitOptions.value;
+  return FITTED_NAMES.filter((name) => lastTouched.includes(name) || name in fix || free.includes(name));
+});
+
+const others = computed(() => {
+  const laws = { model: profile.value.model, felt: profile.value.felt, ...fitOptions.value };
+  return FITTED_NAMES.filter((name) => isInUse(name, laws) && !touched.value.includes(name));
+});
+
+function whyUntouched(): Content {
+  if (!isUnfolded.value || fitResult.value === null) return null;
+  const lines = verdictOf(fitResult.value).findings.find(({ topic }) => topic === "untouched")?.lines ?? [];
+  return html`<ul class="small">
+    ${lines.map((line) => html`<li>${line}</li>`)}
+  </ul>`;
+}
+
+/** The constants that the rows touch, with the rest folded away. */
+export function constantsTable(): Content {
   const columns = ["Constant", "Value ± sd", "95% interval", "Status", "Label", "Fix"];
   const table = dataTable("Fitted constants", columns, FITTED_NAMES.map(rowOf));
-  const dragRow = table.querySelectorAll<HTMLElement>("tbody tr")[FITTED_NAMES.indexOf("dragCoefficient")];
+  const body = table.querySelector("tbody")!;
+  const rows = new Map(FITTED_NAMES.map((name, index) => [name, body.rows[index]!]));
+  const fold = button("", () => (isUnfolded.value = !isUnfolded.value), { look: "quiet" });
   effect(() => {
-    const inAir = (fitOptions.value.model ?? profile.value.model) === "air";
-    dragRow?.toggleAttribute("hidden", !inAir && fitOptions.value.fix?.dragCoefficient === undefined);
+    const shown = [...touched.value, ...(isUnfolded.value ? others.value : [])];
+    for (const [name, row] of rows) row.hidden = !shown.includes(name);
+    // Moving a row would take the focus from whatever is being typed in it.
+    if (!body.contains(document.activeElement)) body.prepend(...shown.map((name) => rows.get(name)!));
+    table.hidden = shown.length === 0;
+    const rest = `${countOf(others.value.length, "constant")} that these rows leave alone`;
+    fold.textContent = `${isUnfolded.value ? "Hide" : "Show"} the ${rest.replace(/^1 /, "")}`;
+    fold.ariaExpanded = String(isUnfolded.value);
+    fold.hidden = others.value.length === 0;
   });
-  return table;
+  return [table, fold, live(whyUntouched)];
 }

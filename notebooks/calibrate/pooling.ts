@@ -12,6 +12,7 @@ import { formatDay } from "../../reports/figures/diagnostics/by-date.ts";
 import { disclosure, live } from "../../workbench/shell/cells.ts";
 import { download } from "../../workbench/shell/files.ts";
 import { button, checkbox, given } from "../../workbench/shell/inputs.ts";
+import { fitJob } from "../../workbench/shell/live-fit.ts";
 import { set, sheets, storeExamples, study } from "../../workbench/shell/study.ts";
 
 const leftOutKinds = computed(() => study.value.leftOutKinds);
@@ -62,6 +63,17 @@ function kindBox(kind: RowKind): Content {
   return checkbox(given(!leftOutKinds.value[kind], choose), capitalised(kindOf(kind).plural));
 }
 
+/** Those that the study has, or all of them while a fit cannot say which. */
+function kindsToOffer(): readonly RowKind[] {
+  const rows = fitJob.result.value?.result.rows;
+  return ROW_KINDS.filter(
+    (kind) => leftOutKinds.value[kind] || (rows?.some(({ row }) => row.kind === kind) ?? true),
+  );
+}
+
+/** As text, so that a new fit does not rebuild the boxes and take the focus. */
+const offered = computed(() => kindsToOffer().join(" "));
+
 export function poolingChoices(): Content {
   const days = live(() =>
     groups(sheets.value, ({ date }) => date)
@@ -77,7 +89,7 @@ export function poolingChoices(): Content {
       </fieldset>
       <fieldset>
         <legend>Kinds of row in the fit</legend>
-        ${live(() => ROW_KINDS.map(kindBox))}
+        ${live(() => (offered.value.split(" ") as RowKind[]).map(kindBox))}
       </fieldset>
     </div>`,
   );

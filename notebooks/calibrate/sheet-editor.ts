@@ -118,10 +118,12 @@ async function askForHeader(title: string, action: string, initial = ""): Promis
   const form = html`<div>
     <p>
       Name a quantity with its unit, such as <code>apex_mm</code>, or its error, such as <code>apex_sd</code>.
+      Shots that share a <code>series</code> were meant to be the same shot. Any other header, such as
+      <code>player</code>, is a column of your own, to group or plot by.
     </p>
     <label class="control"><span>Header</span>${header}</label>
     <datalist id="known-columns">
-      ${[...known, "landing_height_mm", "note"].map((name) => html`<option value=${name}></option>`)}
+      ${[...known, "landing_height_mm", "target", "attempts", "successes", "series", "squidger", "player", "note"].map((name) => html`<option value=${name}></option>`)}
     </datalist>
   </div>`;
   return (await confirmed(title, form, action)) ? header.value : null;
@@ -157,15 +159,20 @@ function showFirstProblem(): void {
   document.querySelector<HTMLElement>('.sheet-grid [aria-invalid="true"]')?.focus();
 }
 
+function howToBegin(): string {
+  const has = (field: string): boolean =>
+    opened.value!.head.columns.some((column) => column.role !== "ignored" && column.field === field);
+  if (has("attempts"))
+    return "Type your first tally in the row marked “new”: the distance from the wink’s centre to the target’s, how many you tried, and how many you made.";
+  if (has("rest"))
+    return "Play one shot at a spot many times, and type each in the row marked “new”: the distance to the spot, how far along the wink stopped, and how far to the left (or to the right, with a minus sign).";
+  return "Type your first shot in the row marked “new”. Its elevation, range and rotation are enough; leave blank what you did not measure.";
+}
+
 function problemReport(): Content {
   if (fitJob.problem.value === null) return null;
   if (open.value === undefined) return callout("note", fitJob.problem.value, "Nothing to fit");
-  if (dataRows.value.length === 1)
-    return callout(
-      "note",
-      "Type your first shot in the row marked “new”. Its elevation, range and rotation are enough; leave blank what you did not measure.",
-      "An empty sheet",
-    );
+  if (dataRows.value.length === 1) return callout("note", howToBegin(), "An empty sheet");
   const goThere = button("Go to the first bad cell", showFirstProblem, { look: "quiet" });
   const title =
     problems.value.length > 0

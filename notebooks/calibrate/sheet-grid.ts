@@ -19,7 +19,11 @@ const WIDEST_CELL = 24;
 /** Stands for the exclude column, which is always shown first, whether or not the sheet has one yet. */
 const EXCLUDE = -1;
 /** Shown in the blank row, for the columns whose headers do not say what to type. */
-const HINTS: Readonly<Record<string, string>> = { wink: "large/small", tilt: "pot/squop" };
+const HINTS: Readonly<Record<string, string>> = {
+  wink: "large/small",
+  tilt: "pot/squop",
+  target: "pot/squop",
+};
 
 /**
  * An editable page of a sheet. `update` changes the cells in place, since rebuilding them
@@ -137,7 +141,7 @@ function breakable(title: string): (Node | string)[] {
 function titleOf({ columns }: SheetTable, index: number): string {
   const column = columns[index];
   if (column === undefined) return "Exclude";
-  return column.role === "ignored" ? `${column.header} (ignored)` : column.header;
+  return column.role === "ignored" ? `${column.header} (your own)` : column.header;
 }
 
 function fillRow(

@@ -26,6 +26,8 @@ import {
 } from "../../workbench/shell/study.ts";
 
 const BLANK_HEADER = "id,wink,tilt,force_N,elevation_deg,range_mm,flight_time_ms,rotation_deg\n";
+const TALLY_HEADER = "target,wink,distance_cm,attempts,successes\n";
+const STOP_HEADER = "wink,tilt,distance_cm,rest_cm,sideways_cm\n";
 
 type Incoming = StudySheet & { readonly replaces?: string };
 
@@ -149,6 +151,11 @@ export function sheetSources(): Content {
   });
   return [
     sheetDropZone(button("Type a new sheet", () => add([newSheet("my-shots.csv", BLANK_HEADER)]))),
+    buttons(
+      html`<span class="small">No camera? Type</span>`,
+      button("Tallies of pots", () => add([newSheet("my-tallies.csv", TALLY_HEADER)]), { look: "quiet" }),
+      button("Where shots stopped", () => add([newSheet("my-stops.csv", STOP_HEADER)]), { look: "quiet" }),
+    ),
     buttons(
       html`<span class="small">Invented examples:</span>`,
       button("Bundled stand-ins", () => showExample("Bundled stand-ins", BUNDLED), { look: "quiet" }),

@@ -13,7 +13,8 @@ export function headline(): Content {
   const verdict = verdictOf(result);
   if (!result.converged) return callout("problem", verdict.headline);
   const invented = verdict.findings.find(({ topic }) => topic === "reconstructed");
-  const learnt = verdict.findings.some(({ topic }) => topic === "determined");
+  const learnt =
+    Boolean(result.hand?.message) || verdict.findings.some(({ topic }) => topic === "determined");
   return callout(
     learnt && !invented ? "good" : "warning",
     invented?.lines.join(" ") ?? null,
@@ -26,9 +27,11 @@ export function findings(): Content {
   const result = fitJob.result.value?.result;
   if (result === undefined) return null;
   const shown = verdictOf(result).findings.filter(
-    ({ topic }) => !["determined", "reconstructed", "check"].includes(topic),
+    ({ topic }) => !["determined", "reconstructed", "check", "untouched"].includes(topic),
   );
-  const notes = warningsBeyondVerdict(result).filter(({ code }) => code !== "sheets-disagree");
+  const notes = warningsBeyondVerdict(result).filter(
+    ({ code }) => code !== "sheets-disagree" && code !== "steadiness-only",
+  );
   const warnings = disclosure(
     `${countOf(notes.length, "note")} on this fit`,
     html`<ul class="small">

@@ -22,6 +22,11 @@ export function fitControls(): Element {
     () => fitOptions.value.model ?? profile.value.model,
     (chosen) => setOptions([["model"], chosen === profile.value.model ? undefined : chosen]),
   );
+  const ownFelt = (): "linear" | "power" => profile.value.felt ?? "linear";
+  const felt = linked(
+    () => fitOptions.value.felt ?? ownFelt(),
+    (chosen) => setOptions([["felt"], chosen === ownFelt() ? undefined : chosen]),
+  );
   const rulerPercent = linked(
     () => 100 * (fitOptions.value.rulerError ?? 0),
     (percent) => setOptions([["rulerError"], percent / 100 || undefined]),
@@ -32,6 +37,7 @@ export function fitControls(): Element {
   );
   return controls(
     radio(model, "Flight model", { vacuum: "Vacuum", air: "Air" }),
+    radio(felt, "Felt", { linear: "Linear", power: "Stiffens" }),
     slider(rulerPercent, { label: "Ruler error, shared by a sheet (%)", min: 0, max: 5, step: 0.1 }),
     checkbox(robust, "Give outliers less weight"),
   );
@@ -86,7 +92,7 @@ function fitButton(
 
 async function writeFit(): Promise<void> {
   const { request, result } = await latestFit();
-  const { profile: next, downgrades } = updateProfile(request.profile, result);
+  const { profile: next, downgrades, notes } = updateProfile(request.profile, result);
   const weaker = html`<ul>
     ${downgrades.map((sentence) => html`<li>${sentence}</li>`)}
   </ul>`;
@@ -98,6 +104,7 @@ async function writeFit(): Promise<void> {
     )}`,
     warnings: [
       disagreements(),
+      notes.map((note) => html`<p class="small">${note}</p>`),
       downgrades.length === 0
         ? null
         : callout(

@@ -61,9 +61,12 @@ export const badCells = signal<UnreadableSheets["badCells"]>({});
 
 export const fitJob = liveJob(
   () => withoutDates.value,
-  async (inputs, { signal }): Promise<Fit> => {
+  async (inputs, { signal, progress }): Promise<Fit> => {
     await scoreNewRows(signal);
-    const answer = await studyPool.run("fitStudy", inputs, { signal });
+    const answer = await studyPool.run("fitStudy", inputs, {
+      signal,
+      onProgress: (share) => progress(share),
+    });
     signal.throwIfAborted();
     badCells.value = "problem" in answer ? answer.badCells : {};
     if ("problem" in answer) throw new InputError(answer.problem);

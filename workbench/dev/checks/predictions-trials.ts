@@ -31,8 +31,10 @@ export function scoresOf(checks: readonly CheckResult[]): Scores {
   };
 }
 
-export function profileFrom(rows: readonly Row[], start = priorProfile()): Profile {
-  return updateProfile(start, fitSheets([sheetOfRows(rows)], start, { compareModels: false })).profile;
+/** Null if the fit does not converge. */
+export function profileFrom(rows: readonly Row[]): Profile | null {
+  const result = fitSheets([sheetOfRows(rows)], priorProfile(), { compareModels: false });
+  return result.converged ? updateProfile(priorProfile(), result).profile : null;
 }
 
 export interface Trials {
@@ -48,12 +50,17 @@ export interface Trials {
  * Hands of every level on the priors' mat, which lets all the players share their simulated shots. Each is fitted to
  * 180 tries, 20 stops and a series of 15, and checked on as many again: as they were, and twice as shaky.
  */
-export function measureHandPredictions(players: number, seed: number): Record<"same" | "shakier", Scores> {
+export function measureHandPredictions(
+  players: number,
+  seed: number,
+): Record<"same" | "shakier", Scores> & { notConverged: number } {
   const trials = Array.from({ length: players }, (_, index) => {
     const name = `${seed}/hand/${index}`;
     const random = seededRandom(name);
     const level = Math.exp(random.uniform(-0.6, 0.9));
-    const hand = HAND_NAMES.map((part) => [part, HAND_SPECS[part].value * level * Math.exp(random.normal(0, 0.3))] as const);
+    const hand = HAND_NAMES.map(
+      (part) => [part, HAND_SPECS[part].value * level * Math.exp(random.normal(0, 0.3))] as const,
+    );
     const rowsOf = (part: string, factor: number): Row[] => {
       const truths = Object.fromEntries(hand.map(([constant, value]) => [constant, value * factor]));
       const none = { shots: 0, drops: 0, presses: 0, slides: 0 };
@@ -61,12 +68,17 @@ export function measureHandPredictions(players: number, seed: number): Record<"s
       return [...made.rows, ...seriesOf(made.truths, seededRandom(name, part))];
     };
     const profile = profileFrom(rowsOf("fitted", 1));
+    if (profile === null) return [];
     return {
       same: checkRows([sheetOfRows(rowsOf("same", 1))], profile),
       shakier: checkRows([sheetOfRows(rowsOf("shakier", 2))], profile),
     };
-  });
-  return { same: scoresOf(trials.map(({ same }) => same)), shakier: scoresOf(trials.map(({ shakier }) => shakier)) };
+  }).flat();
+  return {
+    notConverged: 1 - trials.length / players,
+    same: scoresOf(trials.map(({ same }) => same)),
+    shakier: scoresOf(trials.map(({ shakier }) => shakier)),
+  };
 }
 
 /** One shot, fifteen times over. On linear felt its speed is in proportion to its force. */
@@ -99,7 +111,7 @@ export function measurePredictions({
     const name = `${seed}/${shots.join()}/${index}`;
     const scatter = seededRandom(name, "scatter").uniform(...span);
     const { rows, truths } = synthesise({ seed: name, shots: shots[0], scatter, hidden: true });
-    const profile = profileFrom(rows);
+    const profile = profileFrom(rows)!;
     const more = (options: Partial<SynthOptions>): Row[] =>
       synthesise({ seed: `${name}/fresh`, truths, ...options }).rows;
     const fresh = [sheetOfRows(more({ shots: shots[1] }))];

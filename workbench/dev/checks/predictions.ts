@@ -1,13 +1,22 @@
 /** npx tsx workbench/dev/checks/predictions.ts [--players 400] [--hands 100] [--seed 1]. Exits 1 if a target is missed. */
 import { parseArgs } from "node:util";
-import { measureHandPredictions, measurePredictions, type Scores, type Trials } from "./predictions-trials.ts";
+import {
+  measureHandPredictions,
+  measurePredictions,
+  type Scores,
+  type Trials,
+} from "./predictions-trials.ts";
 
 const COVERAGE = { least: 0.92, most: 0.98 };
 const MOST_FALSE_ALARMS = 0.03;
 const LEAST_CAUGHT = 0.95;
 
 const { values } = parseArgs({
-  options: { players: { type: "string", default: "400" }, hands: { type: "string", default: "100" }, seed: { type: "string", default: "1" } },
+  options: {
+    players: { type: "string", default: "400" },
+    hands: { type: "string", default: "100" },
+    seed: { type: "string", default: "1" },
+  },
 });
 const [players, seed] = [Number(values.players), Number(values.seed)];
 
@@ -49,8 +58,11 @@ for (const each of players > 0 ? CASES : []) {
 }
 
 if (Number(values.hands) > 0) {
-  console.log(`${values.hands} hands, fitted to 180 tries, 20 stops and a series of 15, and checked on as many`);
-  const { same, shakier } = measureHandPredictions(Number(values.hands), seed);
+  console.log(
+    `${values.hands} hands, fitted to 180 tries, 20 stops and a series of 15, and checked on as many`,
+  );
+  const { same, shakier, notConverged } = measureHandPredictions(Number(values.hands), seed);
   reportSameTruth(same);
   report("a hand twice as shaky: fails", shakier.verdicts.fails);
+  report("fits that did not converge", notConverged, notConverged === 0);
 }

@@ -22,10 +22,13 @@ export { nextRecord } from "../../../calibration/study/scoring.ts";
 type Refusal = { readonly problem: string; readonly badCells: UnreadableSheets["badCells"] };
 
 /** A refusal is returned and not thrown, because an error loses its list of cells on its way out of a worker. */
-export function fitStudy(study: StudyInputs): { sheets: Sheet[]; result: FitResult } | Refusal {
+export function fitStudy(
+  study: StudyInputs,
+  onProgress?: (share: number) => void,
+): { sheets: Sheet[]; result: FitResult } | Refusal {
   try {
     const sheets = readStudy(study);
-    return { sheets, result: fitTogether(sheets, study) };
+    return { sheets, result: fitTogether(sheets, study, onProgress) };
   } catch (error) {
     if (!isInputError(error)) throw error;
     return { problem: error.message, badCells: error instanceof UnreadableSheets ? error.badCells : {} };
