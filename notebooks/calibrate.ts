@@ -85,11 +85,13 @@ notebook(
       apart.
     </p>`,
     live(steadiness),
-    fitFigure(({ hand }) => talliesFigure(hand)),
+    fitFigure(({ hand }) => (hand ? talliesFigure(hand) : null)),
   ),
   sectionIf(
     ({ rows }) =>
-      rows.some(({ launch, row }) => launch !== null && (row.measured.rotation ?? row.measured.spin) !== undefined),
+      rows.some(
+        ({ launch, row }) => launch !== null && (row.measured.rotation ?? row.measured.spin) !== undefined,
+      ),
     "Do the winks turn as the law says?",
     html`<p>
       The felt pushes the wink a distance ${tex`\ell`} from its centre, so speed and spin come in a fixed

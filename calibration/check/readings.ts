@@ -27,7 +27,7 @@ import type { Errors, Scored, Topic } from "./verdict.ts";
 /** In prior sds, or in an unknown's typical size. */
 const STEP = 1e-6;
 /** A reading that keeps less than this share of its precision is used up by the row's unknowns. */
-const LEAST_CHECKED = 1e-6;
+const LEAST_CHECKED = 1e-8;
 /** Metres. A scatter of exactly zero would be an infinite weight. */
 const LEAST_SCATTER = 1e-9;
 /** Student's t with this many degrees of freedom has about the tails that a scatter's prior gives. */

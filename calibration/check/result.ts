@@ -18,6 +18,9 @@ const PREDICTION = z.strictObject({
   subject: z.string(),
   /** One of the row's quantities, or a tally's `successes`. */
   quantity: z.string(),
+  /** Of a tally. */
+  distance: z.number().optional(),
+  attempts: z.int().optional(),
   measured: z.number(),
   predicted: z.number(),
   interval95: z.tuple([z.number(), z.number()]),
@@ -70,14 +73,14 @@ export function unitOf({ quantity }: Pick<Prediction, "quantity">): DisplayUnit 
 export function formatPrediction(
   prediction: Prediction,
 ): Record<"measured" | "predicted" | "interval", string> {
-  const { kind, measured, predicted, interval95 } = prediction;
+  const { attempts, measured, predicted, interval95 } = prediction;
   const unit = unitOf(prediction);
   const sd = (interval95[1] - interval95[0]) / (2 * Z_95 * unit.size);
-  const isCount = kind === "tally";
+  const isCount = attempts !== undefined;
   const rounded = (value: number): string =>
     isCount ? String(Number(value.toFixed(1))) : roundToSd(value / unit.size, sd / 5);
   return {
-    measured: withUnit(rounded(measured), unit),
+    measured: isCount ? `${measured} of ${attempts}` : withUnit(rounded(measured), unit),
     predicted: withUnit(rounded(predicted), unit),
     interval: withUnit(interval95.map(rounded).join(" to "), unit),
   };

@@ -92,7 +92,7 @@ function isHeld({ prediction: { measured, interval95 } }: Scored): boolean {
 }
 
 function predictionOf(scored: Scored): Prediction {
-  const { id, file, line, source, kind } = scored.row;
+  const { id, file, line, source, kind, attempts, measured } = scored.row;
   return {
     id,
     file,
@@ -100,6 +100,7 @@ function predictionOf(scored: Scored): Prediction {
     ...(source !== undefined && { source }),
     kind,
     subject: capitalised(scored.topic.title),
+    ...(attempts !== undefined && { distance: measured.distance!.value, attempts }),
     ...scored.prediction,
     held: isHeld(scored),
   };

@@ -67,7 +67,7 @@ export function nextRecord(study: ScoringInputs): CheckRecord | null {
     [...sheets].flatMap(([id, sheet]) => {
       const span = spans.find((each) => each.sheet === id);
       const rows = sheet.rows.filter(({ line }) => (span !== undefined && line >= span.from) === isNew);
-      return rows.length === 0 ? [] : { ...sheet, rows, sha256: "" };
+      return rows.length === 0 ? [] : { ...sheet, rows };
     });
   const recordOf = (spans: Span[], profile: Profile | undefined): CheckRecord => {
     const own = stored.filter(({ id }) => spans.some(({ sheet }) => sheet === id));

@@ -24,7 +24,8 @@ const chosen = signal<string | null>(null);
 
 const trial = liveJob(
   () => (visitors.value.length === 0 ? null : { study: studyInputs.value, others: visitors.value }),
-  async (input, { signal }) => input && fitPool.run("checkSheets", input, { signal }),
+  async (input, { signal }): Promise<CheckResult | null> =>
+    input && fitPool.run("checkSheets", input, { signal }),
 );
 
 const newest = computed(() => checkRecords.value.at(-1)?.id);

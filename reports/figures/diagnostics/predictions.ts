@@ -10,9 +10,8 @@ import {
 } from "../../../calibration/check/result.ts";
 import { composeFigure, type Panel } from "../../drawing/compose.ts";
 import { SYMBOLS } from "../../drawing/legend.ts";
-import { baseline, thinned, xAxis, yAxis } from "../../drawing/marks.ts";
+import { baseline, inMillimetres, thinned, xAxis, yAxis } from "../../drawing/marks.ts";
 import { noteOf, rowTip } from "../../drawing/observations.ts";
-import { shorten } from "../../drawing/svg.ts";
 import type { Figure } from "../../figure.ts";
 import { labelled } from "../../quantities.ts";
 import { COLOURS } from "../../theme.ts";
@@ -27,7 +26,10 @@ const OUTCOMES = [
 export function predictionsFigure({ subjects, predictions, count }: CheckResult): Figure {
   const bySubject = group(predictions, ({ subject }) => subject);
   // An even sample, with no favour to the misses, so that the picture shows the share that held.
-  const shown = subjects.flatMap((subject) => {
+  const failedFirst = subjects.toSorted(
+    (a, b) => Number(b.verdict === "fails") - Number(a.verdict === "fails"),
+  );
+  const shown = failedFirst.flatMap((subject) => {
     const members = bySubject.get(subject.title);
     return members === undefined ? [] : { subject, members: thinned(members, MOST_A_PANEL) };
   });
@@ -35,7 +37,7 @@ export function predictionsFigure({ subjects, predictions, count }: CheckResult)
     name: "predictions",
     title: "Predicted, and then measured",
     caption:
-      "Each bar is a 95% interval, made without fitting its row, and each point is what was measured. " +
+      "Each bar is a 95% interval, made without fitting its row, and each point is what was measured. Readings are drawn less their predictions. " +
       "About 19 in 20 should lie on their bars. Points that lean the same way share one cause.",
     legend: [{ label: "Predicted", colour: INTERVAL.colour, fill: INTERVAL.opacity }, ...OUTCOMES],
     panels: shown.map(({ subject, members }) => panelOf(subject, members)),
@@ -67,7 +69,9 @@ function panelOf({ title, verdict, held, count }: Subject, members: readonly Pre
   const unit = unitOf(members[0]!);
   const isCount = members[0]!.kind === "tally";
   const points = members
-    .toSorted((first, second) => (isCount ? 0 : first.predicted - second.predicted))
+    .toSorted((first, second) =>
+      isCount ? first.distance! - second.distance! : first.predicted - second.predicted,
+    )
     .map((prediction, x) => {
       const at = (value: number): number => (value - (isCount ? 0 : prediction.predicted)) / unit.size;
       const [low, high] = prediction.interval95.map(at) as [number, number];
@@ -75,22 +79,27 @@ function panelOf({ title, verdict, held, count }: Subject, members: readonly Pre
     });
   const tickAt = (x: number): string => {
     const { prediction } = points[x]!;
-    return isCount ? prediction.id : String(Number((prediction.predicted / unit.size).toPrecision(3)));
+    return String(
+      Number(
+        (isCount ? inMillimetres(prediction.distance!) : prediction.predicted / unit.size).toPrecision(3),
+      ),
+    );
   };
   return {
     title,
     plot: (width) => {
       const step = (width - 60) / points.length;
-      const every = Math.ceil((isCount ? 70 : 48) / step);
+      const every = Math.ceil(48 / step);
       const bar = Math.min(0.3, 7 / step);
       return {
         height: 190,
-        x: xAxis(isCount ? "Row" : labelled("Predicted, in order of size", unit), {
+        marginLeft: 52,
+        x: xAxis(isCount ? "Distance, in order (mm)" : labelled("Predicted, in order of size", unit), {
           domain: [-0.6, points.length - 0.4],
           ticks: points.map(({ x }) => x).filter((x) => x % every === 0),
-          tickFormat: (x: number) => shorten(tickAt(x), 66),
+          tickFormat: tickAt,
         }),
-        y: yAxis(isCount ? "Made" : labelled("Less predicted", unit), {
+        y: yAxis(isCount ? "Made" : labelled("Difference", unit), {
           domain: extent([0, ...points.flatMap(({ y, low, high }) => [y, low, high])]),
           nice: true,
           ticks: 4,

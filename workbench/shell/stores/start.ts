@@ -23,7 +23,7 @@ import { openSession, type Session } from "./session.ts";
 const RETRY_EVERY_MS = 3000;
 
 /** Web storage holds only small notes here. Where it is switched off or full, the pages do without them. */
-function noted<T>(use: () => T): T | undefined {
+export function noted<T>(use: () => T): T | undefined {
   try {
     return use();
   } catch {
