@@ -16,7 +16,7 @@ const READ_LATER = /^(?:Across|Up|Resampled sheets|Seed|New wink|I measured the 
 /** Marks the next control that is shown and has not been tried, and says how a keyboard works it. */
 function nextControl(selector) {
   const CHOSEN =
-    "[type=radio]:checked, :is(.sheet-tab, .wink-picker *, [aria-label=Tracks] *):is([aria-pressed=true], [aria-current=true])";
+    "[type=radio]:checked, :is(.sheet-tab, .distances *, .wink-picker *, [aria-label=Tracks] *):is([aria-pressed=true], [aria-current=true])";
   const tried = (window.tried ??= new Set());
   for (const control of document.querySelectorAll(selector)) {
     const name = control.ariaLabel ?? control.labels?.[0]?.textContent ?? control.textContent;
@@ -26,6 +26,8 @@ function nextControl(selector) {
       : [control.closest("section")?.id, control.type, name].join();
     // Removing a track would hide the controls that are still to be tried.
     if (name.startsWith("Remove ") && control.closest("[aria-label=Tracks]")) continue;
+    // These leave the page, or start a long job. Start's own journeys use them.
+    if (control.closest(".mat-form, #play, .film .drop-zone .quiet")) continue;
     // A choice that is already made waits until another has undone it.
     if (control.matches(CHOSEN)) continue;
     if (tried.has(key) || control.disabled || !control.checkVisibility({ visibilityProperty: true }))
@@ -113,6 +115,13 @@ async function operate(page, { name, type, isInRowForm }, outsideEvents) {
   return changed;
 }
 
+/** "Begin" opens a new study, and so reloads the page. The sweep is of what follows. */
+async function begin(page) {
+  await page.getByLabel("Name your mat").fill("Club mat");
+  await Promise.all([page.waitForNavigation(), page.getByRole("button", { name: "Begin" }).press("Enter")]);
+  await page.getByText("Pot from").waitFor();
+}
+
 /** Ways to bring out the controls that a page hides at first. */
 const REVEAL = {
   measure: [(page) => page.setInputFiles("input[type=file]", fixturePath("rim-track-240fps.csv"))],
@@ -160,6 +169,7 @@ describe.skipIf(!hasChromium()).each([
       for (const event of ["filechooser", "download", "popup"]) page.on(event, () => events++);
       page.on("request", (request) => request.method() !== "GET" && events++);
       const inert = [];
+      if (name === "start") await begin(page);
       await settled(page);
       const url = page.url();
       let moved = 0;

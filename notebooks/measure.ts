@@ -1,17 +1,17 @@
 import { effect } from "@preact/signals-core";
 import { marked } from "marked";
 import guideText from "../docs/measuring.md?raw";
-import { html, type Content } from "../reports/html.ts";
+import { html } from "../reports/html.ts";
 import { codeView, section } from "../workbench/shell/cells.ts";
 import { dropZone, fileButton } from "../workbench/shell/files.ts";
 import { button, buttons } from "../workbench/shell/inputs.ts";
 import { attempt } from "../workbench/shell/notify.ts";
-import { notebook } from "../workbench/shell/page.ts";
+import { notebook, shownWhile } from "../workbench/shell/page.ts";
 import { clipList, watchingNow } from "./measure/clips/clip-list.ts";
-import { addClip, clipRows, clips, isFitting, isOfClip, shotsOf, watching } from "./measure/clips/clips.ts";
+import { addClip, CLIP_ROWS, clips, shotsOf, watching } from "./measure/clips/clips.ts";
 import { setUp } from "./measure/clips/set-up.ts";
 import "./measure/measure.css";
-import { isPicture, isVideo, openMedia, openPractice, openSample } from "./measure/media.ts";
+import { CLIP_TYPES, isPicture, isVideo, openMedia, openPractice, openSample } from "./measure/media.ts";
 import { rowsOut } from "./measure/rows-out.ts";
 import { isOfTrack, items, rowsOfTracks } from "./measure/tracks/analyses.ts";
 import { digitiser } from "./measure/tracks/digitiser.ts";
@@ -31,12 +31,6 @@ async function openFiles(files: File[], { byClicks = false } = {}): Promise<void
   }
 }
 
-function shownWhile(isShown: () => boolean, ...content: readonly Content[]): Element {
-  const element = html`<div>${content}</div>`;
-  effect(() => void (element.hidden = !isShown()));
-  return element;
-}
-
 /** The manual's own page, without its title and with its headings one level down. Its links lead to other files. */
 function guide(): Element {
   const element = html`<div class="guide"></div>`;
@@ -49,7 +43,7 @@ function guide(): Element {
 }
 
 const clipZone = dropZone(
-  { label: "Choose a clip…", multiple: true, wholePage: true, onFiles: openFiles },
+  { label: "Choose a clip…", accept: CLIP_TYPES, multiple: true, wholePage: true, onFiles: openFiles },
   [html`<strong>Drop your clip here.</strong>`, " It is read on this device, and goes nowhere else."],
   button("Try the sample clip", async () => addClip(await openSample())),
 );
@@ -61,7 +55,10 @@ notebook(
     page: "measure",
     lead: "Film twenty shots on a phone. Each one is found and measured, with gravity for a ruler.",
   },
-  shownWhile(() => clips.value.length === 0 && items.value.length === 0 && watching.value === null, setUp()),
+  shownWhile(
+    () => clips.value.length === 0 && items.value.length === 0 && watching.value === null,
+    setUp(["Play ten pots and ten squops", " in one clip, along one line."]),
+  ),
   clipZone,
   watchingNow(),
   shownWhile(
@@ -72,14 +69,7 @@ notebook(
       shownWhile(
         () => clips.value.some(({ file }) => shotsOf(file).length > 0),
         html`<div id="fit-shots"></div>`,
-        rowsOut({
-          file: "from-clips.csv",
-          label: "Fit these shots",
-          rows: clipRows,
-          isOnPage: isOfClip,
-          isBusy: () => isFitting.value,
-          next: "calibrate.html#the-constants",
-        }),
+        rowsOut({ ...CLIP_ROWS, label: "Fit these shots", next: "calibrate.html#the-constants" }),
       ),
       codeView(
         import.meta.glob<string>("../calibration/film/{measure-clip,joint-fit}.ts", {

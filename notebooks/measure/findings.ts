@@ -5,6 +5,7 @@ import { capitalised } from "../../engine/words.ts";
 import { html, type Content } from "../../reports/html.ts";
 import { callout } from "../../workbench/shell/cells.ts";
 import { button, buttons } from "../../workbench/shell/inputs.ts";
+import { plainly } from "../../workbench/shell/plain.ts";
 
 export const SPEED = { symbol: "m/s", size: 1 };
 export const SPIN = { symbol: "rad/s", size: 1 };
@@ -31,7 +32,7 @@ export function warningCell(
     ...cures.map(({ label, settings }) => button(`Use ${label}`, () => apply(settings))),
     ...moreButtons,
   ];
-  return callout(TONES[severity], [message, choices.length > 0 ? buttons(choices) : null]);
+  return callout(TONES[severity], [plainly(message), choices.length > 0 ? buttons(choices) : null]);
 }
 
 export function guessList(guesses: readonly Guess[]): Element {

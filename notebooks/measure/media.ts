@@ -30,6 +30,8 @@ export interface Media {
 }
 
 export const SAMPLE_NAME = "synthetic-shots.mp4";
+/** Asking for videos is what makes a phone open its camera roll. */
+export const CLIP_TYPES = "video/*,.mp4,.mov,.m4v,.mkv,.webm";
 const PICTURE_NAME = /\.(png|jpe?g|gif|webp|avif|bmp|svg|heic|heif|tiff?)$/i;
 
 const opened = signal<readonly Media[]>([]);

@@ -4,7 +4,7 @@ import { group } from "d3";
 import { readSheet } from "../../calibration/sheet/read-sheet.ts";
 import { type Row, describeRows } from "../../calibration/sheet/row.ts";
 import { writeSheet } from "../../calibration/sheet/write-sheet.ts";
-import { hasOwnSheets } from "../../calibration/study/study.ts";
+import { hasOwnSheets, type StudySheet } from "../../calibration/study/study.ts";
 import { countOf } from "../../engine/words.ts";
 import { html, type Content } from "../../reports/html.ts";
 import { live } from "../../workbench/shell/cells.ts";
@@ -13,23 +13,26 @@ import { button, buttons, checkbox } from "../../workbench/shell/inputs.ts";
 import { confirmed, notify } from "../../workbench/shell/notify.ts";
 import { addRows, sheets, study } from "../../workbench/shell/study.ts";
 
-interface Offer {
+export interface RowSource {
   /** The sheet that real rows go to. */
   readonly file: string;
-  readonly label: string;
   rows(synthetic: boolean): Row[];
   /** Whether a row of the study came from something on the page, which may no longer give it. */
   isOnPage(source: string): boolean;
   readonly isBusy?: () => boolean;
+}
+
+interface Offer extends RowSource {
+  readonly label: string;
   /** Where to go once the rows are in. */
   readonly next?: string;
 }
 
 const PRACTICE_SHEET = "practice-synthetic.csv";
 
-/** A sheet that cannot be read is Calibrate's to report. */
-function rowsInStudy(): Row[] {
-  return sheets.value.flatMap(({ text, file }) => {
+/** A sheet that cannot be read has none, and is the fit's to report. */
+export function rowsIn(some: readonly StudySheet[]): Row[] {
+  return some.flatMap(({ text, file }) => {
     try {
       return readSheet(text, file).rows;
     } catch {
@@ -41,8 +44,8 @@ function rowsInStudy(): Row[] {
 /** What measuring gave, leaving out what a user adds afterwards. */
 function measuredPart(rows: readonly Row[] = []): string {
   return JSON.stringify(
-    rows.map(({ kind, wink, tilt, batch, doubts = [], exclude, measured }) => [
-      [kind, wink, tilt, batch, doubts, exclude !== undefined],
+    rows.map(({ kind, wink, tilt, batch, series, doubts = [], exclude, measured }) => [
+      [kind, wink, tilt, batch, series, doubts, exclude !== undefined],
       Object.entries(measured)
         .filter(([quantity]) => quantity !== "force")
         .map(([quantity, { value }]) => `${quantity} ${value.toPrecision(4)}`)
@@ -63,47 +66,59 @@ async function wantsUpdate(count: number): Promise<boolean | null> {
   return (await confirmed("Bring earlier rows up to date?", question, "Add")) ? update.value : null;
 }
 
-export function rowsOut(offer: Offer): Content {
-  // Synthetic shots give rows only while there is nothing real, so the two are never fitted together.
-  const output = computed(() => {
-    const [real, drawn] = [offer.rows(false), offer.rows(true)];
-    const example = real.length === 0 && drawn.length > 0;
-    const omitsSynthetic = real.length > 0 && drawn.length > 0;
-    return {
-      example,
-      omitsSynthetic,
-      file: example ? PRACTICE_SHEET : offer.file,
-      rows: example ? drawn : real,
-    };
-  });
-
+interface Output {
+  readonly example: boolean;
+  readonly omitsSynthetic: boolean;
   /** A study never fits invented rows with the user's own. */
-  const isBarred = (): boolean => output.value.example && hasOwnSheets(study.value);
+  readonly isBarred: boolean;
+  readonly file: string;
+  readonly rows: readonly Row[];
+}
+
+/** Synthetic shots give rows only while there is nothing real, so the two are never fitted together. */
+export function outputOf(from: RowSource): Output {
+  const [real, drawn] = [from.rows(false), from.rows(true)];
+  const example = real.length === 0 && drawn.length > 0;
+  return {
+    example,
+    omitsSynthetic: real.length > 0 && drawn.length > 0,
+    isBarred: example && hasOwnSheets(study.value),
+    file: example ? PRACTICE_SHEET : from.file,
+    rows: example ? drawn : real,
+  };
+}
+
+/** Says what was done, or gives null if the user thought better of it. */
+export async function addToStudy(from: RowSource): Promise<string | null> {
+  const { file, rows, example } = outputOf(from);
+  const [before, after] = [rowsIn(sheets.value), rows].map((all) => group(all, ({ source }) => source));
+  const withdraw = [...before!].flatMap(([source, old]) =>
+    source && !after!.has(source) && old.some(({ exclude }) => !exclude) && from.isOnPage(source) ? [source] : [],
+  );
+  const changed = [...after!].filter(
+    ([source, now]) => before!.has(source) && measuredPart(before!.get(source)) !== measuredPart(now),
+  );
+  const stale = withdraw.length + changed.flatMap(([, now]) => now).length;
+  const replace = stale > 0 && (await wantsUpdate(stale));
+  if (replace === null) return null;
+  const done = addRows(file, rows, { example, replace, withdraw });
+  const fresh = rows.filter(({ source }) => !before!.has(source));
+  const news = [
+    fresh.length > 0 && `Added ${describeRows(fresh)} to ${done.file} in “${study.value.name}”.`,
+    replace && `Brought ${countOf(stale, "row")} up to date.`,
+  ].filter(Boolean);
+  return news.join(" ") || `These rows are already in “${study.value.name}”.`;
+}
+
+export function rowsOut(offer: Offer): Content {
+  const output = computed(() => outputOf(offer));
+  const isBarred = (): boolean => output.value.isBarred;
 
   async function add(): Promise<void> {
-    const { file, rows, example } = output.value;
-    const [before, after] = [rowsInStudy(), rows].map((all) => group(all, ({ source }) => source));
-    const withdraw = [...before!].flatMap(([source, old]) =>
-      source && !after!.has(source) && old.some(({ exclude }) => !exclude) && offer.isOnPage(source)
-        ? [source]
-        : [],
-    );
-    const changed = [...after!].filter(
-      ([source, now]) => before!.has(source) && measuredPart(before!.get(source)) !== measuredPart(now),
-    );
-    const stale = withdraw.length + changed.flatMap(([, now]) => now).length;
-    const replace = stale > 0 && (await wantsUpdate(stale));
-    if (replace === null) return;
-    const done = addRows(file, rows, { example, replace, withdraw });
-    if (offer.next) return location.assign(offer.next);
-    const fresh = rows.filter(({ source }) => !before!.has(source));
-    const news = [
-      fresh.length > 0 && `Added ${describeRows(fresh)} to ${done.file} in “${study.value.name}”.`,
-      replace && `Brought ${countOf(stale, "row")} up to date.`,
-    ].filter(Boolean);
-    notify(
-      `${news.join(" ") || `These rows are already in “${study.value.name}”.`} See the fit in Calibrate.`,
-    );
+    const news = await addToStudy(offer);
+    if (news === null) return;
+    if (offer.next) location.assign(offer.next);
+    else notify(`${news} See the fit in Calibrate.`);
   }
 
   function summary(): Content {

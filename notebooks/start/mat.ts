@@ -6,7 +6,7 @@ import { hasOwnSheets, newStudy } from "../../calibration/study/study.ts";
 import { WINK_SIZES, type WinkSize } from "../../engine/wink.ts";
 import { html } from "../../reports/html.ts";
 import { button, radio, textInput } from "../../workbench/shell/inputs.ts";
-import { createStudy, savedSignal, study, switchTo } from "../../workbench/shell/study.ts";
+import { commit, createStudy, savedSignal, study, switchTo } from "../../workbench/shell/study.ts";
 
 /** The size of wink that is being potted. Null in a study that the guided start has not been given. */
 export const winkSize = savedSignal("start-wink", "your winks’ size", z.enum(WINK_SIZES).nullable(), null);
@@ -32,6 +32,11 @@ export function matForm(): Element {
       throw error;
     }
   }
+  async function carryOn(): Promise<void> {
+    const changes = [{ path: ["pages", "start-wink"], after: size.value }];
+    await commit({ type: "set", says: "your winks’ size", changes, undoable: false });
+    location.reload();
+  }
   const canCarryOn = winkSize.peek() === null && hasOwnSheets(study.peek());
   return html`<div class="mat-form">
     ${named(mat, "Name your mat", "Kitchen table")} ${named(winks, "Name your winks", "The blue set")}
@@ -41,7 +46,7 @@ export function matForm(): Element {
       canCarryOn
         ? button(
             `Or add to “${study.peek().name}”, and change its numbers`,
-            () => (winkSize.value = size.value),
+            carryOn,
             { look: "quiet" },
           )
         : null

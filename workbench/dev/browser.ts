@@ -4,7 +4,7 @@ import { findProgram } from "./programs.ts";
 const CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /** Without these, Chromium calls home as it starts. */
-export const QUIET_FLAGS = [
+const QUIET_FLAGS = [
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",
@@ -13,7 +13,7 @@ export const QUIET_FLAGS = [
   "--disable-sync",
 ];
 
-export function findChromium(): string | undefined {
+function findChromium(): string | undefined {
   return process.env.WINKBENCH_CHROMIUM || findProgram(...CHROMIUM_NAMES);
 }
 

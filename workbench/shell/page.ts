@@ -5,7 +5,8 @@ import "./styles/theme.css";
 import "./styles/page.css";
 import "./styles/controls.css";
 import "./styles/cells.css";
-import { misfitNotices } from "../../calibration/profile/profile.ts";
+import { effect } from "@preact/signals-core";
+import { misfitNotices, type Profile } from "../../calibration/profile/profile.ts";
 import { html, type Content } from "../../reports/html.ts";
 import { callout, live } from "./cells.ts";
 import { given, select } from "./inputs.ts";
@@ -27,13 +28,15 @@ interface PageOptions {
 export function notebook({ page, title, lead, wide }: PageOptions, ...cells: readonly Content[]): void {
   const index = NOTEBOOKS.findIndex((entry) => entry.page === page);
   const next = NOTEBOOKS[index + 1];
+  // Start gives the warning with its answer, where it cannot move the buttons that are being tapped.
+  const misfits = page === "start" ? null : live(() => misfitWarning(profile.value));
   document.body.prepend(html.fragment`
     <a class="skip" href="#notebook">Skip to the notebook</a>
     ${header(page)}
     <main id="notebook" class=${wide ? "wide" : null}>
       <h1>${title ?? NOTEBOOKS[index]?.question}</h1>
       ${lead ? html`<p class="lead">${lead}</p>` : null}
-      ${live(misfits)}
+      ${misfits}
       ${cells}
     </main>
     <footer class="site-footer">
@@ -46,6 +49,13 @@ export function notebook({ page, title, lead, wide }: PageOptions, ...cells: rea
   const current = document.querySelector<HTMLElement>("nav [aria-current]");
   current?.parentElement?.scrollTo({ left: current.offsetLeft - innerWidth / 2 });
   keepOfflineCopy();
+}
+
+/** A part of a page that is built once, and hidden until it has something to show. */
+export function shownWhile(isShown: () => boolean, ...content: readonly Content[]): Element {
+  const element = html`<div>${content}</div>`;
+  effect(() => void (element.hidden = !isShown()));
+  return element;
 }
 
 function header(page: PageName): Element {
@@ -62,8 +72,8 @@ function header(page: PageName): Element {
   </header>`;
 }
 
-function misfits(): Content {
-  const notices = misfitNotices(profile.value).map((notice) => html`<p>${notice}</p>`);
+export function misfitWarning(of: Profile): Content {
+  const notices = misfitNotices(of).map((notice) => html`<p>${notice}</p>`);
   if (notices.length === 0) return null;
   return isPlain.value
     ? callout(

@@ -8,6 +8,7 @@ import { callout, disclosure, live } from "../../../workbench/shell/cells.ts";
 import {
   button,
   buttons,
+  checkbox,
   controls,
   linked,
   numberInput,
@@ -16,6 +17,7 @@ import {
 } from "../../../workbench/shell/inputs.ts";
 import { progressBar } from "../../../workbench/shell/job.ts";
 import { attempt, confirmed } from "../../../workbench/shell/notify.ts";
+import { isPlain, plainly } from "../../../workbench/shell/plain.ts";
 import { guessList, warningCell, WINK_CHOICES } from "../findings.ts";
 import { mediaFor, openSample, SAMPLE_NAME } from "../media.ts";
 import { digitise } from "../tracks/marking.ts";
@@ -75,7 +77,7 @@ export function watchingNow(): Element {
 
 function summary({ file, media }: SavedClip): Content {
   const { result, problem } = analysisOf(file);
-  if (problem.value !== null) return callout("problem", problem.value);
+  if (problem.value !== null) return callout("problem", plainly(problem.value));
   if (result.value === null) return null;
   const { shots, fps, fileRate, warnings } = result.value;
   const counts = rollups(
@@ -87,9 +89,9 @@ function summary({ file, media }: SavedClip): Content {
   return [
     html`<p class="small">
       ${capitalised(listOf(counts) || "no shots")}, filmed at ${rate}.
-      ${media.synthetic ? "A program drew this clip, so its rows are labelled reconstructed, never measured." : ""}
+      ${media.synthetic ? `A program drew this clip${isPlain.value ? "" : ", so its rows are labelled reconstructed, never measured"}.` : ""}
       ${mediaFor(media) || shots.length === 0 ? "" : "The measurements are kept, but not the video. Drop it again to see its pictures."}
-      ${shots.length > FEW_SHOTS ? html`<a href="#fit-shots">Skip to the fit</a>` : null}
+      ${shots.length > FEW_SHOTS ? html`<a href="#fit-shots">Skip past the shots</a>` : null}
     </p>`,
     warnings.map((found) =>
       warningCell(found, ({ fps: rateSaid, wink }) =>
@@ -144,6 +146,12 @@ function clipView(clip: SavedClip): Element {
       () => clipNamed(file)?.settings[key],
       (value) => changeClip(file, { [key]: value }),
     );
+  const repeated = linked(
+    () => clipNamed(file)?.settings.repeated ?? false,
+    (value) => changeClip(file, { repeated: value }),
+  );
+  const sameShot = checkbox(repeated, "I was repeating one pot, or one squop, from one spot. This measures my hand.");
+  effect(() => void (sameShot.hidden = shotsOf(file).length === 0));
   if (media.synthetic && media.name === SAMPLE_NAME && !mediaFor(media)) void attempt(openSample);
   return html`<article class="clip" aria-label=${file}>
     <header>
@@ -161,7 +169,7 @@ function clipView(clip: SavedClip): Element {
     )}
     ${disclosure(
       "How this clip was read",
-      live(() => guessList(job.result.value?.guesses ?? [])),
+      live(() => (isPlain.value ? null : guessList(job.result.value?.guesses ?? []))),
       controls(
         numberInput(setting("fps"), {
           label: "Filmed at (frames a second)",
@@ -170,14 +178,14 @@ function clipView(clip: SavedClip): Element {
           placeholder: "automatic",
         }),
         select(setting("wink"), "The winks are", WINK_CHOICES),
-        buttons(
+        isPlain.peek() ? null : buttons(
           button("Mark a shot by clicks", () => digitise(mediaFor(media)!), {
             disabled: () => !mediaFor(media),
           }),
         ),
       ),
     )}
-    ${live(() => labelling(file))}
+    ${live(() => labelling(file))} ${sameShot}
   </article>`;
 }
 

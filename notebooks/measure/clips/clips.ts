@@ -14,6 +14,7 @@ import { liveJob, type Job } from "../../../workbench/shell/job.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
 import { constants, savedSignal } from "../../../workbench/shell/study.ts";
 import { aboutMedia, isSame, takingTurns, type Media } from "../media.ts";
+import type { RowSource } from "../rows-out.ts";
 
 const shotSettings = z
   .object({
@@ -28,7 +29,13 @@ const shotSettings = z
   .partial();
 
 const clipSettings = z
-  .object({ fps: z.number(), wink: z.enum(WINK_SIZES), shots: z.record(z.string(), shotSettings) })
+  .object({
+    fps: z.number(),
+    wink: z.enum(WINK_SIZES),
+    shots: z.record(z.string(), shotSettings),
+    /** Its pots were all meant to be one shot, and so were its squops. */
+    repeated: z.boolean(),
+  })
   .partial();
 
 const savedClip = z.object({
@@ -63,7 +70,7 @@ function isMeasured({ about }: Media): boolean {
 }
 
 /** Clips take turns. One that is here already only gets its pictures back, so no shot counts twice. */
-export function addClip(media: Media): Promise<void> {
+export function addClip(media: Media, settings: SavedClip["settings"] = {}): Promise<void> {
   const { signal: abort } = cancelled;
   const { name } = media.about;
   async function watch(): Promise<void> {
@@ -79,7 +86,7 @@ export function addClip(media: Media): Promise<void> {
       name,
       clips.value.map((clip) => clip.file),
     );
-    clips.value = [...clips.value, { file, media: media.about, footage, settings: {} }];
+    clips.value = [...clips.value, { file, media: media.about, footage, settings }];
   }
   return attempt(() => watchInTurn(watch));
 }
@@ -149,7 +156,7 @@ export function unlabelled(file: string): ClipShot[] {
   });
 }
 
-export const isFitting = computed(() =>
+const isFitting = computed(() =>
   clips.value.some(({ file }) => analysisOf(file).progress.value !== null),
 );
 
@@ -158,11 +165,17 @@ function sourceOf({ file, media }: SavedClip, { id }: ClipShot): string {
   return `${media.synthetic ? "Synthetic: filmed" : "Filmed"} in ${file}, near frame ${id + 1}`;
 }
 
-export function isOfClip(source: string): boolean {
+/** A guessed label could mix pots with squops, and their difference would pass for an unsteady hand. */
+function seriesOf({ file, settings }: SavedClip, { id, wink }: ClipShot): string | undefined {
+  const { tilt } = saidOf(file, id);
+  return settings.repeated && tilt !== undefined ? `${file}: ${wink} ${tilt >= 0.5 ? "pots" : "squops"}` : undefined;
+}
+
+function isOfClip(source: string): boolean {
   return clips.value.some((clip) => shotsOf(clip.file).some((shot) => sourceOf(clip, shot) === source));
 }
 
-export function clipRows(synthetic: boolean): Row[] {
+function clipRows(synthetic: boolean): Row[] {
   const alike = clips.value.filter(({ media }) => (media.synthetic ?? false) === synthetic);
   const rows = alike.flatMap((clip) =>
     shotsOf(clip.file).flatMap((shot) =>
@@ -170,8 +183,16 @@ export function clipRows(synthetic: boolean): Row[] {
         ...row,
         id: `${row.id} ${shot.name}`,
         source: sourceOf(clip, shot),
+        ...(row.kind === "shot" && { series: seriesOf(clip, shot) }),
       })),
     ),
   );
   return withUniqueIds(rows);
 }
+
+export const CLIP_ROWS: RowSource = {
+  file: "from-clips.csv",
+  rows: clipRows,
+  isOnPage: isOfClip,
+  isBusy: () => isFitting.value,
+};

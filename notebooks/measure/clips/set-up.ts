@@ -33,7 +33,7 @@ function sketch(): Element {
   return element;
 }
 
-export function setUp(): Element {
+export function setUp([what, how]: readonly [what: string, how: string]): Element {
   return html`<div class="set-up">
     ${sketch()}
     <ol>
@@ -41,7 +41,7 @@ export function setUp(): Element {
         <strong>Prop the phone</strong> beside the mat, low down, so that whole flights cross the picture.
       </li>
       <li><strong>Film in slow motion,</strong> in good light. You need no ruler and no marks.</li>
-      <li><strong>Play ten pots and ten squops</strong> in one clip, along one line.</li>
+      <li><strong>${what}</strong>${how}</li>
     </ol>
   </div>`;
 }

@@ -16,6 +16,7 @@ import { live } from "../../../workbench/shell/cells.ts";
 import { download } from "../../../workbench/shell/files.ts";
 import { button } from "../../../workbench/shell/inputs.ts";
 import { attempt } from "../../../workbench/shell/notify.ts";
+import { isPlain } from "../../../workbench/shell/plain.ts";
 import { shown, SPEED, SPIN, VERDICTS, warningCell } from "../findings.ts";
 import { mediaFor, type About } from "../media.ts";
 import { analysisOf, changeClip, changeShots, saidOf, shotsOf, type SaidOfShot } from "./clips.ts";
@@ -214,7 +215,7 @@ export function shotCard(first: ClipShot, about: About): Element {
       mediaFor(about) !== undefined && shot.value.path.length + shot.value.outlines.length > 0;
     return [
       heading,
-      html`<dl>
+      isPlain.value ? null : html`<dl>
         ${readingsOf(shot.value).map(
           ([title, estimate, unit]) =>
             html`<div>
@@ -238,8 +239,7 @@ export function shotCard(first: ClipShot, about: About): Element {
       html`<div class="actions">
         ${kind === "shot" ? html`<span class="labels">${label("Pot", 1)}${label("Squop", 0)}</span>` : null}
         <span class="tools">
-          ${keep} ${action("Correct", () => correctFrame(shot.value, view.frame()), !canCorrect)}
-          ${action("Download", save)}
+          ${keep} ${isPlain.value ? null : [action("Correct", () => correctFrame(shot.value, view.frame()), !canCorrect), action("Download", save)]}
         </span>
       </div>`,
     ];

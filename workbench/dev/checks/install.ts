@@ -40,8 +40,31 @@ function checkContents({ folder }: Sandbox): void {
   );
 }
 
+function commandIn({ folder }: Sandbox): (...args: string[]) => string {
+  return (...args) => run(folder, "npx", "--no", "--", "winkbench", ...args);
+}
+
+/** The sample clip was drawn with these offsets, and each shot strays from them by up to 12%. */
+const SAMPLE_TRUTHS = { potOffset: 2e-3, squopOffset: 0.4e-3 };
+
+function checkSampleClip(box: Sandbox): void {
+  if (!hasFfmpeg()) return;
+  const winkbench = commandIn(box);
+  const clip = join("node_modules", "winkbench", "data", "synthetic-shots.mp4");
+  box.write("clip.csv", winkbench("track", clip, "--tilt", "pot,squop,pot,squop,pot,squop", "--csv"));
+  assert.equal(box.read("clip.csv").match(/,shot,/g)?.length, 6);
+  const { constants } = JSON.parse(winkbench("fit", "clip.csv", "--model", "air", "--json")) as {
+    constants: Record<string, { value: number; status: string }>;
+  };
+  for (const [name, truth] of Object.entries(SAMPLE_TRUTHS)) {
+    const { value, status } = constants[name]!;
+    assert.equal(status, "determined");
+    assert.ok(Math.abs(value / truth - 1) < 0.12, `${name} is ${value} m, and was drawn as ${truth} m.`);
+  }
+}
+
 function checkCommands(box: Sandbox): void {
-  const winkbench = (...args: string[]): string => run(box.folder, "npx", "--no", "--", "winkbench", ...args);
+  const winkbench = commandIn(box);
   assert.match(winkbench("fit"), /reconstructed/);
   assert.match(
     winkbench("fit", fixturePath("exact.csv"), "--write", "--bootstrap", "20"),
@@ -51,10 +74,6 @@ function checkCommands(box: Sandbox): void {
   assert.match(winkbench("shot", "--angle", "60", "--force", "5"), /Range/);
   assert.match(winkbench("track", fixturePath("rim-track-240fps.csv"), "--rim", "--json"), /"verdict": "ok"/);
   assert.match(winkbench("track", fixturePath("faults/three-t*.xlsx")), /Shot 3/);
-  if (hasFfmpeg()) {
-    const clip = join("node_modules", "winkbench", "data", "synthetic-shots.mp4");
-    assert.equal((JSON.parse(winkbench("track", clip, "--json")) as { tracks: unknown[] }).tracks.length, 6);
-  }
   winkbench("report", fixturePath("exact.csv"), "--out", "report.html");
   assert.match(box.read("report.html"), /<svg/);
   assert.match(
@@ -121,11 +140,12 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
     const installed = snapshot(join(box.folder, "node_modules"));
     checkContents(box);
     checkCommands(box);
+    checkSampleClip(box);
     checkApi(box);
     await checkServe(box);
     assert.deepEqual(snapshot(join(box.folder, "node_modules")), installed);
     console.log(
-      `Installed from ${name}: the commands, the API and the notebooks work, and node_modules is untouched.`,
+      `Installed from ${name}: the commands, the API and the notebooks work, ${hasFfmpeg() ? "the sample clip is measured and fitted, " : ""}and node_modules is untouched.`,
     );
   } finally {
     box.remove();

@@ -1,0 +1,1 @@
+export { answerFor } from "../../../calibration/player/potting.ts";
