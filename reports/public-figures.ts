@@ -18,6 +18,7 @@ export {
 export { aboveFigure as envelopeAbove } from "./figures/envelope/above.ts";
 export { sideFigure as envelopeSide } from "./figures/envelope/side.ts";
 export { sourcesFigure as envelopeSources } from "./figures/envelope/sources.ts";
+export { groupsFigure as groups, trendsFigure as trends } from "./figures/groups.ts";
 export { residualsFigure as residuals } from "./figures/residuals.ts";
 export { rotationLawFigure as rotationLaw } from "./figures/rotation-law.ts";
 export { rowsFigure as rows } from "./figures/rows.ts";

@@ -1,9 +1,10 @@
 /** Everything that is known of a row, one named variable at a time: for a reader's own plots, and for their cells. */
 import { DEGREES, MILLIMETRES, PURE_NUMBER, type DisplayUnit } from "../calibration/display.ts";
+import { categoriesOf, numbersOf, ownColumnsOf } from "../calibration/fit/columns.ts";
 import type { FitResult, FittedRow } from "../calibration/fit/result.ts";
+import { flightAlone, type ShotEstimate } from "../calibration/fit/shots.ts";
+import { engineOf } from "../calibration/kinds/kind.ts";
 import { QUANTITIES, QUANTITY_SPECS } from "../calibration/sheet/quantities.ts";
-import { ownCell, ownColumnNames } from "../calibration/sheet/row.ts";
-import { isNotMeasured, numberStyleOf, parseNumber } from "../calibration/text/number.ts";
 import { labelled, quantityTitle } from "./quantities.ts";
 
 export type RowValue = number | string | undefined;
@@ -79,32 +80,43 @@ const LAUNCH = [
   ["offset", "fittedOffset", MILLIMETRES],
 ] as const;
 
-function launchVariables(_: Rows): RowVariable[] {
-  return LAUNCH.map(([part, name, unit]) =>
-    variable("fitted", name, `Fitted ${part}`, unit, ({ launch }) => launch?.[part]),
-  );
+/** The same numbers as `shotTable`. Each shot is fitted again alone, so that is put off until one is asked for. */
+function launchVariables(fit: Rows): RowVariable[] {
+  const engine = engineOf(fit.engine);
+  const flights = new Map<FittedRow, ReturnType<typeof flightAlone>>();
+  return LAUNCH.map(([part, name, unit]) => {
+    const estimates = new Map<FittedRow, ShotEstimate | null>();
+    function estimateOf(row: FittedRow): ShotEstimate | null | undefined {
+      if (!flights.has(row)) flights.set(row, flightAlone(engine, row));
+      if (!estimates.has(row)) estimates.set(row, flights.get(row)?.(part) ?? null);
+      return estimates.get(row);
+    }
+    const [valueOf, sdOf] = (["value", "sd"] as const).map(
+      (key) => (row: FittedRow) => estimateOf(row)?.[key],
+    );
+    return variable("fitted", name, `Fitted ${part}`, unit, valueOf!, sdOf);
+  });
 }
 
 /** A column is numbers if every filled cell is one. "007" is a name. */
-function ownVariables({ rows }: Rows, taken: ReadonlySet<string>): RowVariable[] {
-  return ownColumnNames(rows.map(({ row }) => row)).map((header) => {
-    const textOf = ({ row }: FittedRow): string | undefined => ownCell(row, header);
-    const cells = [...new Set(rows.flatMap((row) => textOf(row) ?? []))].filter(
-      (cell) => !isNotMeasured(cell),
+function ownVariables(fit: Rows, taken: ReadonlySet<string>): RowVariable[] {
+  const rows = fit.rows.map(({ row }) => row);
+  return ownColumnsOf(rows).map((column) => {
+    const [numberOf, texts] = [numbersOf(column, rows), categoriesOf(column, rows)];
+    const isNumeric = rows.every(
+      (row) =>
+        numberOf(row) === null || (typeof numberOf(row) === "number" && !/^0\d/.test(column.cellOf(row))),
     );
-    const style = numberStyleOf(cells, ",");
-    const numbers = new Map(cells.map((cell) => [cell, parseNumber(cell, style)]));
-    const isNumeric = cells.every((cell) => typeof numbers.get(cell) === "number" && !/^0\d/.test(cell));
-    const name = taken.has(header) ? `${header} (own)` : header;
+    const name = taken.has(column.name) ? `${column.name} (own)` : column.name;
     return isNumeric
       ? variable(
           "own",
           name,
-          header,
+          column.name,
           PURE_NUMBER,
-          (row) => numbers.get(textOf(row) ?? "") as number | undefined,
+          ({ row }) => (numberOf(row) as number | null) ?? undefined,
         )
-      : variable("own", name, header, null, textOf);
+      : variable("own", name, column.name, null, ({ row }) => texts.valueOf(row) || undefined);
   });
 }
 

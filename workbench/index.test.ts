@@ -25,6 +25,8 @@ const SUPPORTED = [
   "predictChance",
   "predictCount",
   "compareSheets",
+  "constantsTable",
+  "shotTable",
   "envelopeOf",
   "figureCsv",
   "figures",

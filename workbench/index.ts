@@ -17,12 +17,13 @@ export type { Row, Sheet } from "../calibration/sheet/row.ts";
 export type { Track, TrackAnalysis, TrackSettings } from "../calibration/track/track.ts";
 
 export { fitSheets } from "../calibration/fit/fit.ts";
+export { shotTable } from "../calibration/fit/shots.ts";
 export { compareSheets } from "../calibration/fit/compare-sheets.ts";
 export { profileFor, squidgerNames } from "../calibration/profile/offsets.ts";
 export { parseProfile, serialiseProfile } from "../calibration/profile/parse.ts";
 export { constantsOf, priorProfile, type Profile } from "../calibration/profile/profile.ts";
 export { updateProfile } from "../calibration/profile/update.ts";
-export type { FitOptions, FitResult } from "../calibration/fit/result.ts";
+export type { FitOptions, FitResult, FittedGroup, GroupTest, Trend } from "../calibration/fit/result.ts";
 
 export { calibrationOf, landingOf } from "../calibration/attitude.ts";
 export { checkRows } from "../calibration/check/check.ts";
@@ -30,6 +31,7 @@ export { envelopeOf } from "../calibration/envelope/ask.ts";
 export { predictChance, predictCount } from "../calibration/hand/predict.ts";
 export type { CheckResult } from "../calibration/check/result.ts";
 
+export { constantsTable } from "../reports/constants-table.ts";
 export { figureCsv, standaloneSvg } from "../reports/download.ts";
 export * as figures from "../reports/public-figures.ts";
 export { rowTable } from "../reports/row-variables.ts";

@@ -28,6 +28,8 @@ test("a record holds the row's readings in SI, its own fitted offset, and the sh
   expect(records[1]).toMatchObject({ id: "S1", range: 0.1, [MARKUP]: "=1+1", warmth: 1.5, badge: "001" });
   expect(records[1]).toMatchObject({ use: "fitted", "use (own)": "p1" });
   expect(Object.entries(records[1])).toContainEqual(["__proto__", "a"]);
+  // Not pulled towards the other shots', as the fit's own are.
+  for (const index of [0, 10]) expect(records[index].fittedOffset).toBeCloseTo(OFFSETS[index], 6);
 });
 
 test("the plot names each row in a tip, leaves out an excluded one, and keeps users' text as text", () => {

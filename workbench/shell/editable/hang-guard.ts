@@ -3,7 +3,7 @@
  * Instead a page leaves a mark in web storage before it runs a reader's code, and takes it away when it is hidden or
  * left. A page that hangs cannot, whether it hung in the cell itself or in a timer that the cell set.
  */
-import { randomId } from "../stores/start.ts";
+import { noted, randomId } from "../stores/start.ts";
 import { isSaved, studyId } from "../study.ts";
 import type { Watch } from "./runner.ts";
 
@@ -30,13 +30,10 @@ export function hangGuard(page: string): HangGuard {
 
   function update(): void {
     if (!isArmed) return;
-    try {
-      // Some browsers break off a script in order to reload, and then let the page leave as usual.
-      if (unfinished > 0 || !(hasLeft || document.hidden)) localStorage.setItem(mark, "");
-      else localStorage.removeItem(mark);
-    } catch {
-      // Without web storage no agreement is kept either, so after a reload nothing runs unasked.
-    }
+    // Some browsers break off a script in order to reload, and then let the page leave as usual.
+    const isAtRisk = unfinished > 0 || !(hasLeft || document.hidden);
+    // Without web storage no agreement is kept either, so after a reload nothing runs unasked.
+    noted(() => (isAtRisk ? localStorage.setItem(mark, "") : localStorage.removeItem(mark)));
   }
   document.addEventListener("visibilitychange", update);
   addEventListener("pagehide", () => ((hasLeft = true), update()));

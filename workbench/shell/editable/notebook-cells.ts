@@ -38,7 +38,7 @@ const CELLS = z
 type SavedCell = z.infer<typeof CELLS>[number];
 
 const FIRST_CODE = `// A cell shows the value of its last line. Try fit, profile, Plot.plot(…) or figures.residuals(fit).
-Inputs.table(rows);`;
+Inputs.table(rows, { select: false });`;
 
 export interface NotebookCells {
   /** One of the cells that ship, to place on the page. */

@@ -4,6 +4,7 @@
  */
 import { signal } from "@preact/signals-core";
 import { sha256Of } from "../../../calibration/text/hash.ts";
+import { noted } from "../stores/start.ts";
 import { studyId } from "../study.ts";
 
 /**
@@ -12,37 +13,25 @@ import { studyId } from "../study.ts";
  */
 export type Standing = "agreed" | "stopped" | "draft" | "unseen";
 
-/** Stands in for web storage where that is switched off or full. A reload then asks again. */
-const unstored = new Map<string, string>();
-const changes = signal(0);
-addEventListener("storage", ({ key }) => key?.startsWith("winkbench-cell ") && changes.value++);
+/** Records that are newer than the page's load. They also stand in for web storage where that is off or full. */
+const latest = signal<Readonly<Record<string, string>>>({});
+const remember = (key: string, record: string): void =>
+  void (latest.value = { ...latest.peek(), [key]: record });
 
-const keyOf = (page: string, id: string): string => `winkbench-cell ${studyId} ${page} ${id}`;
-
-function recordOf(key: string): string {
-  try {
-    return unstored.get(key) ?? localStorage.getItem(key) ?? "";
-  } catch {
-    return "";
-  }
-}
+const PREFIX = `winkbench-cell ${studyId} `;
+addEventListener("storage", ({ key, newValue }) => key?.startsWith(PREFIX) && remember(key, newValue ?? ""));
 
 /** It follows changes, from other tabs too. */
 export function standingOf(page: string, id: string, code: string): Standing {
-  void changes.value;
-  const [standing, hash] = recordOf(keyOf(page, id)).split(" ");
+  const key = `${PREFIX}${page} ${id}`;
+  const [standing, hash] = (latest.value[key] ?? noted(() => localStorage.getItem(key)) ?? "").split(" ");
   return hash === sha256Of(code) ? (standing as Standing) : "unseen";
 }
 
 export function setStanding(page: string, id: string, code: string, standing: Standing): void {
-  const [key, record] = [keyOf(page, id), `${standing} ${sha256Of(code)}`];
-  try {
-    localStorage.setItem(key, record);
-    unstored.delete(key);
-  } catch {
-    unstored.set(key, record);
-  }
-  changes.value = changes.peek() + 1;
+  const [key, record] = [`${PREFIX}${page} ${id}`, `${standing} ${sha256Of(code)}`];
+  noted(() => localStorage.setItem(key, record));
+  remember(key, record);
 }
 
 /** Code as it must be read before it is agreed to: no character may hide or reorder the rest. */
