@@ -290,7 +290,10 @@ function misfitOf({ evidence: { terms }, solution, summary, held }: HandEstimate
   return { code: "model-misfit", message, rows: terms[worst]!.rows.map(({ id }) => id) };
 }
 
-function cautionsOf({ evidence: { terms, dispersion, strays, pools }, constants }: HandEstimates): Warning[] {
+function cautionsOf({
+  evidence: { terms, dispersion, strays, unsided, pools },
+  constants,
+}: HandEstimates): Warning[] {
   const warnings: Warning[] = [];
   if (terms.every(({ source }) => source === "tally") && Object.keys(constants).length > 1) {
     const message =
@@ -301,6 +304,11 @@ function cautionsOf({ evidence: { terms, dispersion, strays, pools }, constants 
     const tries = Math.round(sum(pools, ({ attempts }) => attempts) / dispersion);
     const message = `Tallies from the same distance differ by more than luck allows, as over good and bad days or between players. So they count as only ${tries} tries.`;
     warnings.push({ code: "errors-widened", message, rows: [] });
+  }
+  if (unsided.length > 0) {
+    const rows = unsided.map(({ id }) => id);
+    const message = `${listSome(rows)}: no sideways reading is negative, so each is taken as a distance from the line, on either side. Give those on one side a minus sign.`;
+    warnings.push({ code: "unsigned-sideways", message, rows });
   }
   if (strays.length > 0) {
     const rows = strays.map(({ id }) => id);

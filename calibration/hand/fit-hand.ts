@@ -11,7 +11,7 @@ import type { Row } from "../sheet/row.ts";
 import { PRIOR_BELIEF, PRIOR_SD, type Belief } from "./belief.ts";
 import { seriesOf, seriesTerms, straysIn } from "./series.ts";
 import { type LogHand, gradientOf, type Term } from "./term.ts";
-import { spotsOf, stopTerms } from "./stops.ts";
+import { lacksSides, spotsOf, stopTerms } from "./stops.ts";
 import { chanceOfAttempt, dispersionOf, poolsOf, tallyTerm, type ChanceOf, type Pool } from "./tallies.ts";
 
 /** Each setting costs over a thousand simulated shots. */
@@ -26,6 +26,8 @@ export interface HandEvidence {
   readonly dispersion: number;
   /** Shots that lie far from the rest of their series. */
   readonly strays: readonly Row[];
+  /** Stops whose `sideways` seems to have no sign. */
+  readonly unsided: readonly Row[];
 }
 
 /** This is the slow part, in which the shots are simulated. */
@@ -57,7 +59,13 @@ export function handEvidenceOf(
     ...spots.flatMap((spot) => reported(() => stopTerms(constants, spot))),
     ...seriesTerms(series),
   ];
-  return { terms, pools, dispersion, strays: straysIn(series) };
+  return {
+    terms,
+    pools,
+    dispersion,
+    strays: straysIn(series),
+    unsided: spots.flatMap(({ rows }) => (lacksSides(rows) ? rows : [])),
+  };
 }
 
 export interface HandSolution extends Belief {

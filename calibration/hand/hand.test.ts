@@ -196,6 +196,19 @@ describe("stops", () => {
     expect(constants.aimScatter.value / truths.aimScatter).toBeCloseTo(1, 0.5);
   });
 
+  test("noted without their side give the same aim, with a warning", () => {
+    const unsigned = stops.map((row) => {
+      const { sideways } = row.measured;
+      return {
+        ...row,
+        measured: { ...row.measured, sideways: { ...sideways, value: Math.abs(sideways.value) } },
+      };
+    });
+    const [signed, result] = [fitRows(stops), fitRows(unsigned)];
+    expect(result.constants.aimScatter.value / signed.constants.aimScatter.value).toBeCloseTo(1, 1);
+    expect([signed, result].map((each) => warningsWith(each, "unsigned-sideways").length)).toEqual([0, 1]);
+  });
+
   test("that scatter no more than the bounces might leave the force undetermined, however many they are", () => {
     const { status, interval95 } = fitRows(madeRows({ stops: 200, truths: { forceScatter: 0.03 } })).constants
       .forceScatter;

@@ -51,10 +51,28 @@ export function spotsOf(rows: readonly Row[]): Spot[] {
   });
 }
 
-export function sharesOf(rows: readonly Row[], quantity: StopQuantity): number[] {
+function givenShares(rows: readonly Row[], quantity: StopQuantity): number[] {
   return rows.flatMap(({ measured }) =>
     measured[quantity] ? measured[quantity].value / measured.distance!.value : [],
   );
+}
+
+/** Distances from the line have an sd of about 0.8 of their median. Shots that all pull to one side have far less. */
+const UNSIGNED = { fewest: 6, sdPerMedian: 0.45 };
+
+/** Whether `sideways` seems to be the distance from the line, without its side. Taken as it stands, that would flatter the aim by 40%. */
+export function lacksSides(rows: readonly Row[]): boolean {
+  const shares = givenShares(rows, "sideways");
+  const isOneSided = shares.length >= UNSIGNED.fewest && shares.every((share) => share >= 0);
+  return isOneSided && robustSd(shares) > UNSIGNED.sdPerMedian * median(shares)!;
+}
+
+/** Where the sides are lacking, the stops are put left and right by turns. */
+export function sharesOf(rows: readonly Row[], quantity: StopQuantity): number[] {
+  const shares = givenShares(rows, quantity);
+  return quantity === "sideways" && lacksSides(rows)
+    ? shares.map((share, at) => (at % 2 === 0 ? share : -share))
+    : shares;
 }
 
 /** Why stops scatter. Both parts are shares of how far the shots travel. */

@@ -21,6 +21,10 @@ function problemsOf(source) {
   }
 }
 
+it("a sheet of one column is not split at its spaces", () => {
+  expect(first("slip_angle_deg\n25 ± 1\n26 ± 1").measured.slipAngle).toEqual(near(25 * DEGREE, DEGREE));
+});
+
 describe("a sheet as people save it", () => {
   const plain = "id,wink,Elevation (°),range_mm\n12e1,small,55.5 ± 1.5,102.5 ± 2\n";
   const utf16 = Buffer.from(plain, "utf16le");

@@ -88,7 +88,8 @@ function occurrences(text: string, mark: string, limit = Infinity): number {
 /** Papa's own guess goes wrong on decimal commas, so the reader that knows what it wants is the judge. */
 function bestDelimiter(text: string, score: SplitScore): string {
   const preview = text.slice(0, PREVIEW_LENGTH).split("\n", PREVIEW_LINES).join("\n");
-  const present = DELIMITERS.filter((delimiter) => preview.includes(delimiter));
+  // A comma that is absent leaves one column, which spaces, as in "25 ± 1", must then improve on.
+  const present = DELIMITERS.filter((delimiter) => delimiter === "," || preview.includes(delimiter));
   const scores = present.map((delimiter) =>
     score(
       splitWithDittos(preview, delimiter).rows.map(({ line, cells }) => ({
@@ -97,7 +98,7 @@ function bestDelimiter(text: string, score: SplitScore): string {
       })),
     ),
   );
-  return present[scores.indexOf(Math.max(...scores))] ?? ",";
+  return present[scores.indexOf(Math.max(...scores))]!;
 }
 
 function split(text: string, delimiter: string): { rows: GridRow[]; badQuoteRow?: GridRow } {
