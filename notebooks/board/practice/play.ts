@@ -17,6 +17,7 @@ import { Aim } from "../session/aim.ts";
 import { playbackOf, type Playback } from "../playback.ts";
 import { unpottedIn, winkIn, type Position } from "../position.ts";
 import { freshSeed, savedSettings, type Session } from "../session/session.ts";
+import { isSimple } from "../simple.ts";
 import { Projector } from "../session/projector.ts";
 import { ghostOf, type Companion, type PlayedShot } from "./ghosts.ts";
 import {
@@ -164,6 +165,8 @@ export function arrange(next: Layout, then?: () => void): void {
     lay(next);
     if (then === undefined) return;
     then();
+    const wink = aim.wink.value;
+    update({ inHand: wink && { wink: wink.id, stroke: aim.stroke.value } });
     occasion.value++;
   });
 }
@@ -287,7 +290,9 @@ export const practiceSession: Session = {
 };
 
 const { inHand } = saved.peek();
-if (inHand) aim.set(inHand.wink, inHand.stroke);
+// The simple view shows no force to compare, so there a stroke is worked out afresh for new constants.
+if (inHand && !(isSimple.peek() && changesSinceTry.peek())) aim.set(inHand.wink, inHand.stroke);
+aim.constants.subscribe(() => isSimple.peek() && aim.adjust({}));
 
 effect(() => {
   const held = aim.wink.value;

@@ -280,8 +280,9 @@ describe.skipIf(!hasChromium())("practice on the board", () => {
     const button = await buttonNamed(page, "Shoot").boundingBox();
     expect(button.y + button.height).toBeLessThanOrEqual(640);
     await shoot(() => buttonNamed(page, "Shoot").tap());
-    writeProfile({ potOffset: 1e-3 });
+    writeProfile({ potOffset: 1e-3, feltStiffness: 30e6 });
     await page.getByText("measured again").waitFor();
+    expect(await forecast()).toContain("Comes down in the pot");
     await dial("Strength (%)").fill("50");
     expect(await forecast()).toContain("Lands on the mat");
     for (const mode of ["Practice", "Game"]) {

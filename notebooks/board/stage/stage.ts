@@ -39,7 +39,8 @@ export function stage(session: Session, { status, caption, actions }: Furniture)
     () => aim.pointAt({ kind: "pot" }),
     () => aim.wink.value !== null && session.position.value.scene.pot,
   );
-  const shootButton = turnButton("Shoot", shoot, () => isReady.value, { once: true });
+  // In practice, quick presses are quick tries.
+  const shootButton = turnButton("Shoot", shoot, () => isReady.value, { once: session.move === undefined });
   shootButton.classList.add("primary", "shoot");
   mat.append(
     html`<p class="caption" aria-live="polite">
