@@ -186,10 +186,11 @@ export class Body {
   }
 
   applyAngularImpulse(x: number, y: number, z: number): void {
-    const axial = this.axialRelief * (x * this.ax + y * this.ay + z * this.az);
-    this.wx += this.inverseInertia * (x - axial * this.ax);
-    this.wy += this.inverseInertia * (y - axial * this.ay);
-    this.wz += this.inverseInertia * (z - axial * this.az);
+    const { ax, ay, az, inverseInertia } = this;
+    const axial = this.axialRelief * (x * ax + y * ay + z * az);
+    this.wx += inverseInertia * (x - axial * ax);
+    this.wy += inverseInertia * (y - axial * ay);
+    this.wz += inverseInertia * (z - axial * az);
   }
 
   /** Drag, a = −drag·|v|·v, at the velocity of the step's middle. A half step finds that, which makes it second order. */

@@ -62,8 +62,10 @@ export class Rolling {
     const roll = this.roll - (body.wx * downX + body.wy * downY) * body.inertia;
     const rock = this.rock - (body.wy * downX - body.wx * downY) * body.inertia;
     const pivot = this.pivot - body.wz * body.inertia;
-    const scale = limit / Math.max(limit, Math.sqrt(roll * roll + pivot * pivot));
-    this.changeTo(scale * roll, Math.max(-rockLimit, Math.min(rockLimit, rock)), scale * pivot);
+    const squared = roll * roll + pivot * pivot;
+    const scale = squared > limit * limit ? limit / Math.sqrt(squared) : 1;
+    const rocked = rock > rockLimit ? rockLimit : rock < -rockLimit ? -rockLimit : rock;
+    this.changeTo(scale * roll, rocked, scale * pivot);
   }
 
   private changeTo(roll: number, rock: number, pivot: number): void {

@@ -53,7 +53,8 @@ export class WinkPair extends Pair {
       if (overPartner > overBody ? this.rimOnFace(body, partner) : this.rimOnFace(partner, body)) return;
     }
     this.distance = SEARCH_RANGE;
-    const [small, large] = body.radius <= partner.radius ? [body, partner] : [partner, body];
+    const small = body.radius <= partner.radius ? body : partner;
+    const large = small === body ? partner : body;
     const apartSquared = (small.x - large.x) ** 2 + (small.y - large.y) ** 2 + (small.z - large.z) ** 2;
     const overlapping = sine < SLIVER_TILT && apart > -(body.radius * sine + body.halfThickness);
     const sliver = overlapping && apartSquared > (large.radius + (1 - SLIVER) * small.radius) ** 2;
