@@ -147,6 +147,17 @@ export const FITTED_SPECS = {
     unmeasured: "There is no press, and flights alone say nothing of it.",
     cure: "Stand a known weight on a wink, and measure how far it sinks.",
   }),
+  feltExponent: fitted({
+    title: "Felt exponent",
+    unit: "1",
+    value: 1,
+    // No felt softens, but an interval about 1 needs room on both sides.
+    bounds: [0.6, 5],
+    prior: { shape: "log-normal", factor: 2.2 },
+    source: "The prior: felt that does not stiffen. Only the power law uses it.",
+    unmeasured: "No press or force is fitted to the power law.",
+    cure: "Stand several weights on a wink, from 200 g to 2 kg, and measure how far it sinks under each.",
+  }),
   energyReturn: fitted({
     title: "Energy return",
     unit: "1",

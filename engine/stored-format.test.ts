@@ -17,6 +17,7 @@ vi.mock("./constants.ts", async (original) => {
     ...today,
     CONSTANT_SPECS: specs,
     CONSTANT_NAMES: names,
+    specOf: (name) => specs[name],
     mapConstants: (valueOf) => Object.fromEntries(names.map((name) => [name, valueOf(name)])),
   };
 });

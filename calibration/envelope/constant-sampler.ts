@@ -1,9 +1,10 @@
 /** What the fit leaves unsure, as a distribution from which whole sets of constants can be drawn. */
 import { EigenvalueDecomposition, Matrix } from "ml-matrix";
-import { FITTED_NAMES, FITTED_SPECS, isOfHand, type FittedName, priorSd } from "../../engine/constants.ts";
+import { FITTED_NAMES, isInUse, isOfHand, specOf, type FittedName, priorSd } from "../../engine/constants.ts";
+import { launchStiffness, launchStiffnessSlopes } from "../../engine/laws/felt.ts";
 import { DETERMINED_BELOW } from "../inference/problem.ts";
-import { dot } from "../inference/vectors.ts";
-import { correlationBetween, type Profile } from "../profile/profile.ts";
+import { addScaled, dot, zeros } from "../inference/vectors.ts";
+import { constantsOf, correlationBetween, type Profile } from "../profile/profile.ts";
 import { isLogarithmic, type ConstantSampler } from "./draw-constants.ts";
 
 /** The sd left, as a share of the prior's, by rows that only just determine a constant: precisions add. */
@@ -12,9 +13,7 @@ const LEFT_WHEN_DETERMINED = 1 / Math.hypot(1, 1 / DETERMINED_BELOW);
 const SAME_RATIO = 0.01;
 
 export function constantSamplerOf(profile: Profile): ConstantSampler {
-  const names = FITTED_NAMES.filter(
-    (name) => !isOfHand(name) && (name !== "dragCoefficient" || profile.model === "air"),
-  );
+  const names = FITTED_NAMES.filter((name) => !isOfHand(name) && isInUse(name, profile));
   const correlations = names.map((first) =>
     names.map((second) => correlationBetween(profile.covariance, first, second)),
   );
@@ -28,7 +27,7 @@ export function constantSamplerOf(profile: Profile): ConstantSampler {
 /** In the logarithm where the error is. No constant is taken as less sure than its prior. */
 function errorSdOf(profile: Profile, name: FittedName): number {
   const { value, sd } = profile.constants[name];
-  const ofPrior = priorSd(FITTED_SPECS[name], 1);
+  const ofPrior = priorSd(specOf(name, profile.felt), 1);
   if (sd === null || (isLogarithmic(name) && value === 0)) return ofPrior;
   return Math.min(ofPrior, isLogarithmic(name) ? sd / value : sd);
 }
@@ -38,7 +37,7 @@ function isFromPrior(profile: Profile, name: FittedName): boolean {
   if (sd === null) return true;
   return (
     provenance === "reconstructed" &&
-    errorSdOf(profile, name) > LEFT_WHEN_DETERMINED * priorSd(FITTED_SPECS[name], 1)
+    errorSdOf(profile, name) > LEFT_WHEN_DETERMINED * priorSd(specOf(name, profile.felt), 1)
   );
 }
 
@@ -52,15 +51,17 @@ function rootOf(correlations: number[][]): number[][] {
 }
 
 /** The sd of ln(η/K), where the profile remembers the ratio that its engine plays by. */
-function ratioSdOf({ returnPerStiffness: ratio, constants }: Profile): number | null {
+function ratioSdOf(profile: Profile): number | null {
+  const { returnPerStiffness: ratio, constants } = profile;
   if (ratio === null) return null;
-  const played = constants.energyReturn.value / constants.feltStiffness.value;
+  const played = constants.energyReturn.value / launchStiffness(constantsOf(profile));
   return Math.abs(played / ratio.value - 1) < SAME_RATIO ? (ratio.sd ?? 0) / ratio.value : null;
 }
 
 /**
  * ln η = ln K + ln(η/K), so η takes K's error and adds the ratio's, at the size that was measured. The ratio's
  * error goes with the others' as the covariance says; where that lacks η or K, it has a normal of its own.
+ * Under the power law that K is `launchStiffness`, whose error comes from the exponent's as well.
  */
 function tieToStiffness(
   profile: Profile,
@@ -68,8 +69,10 @@ function tieToStiffness(
   factor: number[][],
   ratioSd: number,
 ): void {
-  const [ofReturn, ofStiffness] = [names.indexOf("energyReturn"), names.indexOf("feltStiffness")];
-  const stiffness = factor[ofStiffness]!;
+  const ofReturn = names.indexOf("energyReturn");
+  const stiffness = zeros(names.length);
+  for (const [name, slope] of launchStiffnessSlopes(constantsOf(profile)))
+    addScaled(stiffness, factor[names.indexOf(name)]!, slope);
   const ratio = factor[ofReturn]!.map((entry, column) => entry - stiffness[column]!);
   const implied = Math.sqrt(dot(ratio, ratio));
   const isJoint =

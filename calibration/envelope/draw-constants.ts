@@ -1,5 +1,6 @@
 /** Drawing a set of constants. It is apart from `constant-sampler.ts` so that a worker starts without loading the fit. */
-import { FITTED_SPECS, type Constants, type FittedName } from "../../engine/constants.ts";
+import { FITTED_SPECS, specOf, type Constants, type FittedName } from "../../engine/constants.ts";
+import { launchStiffness, launchStiffnessSlopes } from "../../engine/laws/felt.ts";
 import type { Random } from "../../engine/random.ts";
 import { clamp, multiply } from "../inference/vectors.ts";
 
@@ -22,9 +23,11 @@ const MOST_DRAWS = 100;
 
 export function drawConstants(
   constants: Constants,
-  { names, factor }: ConstantSampler,
+  { names, factor, keepsRatio }: ConstantSampler,
   random: Random,
 ): Constants {
+  const bounded = (name: FittedName, value: number): number =>
+    clamp(value, ...specOf(name, constants.felt).bounds);
   const isInside = (value: number, index: number): boolean => value === bounded(names[index]!, value);
   let values: number[] = [];
   for (let draw = 0; draw < MOST_DRAWS; draw++) {
@@ -33,6 +36,11 @@ export function drawConstants(
       Array.from(factor[0]!, () => random.normal()),
     );
     values = names.map((name, index) => withError(name, constants[name], errors[index]!));
+    if (keepsRatio && constants.felt === "power")
+      values[names.indexOf("energyReturn")]! *= bendOfRidge(
+        constants,
+        (name) => values[names.indexOf(name)]!,
+      );
     if (values.every(isInside)) break;
   }
   return {
@@ -41,8 +49,13 @@ export function drawConstants(
   };
 }
 
-function bounded(name: FittedName, value: number): number {
-  return clamp(value, ...FITTED_SPECS[name].bounds);
+/** Under the power law the ridge is curved. This is the factor on η that brings a draw back from its tangent. */
+function bendOfRidge(constants: Constants, drawn: (name: FittedName) => number): number {
+  const moved = { ...constants, feltStiffness: drawn("feltStiffness"), feltExponent: drawn("feltExponent") };
+  return launchStiffnessSlopes(constants).reduce(
+    (bend, [name, slope]) => bend / (moved[name] / constants[name]) ** slope,
+    launchStiffness(moved) / launchStiffness(constants),
+  );
 }
 
 export function isLogarithmic(name: FittedName): boolean {

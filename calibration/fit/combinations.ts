@@ -1,5 +1,6 @@
 /** What the rows fix even where they cannot fix its parts. */
 import type { Constants } from "../../engine/constants.ts";
+import { launchStiffness } from "../../engine/laws/felt.ts";
 import { offsetAt } from "../../engine/laws/launch.ts";
 import { formatValue, MILLIMETRES } from "../display.ts";
 import { isDetermined, rowsAlone } from "../inference/normal-equations.ts";
@@ -33,11 +34,12 @@ function ratioOf(
     (slot) => solution.free[slot] && boundSide(solution, slot) === 0,
   );
   if (!touched.has("energyReturn") || !canMove || !determinesRatio(analysis, normal, solution)) return null;
-  const value = engine.energyReturn / engine.feltStiffness;
+  const value = engine.energyReturn / launchStiffness(engine);
   const sd = value * Math.sqrt(sandwich(ratioSlopes(analysis, solution.point), posterior.covariance));
   const rows = entries.flatMap(({ informs, row }) => (informs.includes("energyReturn") ? row : []));
   const { provenance, words } = evidenceFrom(rows, false);
-  const explanation = `The forces fix energy return ÷ stiffness at ${formatValue(value, sd, RETURN_PER_STIFFNESS)}, which is what sets how far a shot goes.`;
+  const where = engine.felt === "power" ? " for an ordinary shot" : "";
+  const explanation = `The forces fix energy return ÷ stiffness at ${formatValue(value, sd, RETURN_PER_STIFFNESS)}${where}, which is what sets how far a shot goes.`;
   return { name: "returnPerStiffness", value, sd, provenance, source: `Fitted to ${words}.`, explanation };
 }
 

@@ -14,9 +14,11 @@ import type { ModelComparison, ModelScore } from "./result.ts";
 /** A flight in air costs many in vacuum, and this many rows of a kind settle the question. */
 const MOST_ROWS = 500;
 /** A difference in AIC that makes one model twenty times as likely as the other. */
-const DECISIVE = 6;
+export const DECISIVE = 6;
 /** Rows that say less of the drag than this share of what its prior does cannot tell the models apart. */
 const LEAST_INFORMATION = 1e-3;
+/** What an outlier adds to an AIC: about the χ² at which a row is named as one. */
+const OUTLIER_COST = 12;
 
 /** Fits both flight models to the same rows, with the same constants held. Null if the shots cannot test a model, or either fit fails. */
 export function compareModels(analysis: Analysis): ModelComparison | null {
@@ -54,7 +56,7 @@ function hasShotToSpare(fit: Solution<Entry>): boolean {
 }
 
 /** Takes every nth row of each kind. A stride with no factor under 5 keeps both styles of a sheet that alternates them. */
-function thinned(entries: readonly Entry[]): number[] {
+export function thinned(entries: readonly Entry[]): number[] {
   return ROW_KINDS.flatMap((kind) => {
     const places = [...entries.keys()].filter((index) => entries[index]!.row.kind === kind);
     let stride = Math.ceil(places.length / MOST_ROWS) || 1;
@@ -81,6 +83,13 @@ function refit(
     weights: pick(solution.weights),
     noise: noiseOf(model.effects, solution.noise.widening, solution.noise.scatters),
   });
+}
+
+/** With the outliers or without them at a fixed cost, whichever is better, so that one blunder cannot choose a law. */
+export function screenedScoreOf({ solution, screening: { clean, outliers } }: Analysis): ModelScore {
+  const [whole, screened] = [scoreOf(solution), scoreOf(clean)];
+  const aic = screened.aic + OUTLIER_COST * outliers.length;
+  return outliers.length > 0 && aic < whole.aic ? { ...screened, aic } : whole;
 }
 
 function scoreOf(fit: Solution): ModelScore {

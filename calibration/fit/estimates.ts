@@ -1,14 +1,15 @@
 /** Each constant's value, interval, status and label, with the reason in words. */
 import { FITTED_SPECS, type FittedName, type FittedSpec, priorSd } from "../../engine/constants.ts";
+import { launchStiffness, launchStiffnessSlopes } from "../../engine/laws/felt.ts";
 import { formatConstant } from "../display.ts";
 import { Z_95 } from "../inference/distributions.ts";
 import { isDetermined, rowsAlone } from "../inference/normal-equations.ts";
 import { ScatterLikelihood } from "../inference/scatter.ts";
 import { boundSide, intervalOf, type Uncertainty } from "../inference/uncertainty.ts";
-import { clamp } from "../inference/vectors.ts";
+import { clamp, sandwich } from "../inference/vectors.ts";
 import { fittedLabel, isTrusted } from "../profile/labels.ts";
-import { correlationOf, type Covariance } from "../profile/profile.ts";
-import type { Analysis } from "./analyse.ts";
+import { constantsOf, correlationOf, type Covariance } from "../profile/profile.ts";
+import { uncertaintyIn, type Analysis } from "./analyse.ts";
 import { evidenceOf } from "./evidence.ts";
 import { determinesRatio, heldSd, isHeldInProfile } from "./holding.ts";
 import { isFixed } from "./prepare.ts";
@@ -44,17 +45,49 @@ export function withCaveat<Constant extends Estimate>(constant: Constant, caveat
   };
 }
 
+type Estimates = Readonly<Record<FittedName, FittedConstant>>;
+
+/** The K of η/K, and the relative error that it takes from one sd of each constant that makes it. */
+function launchStiffnessOf(
+  { base }: Analysis,
+  constants: Estimates,
+): { stiffness: number; errors: [name: FittedName, error: number][] } {
+  const felt = {
+    ...base,
+    feltStiffness: constants.feltStiffness.value,
+    feltExponent: constants.feltExponent.value,
+  };
+  return {
+    stiffness: launchStiffness(felt),
+    errors: launchStiffnessSlopes(felt).map(([name, slope]) => [
+      name,
+      (slope * constants[name].sd) / constants[name].value,
+    ]),
+  };
+}
+
 /** η where a new stiffness meets the profile's η/K. Null where η stays as it is. */
-export function followStiffness(
-  { profile, ratioKept }: Analysis,
-  stiffness: FittedConstant,
-): FittedConstant | null {
+export function followStiffness(analysis: Analysis, constants: Estimates): FittedConstant | null {
+  const { profile, ratioKept, parameters } = analysis;
   const ratio = profile.returnPerStiffness;
-  if (!ratioKept || ratio === null || stiffness.value === profile.constants.feltStiffness.value) return null;
-  const wanted = ratio.value * stiffness.value;
+  const { stiffness, errors } = launchStiffnessOf(analysis, constants);
+  if (!ratioKept || ratio === null || stiffness === launchStiffness(constantsOf(profile))) return null;
+  const wanted = ratio.value * stiffness;
+  const { covariance } = uncertaintyIn(analysis);
+  const slots = errors.map(([name]) => parameters.slotOf(name));
+  const correlations = slots.map((first) =>
+    slots.map((second) => (first === second ? 1 : correlationOf(covariance, first, second))),
+  );
+  const error = Math.sqrt(
+    sandwich(
+      errors.map(([, each]) => each),
+      correlations,
+    ),
+  );
   const value = clamp(wanted, ...FITTED_SPECS.energyReturn.bounds);
-  const sd = value * Math.hypot((ratio.sd ?? 0) / ratio.value, stiffness.sd / stiffness.value);
-  const label = value === wanted ? fittedLabel([ratio.provenance, stiffness.provenance]) : "reconstructed";
+  const sd = value * Math.hypot((ratio.sd ?? 0) / ratio.value, error);
+  const labels = errors.map(([name]) => constants[name].provenance);
+  const label = value === wanted ? fittedLabel([ratio.provenance, ...labels]) : "reconstructed";
   const wasCalibrated = profile.constants.energyReturn.provenance === "calibrated";
   const outcome =
     value === wanted
@@ -253,18 +286,22 @@ function fittedScatter(analysis: Analysis, { posterior }: Uncertainty, name: Fit
 
 /** In SI units: the correlations of the fit's coordinates, at each constant's reported sd. Scatters are independent. */
 export function covarianceOf(
-  { parameters }: Analysis,
+  analysis: Analysis,
   { covariance }: Uncertainty,
   names: readonly FittedName[],
-  constants: Readonly<Record<FittedName, FittedConstant>>,
+  constants: Estimates,
 ): Covariance {
-  const { energyReturn, feltStiffness } = constants;
+  const { parameters } = analysis;
+  const { energyReturn } = constants;
   const follows = energyReturn.origin === "ratio";
   // An η that follows K shares K's relative error, and has the ratio's besides.
-  const shared = feltStiffness.sd / feltStiffness.value / (energyReturn.sd / energyReturn.value) || 0;
+  const shares = launchStiffnessOf(analysis, constants).errors.map(
+    ([name, error]) => [name, error / (energyReturn.sd / energyReturn.value) || 0] as const,
+  );
   const correlation = (first: FittedName, second: FittedName): number => {
     if (first === second) return 1;
-    if (follows && first === "energyReturn") return shared * correlation("feltStiffness", second);
+    if (follows && first === "energyReturn")
+      return shares.reduce((sum, [name, share]) => sum + share * correlation(name, second), 0);
     if (follows && second === "energyReturn") return correlation(second, first);
     const slots = [first, second].map((name) => parameters.slotOf(name));
     return correlationOf(covariance, Math.min(...slots), Math.max(...slots));

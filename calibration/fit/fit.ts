@@ -9,6 +9,7 @@ import { mapKinds, type Sheet } from "../sheet/row.ts";
 import { adviceOf } from "./advice.ts";
 import { analyse, uncertaintyIn, type Analysis } from "./analyse.ts";
 import { combinationsOf } from "./combinations.ts";
+import { feltUnjudged, judgeFelt } from "./compare-felt.ts";
 import { compareModels } from "./compare-models.ts";
 import { covarianceOf, estimateOf } from "./estimates.ts";
 import { fittedRowsOf, predictionErrorsOf } from "./fitted-rows.ts";
@@ -27,18 +28,22 @@ export function fitSheets(sheets: readonly Sheet[], profile: Profile, options: F
   return resultOf(analyse({ sheets, profile, options }));
 }
 
-export function resultOf(analysis: Analysis): FitResult {
+export function resultOf(given: Analysis): FitResult {
+  const pooledFelt = judgeFelt(given);
+  const { analysis } = pooledFelt;
   const { base, options, parameters, solution, sheets } = analysis;
   const uncertainty = uncertaintyIn(analysis);
   const estimates = estimatesOf(analysis, uncertainty);
   const sanity = sanityOf(analysis, estimates);
   const split = subdivide(analysis, estimates, sanity);
+  // Two mats that were pressed with different loads can look like one that stiffens.
+  const felt = split.explainsMisfit ? feltUnjudged(analysis) : pooledFelt;
   // A small group that differs from the rest looks like outliers, until each row is judged within its own group.
   const outlying = split.outliers?.places ?? analysis.screening.outliers;
   const outliers = split.outliers?.described ?? describeOutliers(analysis);
   const influence =
     outlying.join() === analysis.screening.outliers.join() ? influenceOf(analysis, estimates, outliers) : [];
-  const concerns = [...sanity, ...influence, ...split.caveats];
+  const concerns = [...sanity, ...influence, ...felt.concerns, ...split.caveats];
   const constants = labelled(analysis, estimates, concerns);
   const engine: Constants = {
     ...base,
@@ -54,8 +59,8 @@ export function resultOf(analysis: Analysis): FitResult {
   const rows = fittedRowsOf(analysis, uncertainty.posterior, new Set(outlying));
   const { chiSquare, degrees } = overallAgreement(solution);
   const modelComparison =
-    options.compareModels === false || !solution.converged ? null : compareModels(analysis);
-  const misfits = misfitsOf(analysis, modelComparison).filter(
+    options.compareModels === false || !solution.converged ? null : compareModels(felt.best);
+  const misfits = [...felt.misfits, ...misfitsOf(felt.best, modelComparison)].filter(
     ({ warning }) => !(split.explainsMisfit && warning.code === "model-misfit"),
   );
   const forced = analysis.entries.filter(({ informs }) => informs.includes("energyReturn"));
@@ -78,6 +83,7 @@ export function resultOf(analysis: Analysis): FitResult {
     predictionErrors: predictionErrorsOf(rows),
     advice: adviceOf(analysis, uncertainty.normal, { names, constants, engine }),
     modelComparison,
+    ...(felt.comparison && { feltComparison: felt.comparison }),
     misfits: misfits.map(({ warning, constants }) => ({ message: warning.message, constants })),
     ...(forced.length > 0 && {
       largeShare: forced.filter(({ row }) => row.wink === "large").length / forced.length,

@@ -1,5 +1,6 @@
 /** Which constants today's rows can determine, and which earlier results to hold because they cannot. */
 import { type FittedName, priorSd } from "../../engine/constants.ts";
+import { launchStiffness } from "../../engine/laws/felt.ts";
 import {
   isDetermined,
   rowsAlone,
@@ -12,9 +13,9 @@ import { cites, isTrusted } from "../profile/labels.ts";
 import { correlationBetween } from "../profile/profile.ts";
 import { isFixed, type Prepared } from "./prepare.ts";
 
-/** The slopes of ln(η/K) against the coordinates. */
+/** The slopes of ln(η/K) against the coordinates. Under the power law, the K of that ratio is `launchStiffness`. */
 export function ratioSlopes({ parameters, base }: Prepared, point: readonly number[]): number[] {
-  return parameters.slopesOf((each) => Math.log(each.energyReturn / each.feltStiffness), base, point);
+  return parameters.slopesOf((each) => Math.log(each.energyReturn / launchStiffness(each)), base, point);
 }
 
 /** η/K is judged as η would be with K known. It sets a shot's speed only on the built-in felt. */
@@ -95,7 +96,12 @@ export function freeAfterHolding(
     const holdable =
       isWorthHolding(prepared, name) ||
       (name === "feltStiffness" && ratioKept && !prepared.options.free?.includes(name));
-    if (holdable && !isDetermined(rowsAlone(normal, { ...fit, free }), slot)) free[slot] = false;
+    if (!holdable || isDetermined(rowsAlone(normal, { ...fit, free }), slot)) continue;
+    free[slot] = false;
+    // A stiffness describes the earlier presses only along with the exponent that was fitted beside it.
+    const exponent = prepared.parameters.slotOf("feltExponent");
+    if (name === "feltStiffness" && exponent >= 0 && isWorthHolding(prepared, "feltExponent"))
+      free[exponent] = false;
   }
   return free;
 }

@@ -32,7 +32,7 @@ export function qualified<Some extends Partial<Estimates>>(
 
 export function labelled(analysis: Analysis, estimates: Estimates, concerns: readonly Caveat[]): Estimates {
   const constants = qualified(estimates, concerns);
-  const followed = followStiffness(analysis, constants.feltStiffness);
+  const followed = followStiffness(analysis, constants);
   return { ...constants, energyReturn: followed ?? withMassCaveat(analysis, constants.energyReturn) };
 }
 

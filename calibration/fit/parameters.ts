@@ -25,7 +25,7 @@ const PROBE = 1e-6;
 export class FitParameters {
   /** Every constant, the built-in ones first. */
   readonly all: readonly FittedName[];
-  /** Those that set predictions, by slot. The felt's come first, because stiffness must be the first to be held. */
+  /** Those that set predictions, by slot. The felt's come first, because they must be the first to be held. */
   readonly names: readonly FittedName[];
   /** Those that set errors. */
   readonly scatters: readonly FittedName[];
@@ -40,7 +40,9 @@ export class FitParameters {
     this.all = Object.keys(this.specs) as FittedName[];
     this.scatters = this.all.filter((name) => this.spec(name).scatterOf !== undefined);
     const bySlot = Object.keys({ ...ofLaws, ...FITTED_SPECS }) as FittedName[];
-    this.names = bySlot.filter((name) => !this.scatters.includes(name) && !isOfHand(name));
+    const hasSlot = (name: FittedName): boolean =>
+      name === "feltExponent" ? name in ofLaws : !isOfHand(name);
+    this.names = bySlot.filter((name) => !this.scatters.includes(name) && hasSlot(name));
     this.bounds = this.names.map((name) => {
       const [low, high] = this.spec(name).bounds;
       return [this.coordinateOf(name, low), this.coordinateOf(name, high)];
@@ -51,7 +53,7 @@ export class FitParameters {
     return this.specs[name]!;
   }
 
-  /** −1 for a scatter, or for the hand's constants, which are fitted apart. */
+  /** −1 for a scatter, for the hand's constants, which are fitted apart, and for an exponent that the felt's law lacks. */
   slotOf(name: FittedName): number {
     return this.names.indexOf(name);
   }

@@ -2,8 +2,10 @@
 import { group } from "d3";
 import type { Constants, FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
+import { checkLaws } from "../../engine/laws/own-laws.ts";
 import { constantUnit, formatInterval } from "../display.ts";
 import { normalQuantile } from "../inference/distributions.ts";
+import { profileToFit } from "../profile/felt.ts";
 import { constantsOf, priorConstant, type Profile } from "../profile/profile.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
 import { kindOf, showsHand, SUSPECT_TRACK, type Row, type Sheet, type Warning } from "../sheet/row.ts";
@@ -45,12 +47,13 @@ const WORST_RULER = 0.5;
 /** Each reading gets this many sds in its row's favour, and more on a sheet so long that chance would exceed it. */
 const LEAST_ALLOWANCE = 3;
 
-export function prepare({ sheets: given, profile: stored, options = {} }: FitRequest): Prepared {
+export function prepare({ sheets: given, profile: saved, options = {} }: FitRequest): Prepared {
+  checkLaws(options.laws);
+  const stored = profileToFit(saved, options.laws?.feltLaw ? "linear" : options.felt, options.fix);
   const playedBy = {
     ...constantsOf(stored),
     ...options.laws,
     model: options.model ?? stored.model,
-    ...(options.felt && { felt: options.felt }),
   };
   const parameters = new FitParameters(playedBy);
   checkOptions(options, parameters);

@@ -1,8 +1,6 @@
 /** What goes into a fit and what comes out. All of it is plain data in SI units, and every number is finite. */
 import type { Constants, ConstantUnit, FeltModel, FittedName, FlightModel } from "../../engine/constants.ts";
-import type { FeltLaw } from "../../engine/laws/felt.ts";
-import type { FlightLaw } from "../../engine/laws/flight.ts";
-import type { LaunchLaw } from "../../engine/laws/launch.ts";
+import type { Laws } from "../../engine/laws/own-laws.ts";
 import type { Provenance } from "../../engine/provenance.ts";
 import type { FittedHand } from "../hand/summary.ts";
 import type { DisplayUnit } from "../display.ts";
@@ -31,12 +29,8 @@ export interface FitOptions {
   readonly by?: readonly string[];
   /** Numeric columns, or quantities of a shot, against which to fit the offsets' slopes. */
   readonly trend?: readonly string[];
-  /** In place of the built-in laws. They hold functions, so such a fit cannot go to a worker or into a profile. */
-  readonly laws?: {
-    readonly launchLaw?: LaunchLaw;
-    readonly feltLaw?: FeltLaw;
-    readonly flightLaw?: FlightLaw;
-  };
+  /** In place of the built-in laws. */
+  readonly laws?: Laws;
 }
 
 export type Status = "determined" | "undetermined" | "fixed" | "at-bound";
@@ -154,6 +148,19 @@ export interface ModelScore {
   readonly degreesOfFreedom: number;
 }
 
+export interface FeltComparison {
+  readonly linear: ModelScore;
+  readonly power: ModelScore;
+  /** The law with the lower AIC. */
+  readonly preferred: FeltModel;
+  /** Whether the difference is large enough to act on. */
+  readonly decisive: boolean;
+  /** As the power law has them. */
+  readonly feltExponent: { readonly value: number; readonly sd: number };
+  readonly feltStiffness: { readonly value: number; readonly sd: number };
+  readonly message: string;
+}
+
 export interface ModelComparison {
   readonly vacuum: ModelScore;
   readonly air: ModelScore;
@@ -241,6 +248,8 @@ export interface FitResult {
   readonly advice: readonly Advice[];
   /** Null if it was turned off, or if no shot can tell the models apart. */
   readonly modelComparison: ModelComparison | null;
+  /** For a fit to the power law, and for a linear one whose rows hint at it. */
+  readonly feltComparison?: FeltComparison;
   /** The warnings that the model does not fit, which a profile keeps. */
   readonly misfits?: readonly Misfit[];
   /** The share of the forces that were measured on large winks. Absent if there are none. */

@@ -1,5 +1,6 @@
 /** A fit's warnings, in words. */
 import type { FittedName } from "../../engine/constants.ts";
+import { launchStiffness } from "../../engine/laws/felt.ts";
 import { countOf, listOf, listSome } from "../../engine/words.ts";
 import { DOUBTS, ROW_KINDS, SUSPECT_TRACK, type Warning } from "../sheet/row.ts";
 import type { Analysis } from "./analyse.ts";
@@ -112,7 +113,7 @@ function aboutModel({ profile, options }: Analysis, { model, combinations, engin
   const ratio = remeasured ? null : profile.returnPerStiffness;
   if (ratio !== null && isFixed(options, "energyReturn")) {
     // A shot's length goes as its speed squared, and so as η/K.
-    const percent = Math.round((100 * engine.energyReturn) / engine.feltStiffness / ratio.value);
+    const percent = Math.round((100 * engine.energyReturn) / launchStiffness(engine) / ratio.value);
     const message = `With the energy return fixed, shots will go about ${percent}% as far as the profile's forces showed. Leave it free to keep their lengths.`;
     if (percent !== 100) warnings.push(general("ratio-lost", message));
   }
@@ -122,6 +123,11 @@ function aboutModel({ profile, options }: Analysis, { model, combinations, engin
   }
   if (options.fix?.dragCoefficient !== undefined && model !== "air") {
     warnings.push(general("unused-option", "The drag coefficient is fixed, but only the air model uses it."));
+  }
+  if (isFixed(options, "feltExponent") && engine.felt !== "power") {
+    warnings.push(
+      general("unused-option", "The felt exponent is fixed, but only the power law uses it (--felt power)."),
+    );
   }
   return warnings;
 }

@@ -57,6 +57,18 @@ export const PRESS: Kind<Quantity, "presses"> = {
       constant: "feltStiffness",
       expect: (constants) => pressOf(constants, "large", 1 * GRAVITY),
     },
+    {
+      code: "light-press",
+      action: "Stand 200 g on a large wink five times, and note how far it sinks",
+      constant: "feltExponent",
+      expect: (constants) => pressOf(constants, "large", 0.2 * GRAVITY),
+    },
+    {
+      code: "heavy-press",
+      action: "Stand 2 kg on a small wink five times, and note how far it sinks",
+      constant: "feltExponent",
+      expect: (constants) => pressOf(constants, "small", 2 * GRAVITY),
+    },
   ],
   synthetic: { prefix: "P", usualCount: 5, draw: byTurns([10, 4, 6, 8, 2], pressOf) },
 };

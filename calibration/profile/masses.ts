@@ -2,7 +2,7 @@
  * Forces and flights fix η/m and Cd/m, and cannot tell the mass. So when a mass is entered after a fit, on the page or
  * by hand in the file, the energy return and the drag coefficient follow it, and measured shots go as far as they did.
  */
-import { CONSTANT_SPECS, type ConstantName } from "../../engine/constants.ts";
+import { CONSTANT_SPECS, specOf, type ConstantName } from "../../engine/constants.ts";
 import { clamp } from "../inference/vectors.ts";
 import { isTrusted } from "./labels.ts";
 import type { FittedMasses, Profile, Sourced } from "./profile.ts";
@@ -51,8 +51,10 @@ export function followingMasses(profile: Profile): Profile {
     const taken =
       clamp(energyReturn.value * factor, ...CONSTANT_SPECS.energyReturn.bounds) / energyReturn.value;
     const stiffnessGives = Math.abs(taken / factor - 1) > 1e-9 && !isTrusted(feltStiffness.provenance);
+    // Under the power law a shot's energy goes as K to the power −1/p.
+    const exponent = profile.felt === "power" ? next.constants.feltExponent.value : 1;
     next = stiffnessGives
-      ? scaled(scaled(next, "energyReturn", taken), "feltStiffness", taken / factor)
+      ? scaled(scaled(next, "energyReturn", taken), "feltStiffness", (taken / factor) ** exponent)
       : scaled(next, "energyReturn", factor);
     next = { ...next, returnPerStiffness: ratio && times(ratio, factor) };
   }
@@ -80,7 +82,7 @@ function times<Value extends Sourced>(sourced: Value, factor: number): Value {
 
 function scaled(profile: Profile, name: ConstantName, wanted: number): Profile {
   const before = profile.constants[name];
-  const value = clamp(before.value * wanted, ...CONSTANT_SPECS[name].bounds);
+  const value = clamp(before.value * wanted, ...specOf(name, profile.felt).bounds);
   const factor = before.value === 0 ? 1 : value / before.value;
   const isStopped = before.value !== 0 && Math.abs(factor / wanted - 1) > 1e-9;
   const after = {

@@ -1,13 +1,16 @@
 import { z } from "zod";
 import {
   CONSTANT_SPECS,
+  FELT_MODELS,
   FITTED_NAMES,
+  specOf,
+  type FeltModel,
   FLIGHT_MODELS,
   mapConstants,
   type ConstantName,
 } from "../../engine/constants.ts";
 import { PROVENANCES } from "../../engine/provenance.ts";
-import { upgraded, withLaterConstants, type Upgrade } from "../../engine/stored-format.ts";
+import { isStored, upgraded, withLaterConstants, type Upgrade } from "../../engine/stored-format.ts";
 import { WINK_SIZES } from "../../engine/wink.ts";
 import { displayUnitOf, formatConstant } from "../display.ts";
 import { isSameChoice, titleOfChoice } from "./offsets.ts";
@@ -31,8 +34,8 @@ const ROUNDING = 1e-6;
 const origin = { provenance: z.enum(PROVENANCES), source: z.string().max(LONGEST_TEXT) };
 const sd = z.number().min(0).max(LARGEST_SD).nullable();
 
-function constantSchema(name: ConstantName): z.ZodType<Profile["constants"][ConstantName]> {
-  const { bounds, unit } = CONSTANT_SPECS[name];
+function constantSchema(name: ConstantName, felt?: FeltModel): z.ZodType<Profile["constants"][ConstantName]> {
+  const { bounds, unit } = specOf(name, felt);
   const inBounds = (value: number): boolean => value >= bounds[0] && value <= bounds[1];
   function outOfBounds(value: number): string {
     const inSi = Number((value * displayUnitOf(name).size).toPrecision(12));
@@ -111,46 +114,51 @@ const offsets = z
 const UPGRADES: readonly Upgrade[] = [(stored) => stored, (stored) => stored];
 
 /** Strict throughout: a key that was ignored would be lost at the next write. */
-const LATEST: z.ZodType<Profile> = z.strictObject({
-  format: z.literal(PROFILE_FORMAT),
-  version: z.literal(PROFILE_VERSION),
-  name: z.string().max(LONGEST_NAME),
-  model: z.enum(FLIGHT_MODELS),
-  felt: z.enum(["linear", "power"]).optional(),
-  constants: z.preprocess(
-    (stored) => withLaterConstants(stored, (name) => priorConstant(CONSTANT_SPECS[name])),
-    z.strictObject(mapConstants(constantSchema)),
-  ),
-  returnPerStiffness: z.strictObject({ value: z.number().positive().max(1), sd, ...origin }).nullable(),
-  covariance,
-  fittedFrom: z.array(
-    z.strictObject({
-      file: z.string().max(LONGEST_TEXT),
-      sha256: z.string().max(LONGEST_NAME),
-      rows: z.int().min(0),
-    }),
-  ),
-  misfits: z
-    .array(
+const latestFor = (felt: FeltModel): z.ZodType<Profile> =>
+  z.strictObject({
+    format: z.literal(PROFILE_FORMAT),
+    version: z.literal(PROFILE_VERSION),
+    name: z.string().max(LONGEST_NAME),
+    model: z.enum(FLIGHT_MODELS),
+    felt: z.enum(FELT_MODELS).optional(),
+    constants: z.preprocess(
+      (stored) => withLaterConstants(stored, (name) => priorConstant(CONSTANT_SPECS[name])),
+      z.strictObject(mapConstants((name) => constantSchema(name, felt))),
+    ),
+    returnPerStiffness: z.strictObject({ value: z.number().positive().max(1), sd, ...origin }).nullable(),
+    covariance,
+    fittedFrom: z.array(
       z.strictObject({
-        message: z.string().max(LONGEST_TEXT),
-        constants: z.array(z.enum(FITTED_NAMES)).min(1),
+        file: z.string().max(LONGEST_TEXT),
+        sha256: z.string().max(LONGEST_NAME),
+        rows: z.int().min(0),
       }),
-    )
-    .optional(),
-  fittedMasses: z
-    .strictObject({
-      largeMass: z.number().positive(),
-      smallMass: z.number().positive(),
-      largeShare: z.number().min(0).max(1),
-      energyReturn: z.number().positive(),
-    })
-    .optional(),
-  offsets: offsets.optional(),
-});
+    ),
+    misfits: z
+      .array(
+        z.strictObject({
+          message: z.string().max(LONGEST_TEXT),
+          constants: z.array(z.enum(FITTED_NAMES)).min(1),
+        }),
+      )
+      .optional(),
+    fittedMasses: z
+      .strictObject({
+        largeMass: z.number().positive(),
+        smallMass: z.number().positive(),
+        largeShare: z.number().min(0).max(1),
+        energyReturn: z.number().positive(),
+      })
+      .optional(),
+    offsets: offsets.optional(),
+  });
 
-/** Takes a profile of any version up to this one. */
-export const PROFILE_SCHEMA: z.ZodType<Profile> = z.preprocess(
-  (stored) => upgraded(stored, UPGRADES),
-  LATEST,
-);
+const LATEST = { linear: latestFor("linear"), power: latestFor("power") };
+
+/** Takes a profile of any version up to this one. The felt's law sets the bounds of its stiffness. */
+export const PROFILE_SCHEMA: z.ZodType<Profile> = z.unknown().transform((stored, context) => {
+  const felt = isStored(stored) && stored.felt === "power" ? "power" : "linear";
+  const { data, error } = LATEST[felt].safeParse(upgraded(stored, UPGRADES), { reportInput: true });
+  context.issues.push(...((error?.issues ?? []) as z.core.$ZodRawIssue[]));
+  return data ?? z.NEVER;
+});

@@ -9,6 +9,7 @@ import {
 import { InputError } from "../../engine/input-error.ts";
 import { formatConstant, formatValue } from "../display.ts";
 import { offsetChanges, RETURN_PER_STIFFNESS } from "./compare.ts";
+import { feltChangeNotes, withFeltModel } from "./felt.ts";
 import { cites, isTrusted } from "./labels.ts";
 import { massesOf } from "./masses.ts";
 import { profileFor, titleOfChoice, withOffsets } from "./offsets.ts";
@@ -31,7 +32,7 @@ interface Fitted extends Pick<Profile, "model" | "covariance" | "misfits">, Grou
   readonly names: readonly FittedName[];
   readonly constants: Readonly<Record<FittedName, FittedValue>>;
   readonly combinations: readonly (Sourced & { readonly name: string })[];
-  readonly engine: Constants & Pick<Profile, "felt">;
+  readonly engine: Constants;
   readonly sheets: readonly FittedSheet[];
   readonly largeShare?: number;
 }
@@ -40,16 +41,17 @@ export interface ProfileUpdate {
   readonly profile: Profile;
   /** A sentence for each calibrated value that would give way to a weaker label. Any at all needs the user's consent. */
   readonly downgrades: readonly string[];
-  /** What became of offsets by squidger and by size, where old against new does not say why. */
+  /** What became of the felt's constants, and of offsets by squidger and by size, where old against new does not say why. */
   readonly notes: readonly string[];
 }
 
-/** `before` must be the profile that the fit was given. */
-export function updateProfile(before: Profile, result: Fitted): ProfileUpdate {
+/** `given` must be the profile that the fit was given. */
+export function updateProfile(given: Profile, result: Fitted): ProfileUpdate {
   if (!result.converged)
     throw new InputError("The fit did not converge, so it cannot be written. The profile is as it was.");
   if (Object.values(result.engine).some((value) => typeof value === "object"))
     throw new InputError("A profile holds the built-in laws only, so a fit to other laws cannot be written.");
+  const before = withFeltModel(given, result.engine.felt);
   const written = result.names.filter((name) => result.constants[name].origin !== "profile");
   const offsets = offsetsAfter(
     before.offsets ?? [],
@@ -69,8 +71,7 @@ export function updateProfile(before: Profile, result: Fitted): ProfileUpdate {
   const returnPerStiffness = ratio
     ? { value: ratio.value, sd: ratio.sd, provenance: ratio.provenance, source: ratio.source }
     : before.returnPerStiffness;
-  const { misfits: _misfits, fittedMasses: _masses, felt: _felt, ...kept } = before;
-  const { felt } = result.engine;
+  const { misfits: _misfits, fittedMasses: _masses, ...kept } = before;
   const earlierOffsets = new Set((before.offsets ?? []).flatMap((set) => Object.values(set.constants)));
   const standing = [
     ...FITTED_NAMES.filter((name) => constants[name] === before.constants[name]).map(
@@ -85,7 +86,6 @@ export function updateProfile(before: Profile, result: Fitted): ProfileUpdate {
     ...kept,
     version: PROFILE_VERSION,
     model: result.model,
-    ...(felt && felt !== "linear" && { felt }),
     constants,
     returnPerStiffness,
     covariance: mergedCovariance(before, result.covariance, constants),
@@ -101,7 +101,11 @@ export function updateProfile(before: Profile, result: Fitted): ProfileUpdate {
     { ...merged, ...(misfits.length > 0 && { misfits }), ...(fittedMasses && { fittedMasses }) },
     offsets.sets,
   );
-  return { profile, downgrades: downgradesOf(before, profile), notes: offsets.notes };
+  return {
+    profile,
+    downgrades: downgradesOf(given, profile),
+    notes: [...feltChangeNotes(given, profile), ...offsets.notes],
+  };
 }
 
 /** A misfit goes with the values that its fit wrote, and is cleared once later fits have replaced them all. */

@@ -14,6 +14,8 @@ const COARSE = 2.5;
 const MOST_TURNING_STEPS = 6;
 /** A bounce on the edge takes about 3.5·(1 + 1/e)/ω. Felt that is pressed for longer bears a steady load, such as a roll. */
 const LONGEST_BOUNCE = 5;
+/** At the bottom of a bounce on a power law, the frequency is √(p(p + 1)/2) times the bounce's own: under this. */
+const STIFFEST = 4;
 
 /** Chooses the steps of a bounce on the felt: a fixed share of its period, cut short wherever a force jumps. */
 export class BounceSteps {
@@ -24,6 +26,8 @@ export class BounceSteps {
   /** No `entryStep` is longer. */
   readonly longestEntry: number = 0;
   private turningSteps = 0;
+  /** Rad/s, for the speed at which a point last moved in fast. */
+  private frequency = 0;
   private readonly body: Body;
   private readonly felt: Felt;
   private readonly resolution: Resolution;
@@ -32,20 +36,26 @@ export class BounceSteps {
     this.body = body;
     this.felt = felt;
     this.resolution = resolution;
-    this.longestEntry = (COARSE * resolution.phase) / felt.frequency;
+    this.frequency = felt.frequency;
+    this.longestEntry = felt.isLinear ? (COARSE * resolution.phase) / felt.frequency : resolution.step;
   }
 
-  restart(): void {
+  /** `speed` is that of a point that is moving in, with what the felt has stored of it. */
+  restart(speed: number): void {
     this.elapsed = this.turningSteps = 0;
+    this.frequency = this.frequencyAt(speed);
   }
 
   hasLastedTooLong(): boolean {
-    return this.elapsed >= (LONGEST_BOUNCE * (1 + 1 / this.felt.restitution)) / this.felt.frequency;
+    return this.elapsed >= (LONGEST_BOUNCE * (1 + 1 / this.felt.restitution)) / this.frequency;
   }
 
   /** For a point that is about to enter the felt. */
   entryStep(point: FeltContact): number {
-    const usual = point.closing < HARD_BOUNCE / 2 ? this.longestEntry : this.longestEntry / COARSE;
+    const longest = this.felt.isLinear
+      ? this.longestEntry
+      : Math.min(this.longestEntry, (COARSE * this.resolution.phase) / this.frequencyAt(point.closing));
+    const usual = point.closing < HARD_BOUNCE / 2 ? longest : longest / COARSE;
     return Math.min(usual, this.crushStep(point));
   }
 
@@ -56,18 +66,23 @@ export class BounceSteps {
   step(point: FeltContact, faceDown: boolean, alone: boolean): number {
     const { felt, resolution } = this;
     const { closing } = point;
-    const spring = felt.frequency * -point.gap;
+    const spring = felt.speedStoredAt(-point.gap);
     const loading = closing > 1e-3 * felt.restitution * spring;
     const speed = Math.sqrt(closing * closing + (loading ? spring : felt.restitution * spring) ** 2);
     if (speed < SPENT * resolution.gentleSpeed) return Infinity;
 
-    const frequency = felt.frequency * Math.sqrt(felt.stiffening(-point.gap));
+    let frequency = felt.frequency * Math.sqrt(felt.stiffening(-point.gap));
+    if (!felt.isLinear) {
+      // The stiffness here is a poor guide to that a step further on, where it starts from nothing or from infinity.
+      const overall = this.frequencyAt(loading ? speed : speed / felt.restitution);
+      frequency = Math.max(overall, Math.min(frequency, STIFFEST * overall));
+    }
     const fine = ((this.coarse && speed < HARD_BOUNCE ? COARSE : 1) * resolution.phase) / frequency;
     const usual = Math.min(
       loading ? fine : Math.min(fine / felt.restitution, speed / (2 * GRAVITY)),
       this.crushStep(point),
     );
-    const step = loading ? this.cutAtTurn(point, usual, frequency, faceDown, alone) : usual;
+    const step = loading ? this.cutAtTurn(point, usual, speed, frequency, faceDown, alone) : usual;
     if (!alone) return step;
     const slipping = point.timeToStopSlipping(resolution.gentleSpeed / 10) / 2;
     return Math.min(step, Math.max(slipping, SHORTEST_CUT * step));
@@ -77,6 +92,7 @@ export class BounceSteps {
   private cutAtTurn(
     point: FeltContact,
     usual: number,
+    speed: number,
     frequency: number,
     faceDown: boolean,
     alone: boolean,
@@ -87,12 +103,16 @@ export class BounceSteps {
     const slowing = mobility * this.felt.force(-point.gap) * this.body.inverseMass - GRAVITY;
     const turning =
       (2 * closing) / (slowing + Math.sqrt(slowing ** 2 + mobility * (frequency * closing) ** 2));
-    if (turning >= usual && closing > this.resolution.gentleSpeed) this.restart();
+    if (turning >= usual && closing > this.resolution.gentleSpeed) this.restart(speed);
     if (turning >= usual || !alone || this.turningSteps++ >= MOST_TURNING_STEPS) return usual;
     return Math.max(turning, SHORTEST_CUT * usual);
   }
 
-  /** Where the felt stiffens, a step crosses only a small share of what is left of it. */
+  private frequencyAt(speed: number): number {
+    return this.felt.frequencyAt(Math.max(speed, this.resolution.gentleSpeed));
+  }
+
+  /** Where the felt is crushed, a step crosses only a small share of what is left of it. */
   private crushStep(point: FeltContact): number {
     const left = this.felt.thickness + Math.min(0, point.gap);
     const share = this.resolution.phase / (left < this.felt.thickness / 2 ? 4 : 2);

@@ -117,7 +117,9 @@ export class ContactPatch {
     }
     const longest = this.pointsStep(wasBouncing, alone);
     if (this.bouncing) {
-      const turning = this.hard ? resolution.swerve / this.acceleration : resolution.turn / tiltRate;
+      // Felt that stiffens allows a slow point long steps, in which a swerving rim could sink far into it unresisted.
+      const turning =
+        this.hard || !this.felt.isLinear ? resolution.swerve / this.acceleration : resolution.turn / tiltRate;
       return Math.min(longest, resolution.step, turning);
     }
     if (this.bearing === 0) return this.clearOfFarRim(longest);
@@ -257,7 +259,7 @@ export class ContactPatch {
     if (arrival < fine && closing > 0) {
       this.bouncing = true;
       this.impactSpeed = Math.max(this.impactSpeed, closing);
-      this.bounceSteps.restart();
+      this.bounceSteps.restart(this.impactSpeed);
     }
     return Math.max(arrival, fine);
   }
@@ -270,7 +272,7 @@ export class ContactPatch {
     const swingZ = body.wx * body.ay - body.wy * body.ax;
     const rimSpeed = Math.abs(body.vz) + body.tiltRate() * body.reach;
     const shortest = Math.min(
-      this.resolution.phase / this.felt.frequency,
+      this.resolution.phase / this.felt.frequencyAt(Math.max(rimSpeed, this.resolution.gentleSpeed)),
       (FAR_RIM_SLACKS * this.resolution.slack) / rimSpeed,
     );
     const floor = Math.min(0, this.points[0]!.gap) - this.resolution.slack;
@@ -286,9 +288,9 @@ export class ContactPatch {
   /** Whether the wink has stopped bouncing and wobbling, and lies at about its resting depth all over. */
   private liesFlat(): boolean {
     const { restingDepth } = this.felt;
+    const allowed = FLAT_GAP + Math.min(2 * restingDepth, ENERGY_SLACK);
     for (const { gap, closing } of this.points) {
-      if (Math.abs(gap + restingDepth) > FLAT_GAP + 2 * restingDepth || Math.abs(closing) > FLAT_CLOSING)
-        return false;
+      if (Math.abs(gap + restingDepth) > allowed || Math.abs(closing) > FLAT_CLOSING) return false;
     }
     return true;
   }

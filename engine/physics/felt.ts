@@ -5,23 +5,33 @@ import type { Body } from "./body.ts";
 import { Contact } from "./contact.ts";
 import { RECOVERY_SPEED } from "./resolution.ts";
 
+/** Newton's method has doubled the digits of a depth once its step is this share of it. */
+const CLOSE_ENOUGH = 1e-3;
+const MOST_ROUNDS = 30;
+/** Rad/s. Several times that of the stiffest linear felt: a law that starts from infinite stiffness gets no finer steps. */
+const HIGHEST_FREQUENCY = 1e5;
+
 /**
  * The felt's force on a flat wink at depth d. Going in, it is the felt law's F, and U(d) is the work done against it.
  *
  * Coming out, fibre friction keeps back a fixed share of the work, whatever the speed. A wink of weight W
  * dropped from H stops where U = W·(H + d), and must get back W·(e²H + d) to rebound to e²H. So the felt
- * returns R(d) = e²·U + (1 − e²)·W·d, or all of U where that is less (loads under 2W are elastic).
+ * returns R(d) = e²·U + (1 − e²)·W·d, or all of U where that is less (on linear felt, loads under 2W are elastic).
  * Between the two forces it holds still, as dry friction does.
  */
 export class Felt {
   readonly stiffness: number = 0;
   readonly thickness: number = 0;
   readonly restitution: number = 0;
-  /** Rad/s of a wink bouncing on unstiffened felt. */
+  /** Whether the force is in proportion to the depth, until the felt is crushed. */
+  readonly isLinear: boolean;
+  /** Rad/s of a wink bouncing on such felt. On any other it depends on the speed: see `frequencyAt`. */
   readonly frequency: number = 0;
   /** How far the wink sinks under its own weight. */
   readonly restingDepth: number = 0;
   private readonly weight: number = 0;
+  /** The greatest force that the felt gives back in full. */
+  private readonly elasticLoad: number = 0;
   private readonly spring: Spring;
 
   constructor(constants: Constants, wink: Wink) {
@@ -32,6 +42,8 @@ export class Felt {
     this.frequency = Math.sqrt(this.stiffness / wink.mass);
     this.weight = wink.mass * GRAVITY;
     this.restingDepth = this.spring.depthUnder(this.weight);
+    this.isLinear = this.spring.linearDepth > 0;
+    this.elasticLoad = this.isLinear ? 2 * this.weight : this.force(this.depthStoring(0, this.weight));
   }
 
   depthUnder(load: number): number {
@@ -44,6 +56,41 @@ export class Felt {
 
   stiffening(depth: number): number {
     return this.spring.stiffening(depth);
+  }
+
+  /** The speed of an impact, over the depth that it reaches. */
+  frequencyAt(speed: number): number {
+    if (this.isLinear) return this.frequency;
+    const depth = this.depthStoring(((this.weight / GRAVITY) * speed * speed) / 2, 0);
+    return Math.min(HIGHEST_FREQUENCY, speed / depth);
+  }
+
+  /** The speed that the felt could give back from a depth, if it lost nothing. */
+  speedStoredAt(depth: number): number {
+    if (this.isLinear) return this.frequency * depth;
+    const { restingDepth, weight } = this;
+    if (depth <= restingDepth) return 0;
+    const stored = this.spring.work(depth) - this.spring.work(restingDepth) - weight * (depth - restingDepth);
+    return Math.sqrt((2 * GRAVITY * Math.max(0, stored)) / weight);
+  }
+
+  /**
+   * The depth d at which F(d) + stiffness·d = load: where the felt and a spring beside it share a load.
+   * Newton's method, inside a bracket.
+   */
+  depthSharing(load: number, stiffness: number, guess: number): number {
+    let low = 0;
+    let high = Math.min(load / stiffness, this.thickness);
+    let depth = guess > 0 && guess < high ? guess : Math.min(high, this.restingDepth);
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const excess = this.force(depth) + stiffness * depth - load;
+      if (excess > 0) high = depth;
+      else low = depth;
+      const step = excess / (this.stiffness * this.stiffening(depth) + stiffness);
+      if (Math.abs(step) < CLOSE_ENOUGH * depth) return depth - step;
+      depth = depth - step > low && depth - step <= high ? depth - step : (low + high) / 2;
+    }
+    return depth;
   }
 
   /** U(d) if `returned` is 1, and R(d) if it is e². */
@@ -65,7 +112,21 @@ export class Felt {
   /** The slope of `work`. */
   workSlope(depth: number, returned: number): number {
     const force = this.force(depth);
-    return force <= 2 * this.weight ? force : returned * force + (1 - returned) * this.weight;
+    return force <= this.elasticLoad ? force : returned * force + (1 - returned) * this.weight;
+  }
+
+  /** The depth at which U(d) = energy + load·d. Newton's method in logarithms, where a power law is a straight line. */
+  private depthStoring(energy: number, load: number): number {
+    let depth = 2 * this.restingDepth;
+    for (let round = 0; round < MOST_ROUNDS; round++) {
+      const stored = this.spring.work(depth);
+      const wanted = energy + load * depth;
+      const power = (this.force(depth) / stored - load / wanted) * depth;
+      const factor = stored > 0 && power > 0 ? (wanted / stored) ** (1 / power) : 2;
+      depth = Math.min(depth * factor, (depth + this.thickness) / 2);
+      if (Math.abs(factor - 1) < CLOSE_ENOUGH) break;
+    }
+    return depth;
   }
 }
 
@@ -87,8 +148,11 @@ export class FeltContact extends Contact {
   private readonly felt: Felt;
   private inBounce = false;
   private duration = 0;
+  private bearingFor = 0;
   private startDepth = 0;
   private softness = 0;
+  /** Where felt that is not linear last bore its load. */
+  private bearingDepth = 0;
   private bend = 0;
   private slip = 0;
   private lastSlip = 0;
@@ -141,6 +205,7 @@ export class FeltContact extends Contact {
     this.inBounce = false;
     this.allowed = allowed;
     this.bend = bend;
+    this.bearingFor = duration;
     this.softness = 1 / (this.share * this.felt.stiffness * duration * duration);
   }
 
@@ -220,7 +285,8 @@ export class FeltContact extends Contact {
         wanted = loading ? Math.max(holding, other) : Math.min(holding, other);
       }
     } else {
-      const spring = (push * nn + closing + this.bend - this.allowed) / (nn + this.softness);
+      const unresisted = push * nn + closing + this.bend - this.allowed;
+      const spring = this.felt.isLinear ? unresisted / (nn + this.softness) : this.bearingImpulse(unresisted);
       // Sent out hardly faster than it came in, the point gains no energy from an error in its depth.
       const fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
       wanted = Math.min(spring, push + (closing + fastestOut) * normalMass);
@@ -228,6 +294,15 @@ export class FeltContact extends Contact {
     const stopping = push + (closing - this.fastestIn) * normalMass;
     if (stopping > wanted) wanted = stopping;
     this.push = wanted > 0 ? wanted : 0;
+  }
+
+  /** Unresisted, the point would sink at this speed for the step. An impulse P leaves it (speed − nn·P)·t deep, and must be the felt's there. */
+  private bearingImpulse(speed: number): number {
+    if (speed <= 0) return 0;
+    const { nn, bearingFor: duration } = this;
+    const scale = 1 / (nn * this.share * duration);
+    this.bearingDepth = this.felt.depthSharing(speed * scale, scale / duration, this.bearingDepth);
+    return (speed - this.bearingDepth / duration) / nn;
   }
 
   /**
@@ -248,7 +323,8 @@ export class FeltContact extends Contact {
       slope = Math.max(0, (felt.workSlope(endDepth, returned) - force) / move);
     } else {
       force = felt.workSlope(endDepth, returned);
-      slope = endDepth > 0 ? (returned * felt.stiffness) / 2 : 0;
+      const stiffening = felt.isLinear ? 1 : felt.stiffening(endDepth);
+      slope = endDepth > 0 ? (returned * felt.stiffness * stiffening) / 2 : 0;
     }
     const scale = this.share * duration;
     return this.push + (scale * force - this.push) / (1 + (scale * slope * this.nn * duration) / 2);

@@ -1,9 +1,11 @@
 /** Presses, drops and slides against the engine's own contact simulation. */
 import type * as Plot from "@observablehq/plot";
 import { formatConstant, titleOf } from "../../calibration/display.ts";
+import { propagate } from "../../calibration/fit/propagate.ts";
+import { Z_95 } from "../../calibration/inference/distributions.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
 import type { Measurement, Row } from "../../calibration/sheet/row.ts";
-import type { Constants } from "../../engine/constants.ts";
+import type { Constants, FittedName } from "../../engine/constants.ts";
 import { reboundHeight, sinkDepth, slideDistance, slipAngle } from "../../engine/felt-trials.ts";
 import { faceArea, winkOf, type Wink } from "../../engine/wink.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
@@ -35,7 +37,7 @@ import type { Figure } from "../figure.ts";
 import { COLOURS, DASHES } from "../theme.ts";
 import { MILLIMETRE } from "../../engine/units.ts";
 
-export type FeltData = Pick<FitResult, "engine" | "constants" | "rows">;
+export type FeltData = Pick<FitResult, "engine" | "constants" | "covariance" | "rows" | "feltComparison">;
 
 type Axis = readonly [name: string, unit: string];
 
@@ -44,7 +46,10 @@ interface Trial {
   readonly name: string;
   readonly title: string;
   readonly caption: string;
-  readonly constant: "feltStiffness" | "matRestitution" | "matFriction";
+  /** Those that set the curve. */
+  readonly constants: readonly [FittedName, ...FittedName[]];
+  /** Another law that fits better, to draw beside it. */
+  readonly rival?: { readonly label: string; readonly engine: Constants };
   readonly x: Axis;
   readonly y: Axis;
   /** What the x axis spans when there are no rows. */
@@ -56,6 +61,7 @@ interface Trial {
 }
 
 const ROWS: Series = { label: "Rows, with one sd", colour: COLOURS.ink, shape: "circle", dash: DASHES.solid };
+const RIVAL = { colour: COLOURS.muted, dash: DASHES.dashed };
 const CURVE = { colour: COLOURS.accent, dash: DASHES.solid };
 
 const scaled = ({ value, sd }: Measurement, factor: number): Measurement => ({
@@ -68,12 +74,26 @@ const largeWink = (constants: Constants): Wink => winkOf(constants, "large");
 export function pressFigure(data: FeltData): Figure {
   const areaOf = ({ wink, measured: { diameter } }: Row): number =>
     faceArea({ ...winkOf(data.engine, wink), ...(diameter && { radius: diameter.value / 2 }) });
+  const { feltComparison: comparison } = data;
+  const isPower = data.engine.felt === "power";
+  const better = !isPower && comparison?.decisive && comparison.preferred === "power" ? comparison : null;
   return trialFigure(data, {
     name: "press",
     title: "Pressing the felt",
     caption:
       "How far a flat wink sinks under a load. A load on another size of disc is scaled to the same pressure on a large wink.",
-    constant: "feltStiffness",
+    constants: isPower ? ["feltStiffness", "feltExponent"] : ["feltStiffness"],
+    ...(better && {
+      rival: {
+        label: "Power law, which fits better",
+        engine: {
+          ...data.engine,
+          felt: "power",
+          feltStiffness: better.feltStiffness.value,
+          feltExponent: better.feltExponent.value,
+        },
+      },
+    }),
     x: ["Load on a large wink", "N"],
     y: ["Depth", "mm"],
     emptyReach: 20,
@@ -92,7 +112,7 @@ export function dropFigure(data: FeltData): Figure {
     name: "drop",
     title: "Dropping a wink",
     caption: "How high a wink that is dropped flat comes back. The slope is the square of the restitution.",
-    constant: "matRestitution",
+    constants: ["matRestitution"],
     x: ["Drop height", "mm"],
     y: ["Rebound height", "mm"],
     emptyReach: 300,
@@ -109,7 +129,7 @@ export function slideFigure(data: FeltData): Figure {
     name: "slide",
     title: "Sliding a wink",
     caption: "How far a flat wink slides before it stops. Twice the speed takes it four times as far.",
-    constant: "matFriction",
+    constants: ["matFriction"],
     x: ["Speed", "m/s"],
     y: ["Slide distance", "mm"],
     emptyReach: 1.5,
@@ -131,7 +151,7 @@ export function slipFigure(data: FeltData): Figure | null {
       name: "slip",
       title: "Tilting the mat",
       caption: "The slope at which a flat wink starts to slip. Its tangent is the friction.",
-      constant: "matFriction",
+      constants: ["matFriction"],
       x: ["Trial", "in sheet order"],
       y: ["Slip angle", "°"],
       emptyReach: 1,
@@ -152,13 +172,21 @@ function pointsOf(trial: Trial, rows: readonly FittedRow[]): Observation[] {
   });
 }
 
-/** Each prediction rises or falls steadily with its constant, so the interval's ends give the band's edges. */
-function bandOf({ engine, constants }: FeltData, trial: Trial, reach: number): BandPoint[] {
+/**
+ * A prediction rises or falls steadily with one constant, so that interval's ends give the band's edges. Two constants
+ * are correlated, and their errors are carried through the logarithm of the prediction.
+ */
+function bandOf(data: FeltData, trial: Trial, reach: number): BandPoint[] {
+  const { engine, constants } = data;
+  const [name] = trial.constants;
   return evenSteps(0, reach, trial.steps).map((x) => {
-    const ends = constants[trial.constant].interval95.map((end) =>
-      trial.predict({ ...engine, [trial.constant]: end }, x),
-    );
-    return { x, y: trial.predict(engine, x), low: Math.min(...ends), high: Math.max(...ends) };
+    const y = trial.predict(engine, x);
+    if (trial.constants.length > 1) {
+      const factor = y > 0 ? Math.exp((Z_95 * propagate(data, (each) => trial.predict(each, x)).sd) / y) : 1;
+      return { x, y, low: y / factor, high: y * factor };
+    }
+    const ends = constants[name].interval95.map((end) => trial.predict({ ...engine, [name]: end }, x));
+    return { x, y, low: Math.min(...ends), high: Math.max(...ends) };
   });
 }
 
@@ -167,19 +195,25 @@ function trialFigure(data: FeltData, trial: Trial): Figure {
   const shown = sampleOf(points);
   const reach = 1.1 * reachOf(shown, "x") || trial.emptyReach;
   const band = bandOf(data, trial, reach);
-  const { value, sd, provenance } = data.constants[trial.constant];
+  const { rival } = trial;
+  const rivalCurve = rival ? band.map(({ x }) => ({ x, y: trial.predict(rival.engine, x) })) : [];
+  const values = trial.constants.map((name) => {
+    const { value, sd, provenance } = data.constants[name];
+    return `${titleOf(name).toLowerCase()} ${formatConstant(name, value, sd)} (${provenance})`;
+  });
   return composeFigure({
     name: trial.name,
     title: trial.title,
-    caption: `${trial.caption} The curve is the engine’s, with ${titleOf(trial.constant).toLowerCase()} ${formatConstant(trial.constant, value, sd)} (${provenance}).`,
+    caption: `${trial.caption} The curve is the engine’s, with ${values.join(" and ")}.`,
     legend: [
       { label: "Engine, with 95% band", ...CURVE, fill: true },
+      ...(rival ? [{ label: rival.label, ...RIVAL }] : []),
       ...(shown.some(({ row }) => row.provenance !== "reconstructed")
         ? [{ label: ROWS.label, colour: ROWS.colour, shape: ROWS.shape }]
         : []),
       ...observationLegend(shown),
     ],
-    panels: [panelOf(trial, shown, band)],
+    panels: [panelOf(trial, shown, band, rivalCurve)],
     note: noteOf(
       ...samplingNote(shown.length, points.length, "row"),
       ...(points.length === 0 ? ["There are no rows of this kind to test the curve."] : []),
@@ -188,7 +222,12 @@ function trialFigure(data: FeltData, trial: Trial): Figure {
   });
 }
 
-function panelOf(trial: Trial, points: readonly Observation[], band: readonly BandPoint[]): Panel {
+function panelOf(
+  trial: Trial,
+  points: readonly Observation[],
+  band: readonly BandPoint[],
+  rival: readonly Pick<BandPoint, "x" | "y">[],
+): Panel {
   const { x: reach = 1, y = 0, high = 0 } = band.at(-1) ?? {};
   // A prior's band can be ten times the curve, and would flatten it.
   const top = 1.1 * Math.max(reachOf(points, "y"), Math.min(high, 2 * y));
@@ -206,6 +245,7 @@ function panelOf(trial: Trial, points: readonly Observation[], band: readonly Ba
         baseline(),
         bandMark(band, CURVE.colour),
         curveMark(band, CURVE),
+        rival.length > 0 ? curveMark(rival, RIVAL) : null,
         observationMarks(points, 3.2),
         labelMarks(points, reach / 3),
       ],

@@ -1,7 +1,17 @@
 import { formatConstant, titleOf } from "../../../calibration/display.ts";
-import { AIR_DENSITY, type ConstantName, type FlightModel } from "../../../engine/constants.ts";
+import type { FeltComparison } from "../../../calibration/fit/result.ts";
+import {
+  AIR_DENSITY,
+  FELT_MODELS,
+  type ConstantName,
+  type FeltModel,
+  type FlightModel,
+} from "../../../engine/constants.ts";
+import { REFERENCE_DEPTH } from "../../../engine/laws/felt.ts";
+import { MILLIMETRE } from "../../../engine/units.ts";
+import { capitalised } from "../../../engine/words.ts";
 import { html, type Content } from "../../html.ts";
-import { table, unbroken, type Section } from "../section.ts";
+import { paragraphs, table, unbroken, type Section } from "../section.ts";
 import { labelOf } from "./constants.ts";
 
 /** What the fit takes as given. */
@@ -23,16 +33,40 @@ const FLIGHT: Record<FlightModel, () => Content> = {
     leaves its spin alone, so a wink turns a little more than the last of these says.`,
 };
 
-const launch = (): Content => html.fragment`<p>
+const SPEED: Record<FeltModel, () => Content> = {
+  linear: () => html`<span><i>v</i> = <i>F</i> √(<i>η</i> / <i>mKA</i>)</span>`,
+  power: () => html`<span><i>v</i> = √(2<i>η F d</i> / (<i>p</i> + 1)<i>m</i>)</span>`,
+};
+
+const BED: Record<FeltModel, () => Content> = {
+  linear: () => html.fragment`of stiffness <i>K</i>`,
+  power: () =>
+    html.fragment`that stiffen: at the depth <i>d</i> its pressure is <i>K d</i>₀ (<i>d</i> / <i>d</i>₀)<sup><i>p</i></sup>, with stiffness <i>K</i>, exponent <i>p</i> and <i>d</i>₀ = ${REFERENCE_DEPTH / MILLIMETRE} mm`,
+};
+
+function feltLaws(comparison: FeltComparison): Content {
+  const rows = FELT_MODELS.map((felt) => {
+    const { chiSquare, degreesOfFreedom, aic } = comparison[felt];
+    const aboveBest = aic - comparison[comparison.preferred].aic;
+    return [capitalised(felt), chiSquare.toFixed(1), degreesOfFreedom, aboveBest.toFixed(1)];
+  });
+  return [
+    html`<h3>Does the felt stiffen?</h3>`,
+    paragraphs(comparison.message),
+    table("The two laws of the felt", ["Law", "χ²", "Degrees of freedom", "AIC above the best"], rows),
+  ];
+}
+
+const launch = (felt: FeltModel): Content => html.fragment`<p>
     A wink is a uniform disc of mass <i>m</i>, face area <i>A</i> and radius of gyration <i>k</i> about a
-    diameter. The felt is a bed of springs of stiffness <i>K</i>. The squidger presses with force <i>F</i> and
+    diameter. The felt is a bed of springs ${BED[felt]()}. The squidger presses with force <i>F</i> and
     slides off, and the felt gives back the share <i>η</i> of the energy it holds, as one impulse at the
     offset <i>ℓ</i> from the centre. The offset runs linearly with tilt from its squop value to its pot value,
     and strays from shot to shot by the scatter. Launched at the angle <i>α</i>, the wink has speed <i>v</i>,
     spin <i>ω</i>, and after a distance <i>x</i> has turned by <i>φ</i>:
   </p>
   <p class="formula">
-    <span><i>v</i> = <i>F</i> √(<i>η</i> / <i>mKA</i>)</span>
+    ${SPEED[felt]()}
     <span><i>c</i> = <i>ω</i> / <i>v</i> = <i>ℓ</i> / <i>k</i>²</span>
     <span><i>φ</i> = <i>c x</i> / cos <i>α</i></span>
   </p>`;
@@ -40,8 +74,8 @@ const launch = (): Content => html.fragment`<p>
 const limits = (): Content => html.fragment`<h3>Limits</h3>
   <ul>
     <li>
-      Flights cannot tell stiffness from energy return. With forces they give <i>η</i>/<i>K</i>; only a press
-      separates the two.
+      Flights cannot tell stiffness from energy return. With forces they give one combination of the two;
+      only a press separates them.
     </li>
     <li>
       The release is a single impulse. The wink starts level, and tumbles forward unless its row says
@@ -68,12 +102,13 @@ export const MODEL: Section = {
   id: "model",
   title: "The model and its limits",
   body: ({ result, profile }) => [
-    launch(),
+    launch(result.engine.felt ?? "linear"),
     html`<p>
       ${FLIGHT[result.model]()} Presses, drops and slides are predicted by the engine’s contact simulation.
       The fit is weighted least squares with weak priors, in which each shot’s true launch is an unknown of
       its own and every reading has an error.
     </p>`,
+    result.feltComparison?.decisive ? feltLaws(result.feltComparison) : null,
     limits(),
     table(
       "Equipment, taken as given",

@@ -95,6 +95,7 @@ export function fitJson(result: FitResult): object {
     ),
     modelComparison:
       models && pick(models, "vacuum", "air", "preferred", "decisive", "dragCoefficient", "message"),
+    feltComparison: result.feltComparison ?? null,
     advice: result.advice.map((each) => pick(each, "code", "constant", "sdNow", "sdAfter", "message")),
     sheets: result.sheets.map((sheet) => pick(sheet, "file", "sha256", "rows")),
   };

@@ -103,7 +103,11 @@ export function fitSections(result: FitResult): string[] {
     constantsTable(result),
     ...handSections(result),
     ...groupSections(result),
-    [goodnessOfFit(result), result.modelComparison?.decisive && result.modelComparison.message]
+    [
+      goodnessOfFit(result),
+      result.modelComparison?.decisive && result.modelComparison.message,
+      result.engine.felt === "power" && result.feltComparison?.message,
+    ]
       .flatMap((line) => (line ? wrap(line) : []))
       .join("\n"),
     ...explanations,

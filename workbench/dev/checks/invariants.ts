@@ -1,6 +1,7 @@
 // Plays seeded shots on crowded mats and checks every invariant of each.
-// Usage: npx tsx workbench/dev/checks/invariants.ts [--shots 10000] [--first-mat 0] [--setting priors|fitted-bounds|all-bounds]
+// Usage: npx tsx workbench/dev/checks/invariants.ts [--shots 10000] [--first-mat 0] [--setting priors|fitted-bounds|all-bounds] [--felt power]
 import { parseArgs } from "node:util";
+import { FELT_MODELS } from "../../../engine/constants.ts";
 import { LIMITS, measureShot, violations, type Measures } from "./invariants/checker.ts";
 import { crowdedShots, SETTINGS, SHOTS_A_MAT, type Setting } from "./invariants/crowded-shots.ts";
 
@@ -8,15 +9,17 @@ const { values } = parseArgs({
   options: {
     shots: { type: "string", default: "10000" },
     setting: { type: "string" },
+    felt: { type: "string", default: "linear" },
     "first-mat": { type: "string", default: "0" },
   },
 });
 const mats = Math.ceil(Number(values.shots) / SHOTS_A_MAT);
 const firstMat = Number(values["first-mat"]);
 const settings = SETTINGS.filter((setting) => (values.setting ?? setting) === setting);
-if (!(mats > 0) || !Number.isInteger(firstMat) || settings.length === 0) {
+const felt = FELT_MODELS.find((name) => name === values.felt);
+if (felt === undefined || !(mats > 0) || !Number.isInteger(firstMat) || settings.length === 0) {
   console.error(
-    `Give --shots a positive number, --first-mat a whole one, and --setting one of ${SETTINGS.join(", ")}.`,
+    `Give --shots a positive number, --first-mat a whole one, --felt linear or power, and --setting one of ${SETTINGS.join(", ")}.`,
   );
   process.exit(2);
 }
@@ -31,7 +34,7 @@ function check(setting: Setting): number {
   let mostSteps = 0;
   for (let seed = firstMat; seed < firstMat + mats; seed++) {
     let shot = 0;
-    for (const { constants, before, outcome } of crowdedShots(setting, seed)) {
+    for (const { constants, before, outcome } of crowdedShots(setting, seed, felt)) {
       const measures = measureShot(constants, before, outcome);
       for (const name of Object.keys(LIMITS) as (keyof Measures)[])
         worst[name] = Math.max(worst[name], measures[name]);

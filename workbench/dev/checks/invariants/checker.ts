@@ -1,4 +1,5 @@
 import { GRAVITY, type Constants } from "../../../../engine/constants.ts";
+import { REFERENCE_DEPTH } from "../../../../engine/laws/felt.ts";
 import { axisOf } from "../../../../engine/pose.ts";
 import { potOf } from "../../../../engine/pot.ts";
 import type { PlacedWink, Scene, ShotOutcome, Trajectory, Vector } from "../../../../engine/scene.ts";
@@ -163,7 +164,7 @@ function* lookTimes(constants: Constants, trajectory: Trajectory, id: number): G
   }
 }
 
-/** Energy is compared only with moments when no wink was deeper than this many times its own resting depth. */
+/** Energy is compared only with moments when no wink was deeper than this many times its own weight would press it. */
 const UNSTRAINED = 6;
 
 function energyGain(constants: Constants, moved: readonly PlacedWink[], trajectory: Trajectory): number {
@@ -183,12 +184,12 @@ function energyGain(constants: Constants, moved: readonly PlacedWink[], trajecto
       const turning =
         gyrationRadiusSquared(wink) * (length(spin) ** 2 - twist ** 2) + (wink.radius * twist) ** 2 / 2;
       energy += wink.mass * (GRAVITY * pose.position.z + (length(velocity) ** 2 + turning) / 2);
-      const restingDepth = (wink.mass * GRAVITY) / (constants.feltStiffness * faceArea(wink));
+      const load = (UNSTRAINED * wink.mass * GRAVITY) / referenceForce(constants, wink);
       // The engine crowns the edge, so a wink that is nearly upright meets the felt a little early.
       const crown =
         Math.abs(axis.z) < wink.thickness / wink.radius ? wink.thickness ** 2 / (4 * wink.radius) : 0;
       const depth = depthInFelt(solidOf(wink, pose));
-      strained ||= depth + crown > UNSTRAINED * restingDepth;
+      strained ||= depth + crown > REFERENCE_DEPTH * load ** (1 / exponentOf(constants));
       stored += springEnergy(constants, wink, depth, Math.hypot(axis.x, axis.y));
     }
     gain = Math.max(gain, energy - least);
@@ -203,8 +204,17 @@ function energyGain(constants: Constants, moved: readonly PlacedWink[], trajecto
  */
 function springEnergy(constants: Constants, wink: Wink, depth: number, slope: number): number {
   const inner = depth - (5 / 4) * wink.radius * slope;
-  const meanSquare = (Math.max(0, depth) ** 2 + 4 * Math.max(0, inner) ** 2) / 5;
-  return (constants.feltStiffness * faceArea(wink) * meanSquare) / 2;
+  const power = exponentOf(constants) + 1;
+  const shareAt = (sunk: number): number => (Math.max(0, sunk) / REFERENCE_DEPTH) ** power / power;
+  return (referenceForce(constants, wink) * REFERENCE_DEPTH * (shareAt(depth) + 4 * shareAt(inner))) / 5;
+}
+
+function exponentOf({ felt, feltExponent }: Constants): number {
+  return felt === "power" ? feltExponent : 1;
+}
+
+function referenceForce({ feltStiffness }: Constants, wink: Wink): number {
+  return feltStiffness * faceArea(wink) * REFERENCE_DEPTH;
 }
 
 function length({ x, y, z }: Vector): number {

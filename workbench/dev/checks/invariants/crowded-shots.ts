@@ -1,7 +1,9 @@
 import {
   CONSTANT_NAMES,
-  CONSTANT_SPECS,
   FITTED_NAMES,
+  isOfHand,
+  specOf,
+  type FeltModel,
   PRIOR_CONSTANTS,
   type ConstantName,
   type Constants,
@@ -27,6 +29,9 @@ import { winkOf } from "../../../../engine/wink.ts";
 export const SETTINGS = ["priors", "fitted-bounds", "all-bounds"] as const;
 export type Setting = (typeof SETTINGS)[number];
 
+/** The prior of the power law is linear felt, which would test little. */
+const STIFFENING = { felt: "power", feltExponent: 2.5 } as const;
+
 export const SHOTS_A_MAT = 20;
 const WINKS = 24;
 const HARDEST = 6;
@@ -42,9 +47,13 @@ export interface PlayedShot {
 }
 
 /** Drops 24 winks round and into the pot, then plays one shot after another at them. */
-export function* crowdedShots(setting: Setting, seed: number): Generator<PlayedShot> {
+export function* crowdedShots(
+  setting: Setting,
+  seed: number,
+  felt: FeltModel = "linear",
+): Generator<PlayedShot> {
   const random = seededRandom("crowded", setting, seed);
-  const constants = constantsFor(setting, random);
+  const constants = constantsFor(setting, felt, random);
   let scene: Scene = { winks: [], pot: true, edges: true };
   for (let id = 0; id < WINKS; id++) {
     const distance = CROWD * random.uniform() ** 0.7;
@@ -71,15 +80,21 @@ function pick<T>(items: readonly T[], random: Random): T {
   return items[Math.floor(random.uniform(0, items.length))]!;
 }
 
-function constantsFor(setting: Setting, random: Random): Constants {
-  const names: readonly ConstantName[] = {
+function constantsFor(setting: Setting, felt: FeltModel, random: Random): Constants {
+  const varied: readonly ConstantName[] = {
     priors: [],
     "fitted-bounds": FITTED_NAMES,
     "all-bounds": CONSTANT_NAMES,
   }[setting];
+  const names = varied.filter((name) => !isOfHand(name) && (name !== "feltExponent" || felt === "power"));
   for (;;) {
-    const corner = Object.fromEntries(names.map((name) => [name, pick(CONSTANT_SPECS[name].bounds, random)]));
-    const constants: Constants = { ...PRIOR_CONSTANTS, ...corner, model: pick(["vacuum", "air"], random) };
+    const corner = Object.fromEntries(names.map((name) => [name, pick(specOf(name, felt).bounds, random)]));
+    const constants: Constants = {
+      ...PRIOR_CONSTANTS,
+      ...(felt === "power" && STIFFENING),
+      ...corner,
+      model: pick(["vacuum", "air"], random),
+    };
     try {
       checkEquipment(constants);
       return constants;
