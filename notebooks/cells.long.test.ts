@@ -223,12 +223,12 @@ describe.skipIf(!hasChromium())("editable cells", () => {
   });
 
   test("so is one whose timer hangs, when the tab is closed and the page opened in another", async () => {
-    const { page, close } = await openPage(browser, `${site.url}felt.html`);
+    const { page, close } = await openPage(browser, `${site.url}calibrate.html`);
     await hang(page, "setTimeout(() => { LOOP }, 100)");
     const context = page.context();
     await page.close();
     const next = await context.newPage();
-    await next.goto(`${site.url}felt.html`);
+    await next.goto(`${site.url}calibrate.html`);
     await buttonNamed(added(next).locator(".callout"), "Remove").click();
     await next.getByText("Your cells are stopped").waitFor({ state: "detached" });
     await close();

@@ -126,19 +126,23 @@ function colouringOf(variable: RowVariable | null, rows: readonly FittedRow[]): 
     series = STYLES.map((style, index) => ({
       ...style,
       // The ends of the scale are lost on dark and on light paper.
-      colour: interpolateViridis(0.25 + (0.6 * index) / (NUMBER_CLASSES - 1)),
+      colour: interpolateViridis(0.33 + (0.55 * index) / (NUMBER_CLASSES - 1)),
       label: classes.invertExtent(index).map(printed).join(" to "),
     }));
     seriesOf = (value) => series[classes(value as number)]!;
   } else {
-    const counts = rollup(values, ({ length }) => length, (value): RowValue => value);
+    const counts = rollup(
+      values,
+      ({ length }) => length,
+      (value): RowValue => value,
+    );
     const commonest = sort(distinct, (value) => -counts.get(value)!);
     const named = inOrder(commonest.slice(0, MOST_SERIES));
     const others = plain(countOf(distinct.length - named.length, "other"), COLOURS.ink);
     series = named.map((value, index) => ({
       ...STYLES[index % STYLES.length]!,
       shape: STYLES[(index + Math.floor(index / STYLES.length)) % STYLES.length]!.shape,
-      label: shorten(printed(value), LABEL_WIDTH),
+      label: shorten(printed(value), 2 * LABEL_WIDTH),
     }));
     seriesOf = (value) => series[named.indexOf(value)] ?? others;
   }
@@ -185,7 +189,7 @@ export function rowsFigure(fit: Pick<FitResult, "rows" | "engine">, view: RowsVi
     name: "rows",
     title: `${y.label} against ${x.label}`,
     caption:
-      `${countOf(rows.length, "row")} of the study’s ${fit.rows.length}${colour ? `, coloured by ${colour.label}` : ""}.` +
+      `${rows.length} of the study’s ${countOf(fit.rows.length, "row")}${colour ? `, coloured by ${colour.label}` : ""}.` +
       (points.some(({ xSd, ySd }) => xSd + ySd > 0) ? " Bars are one sd." : ""),
     legend: [
       ...colouring.series.map(({ label, colour, shape }) => ({ label, colour, shape })),
