@@ -68,14 +68,15 @@ export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: 
       column.role === "text" &&
       columns.findIndex((other) => other.role === "text" && other.field === column.field) < index;
     if (column.role !== "ignored" && !isOrphanSd && !isRepeat) return [];
-    if (column.header === "") return hasCells(index) ? [`column ${index + 1} (no name)`] : [];
+    if (column.header === "")
+      return hasCells(index) ? [{ header: "", words: `column ${index + 1} (no name)` }] : [];
     const hint =
       column.role === "ignored"
         ? column.suggestion && `did you mean ${column.suggestion}?`
         : isRepeat
           ? `a second ${column.field} column`
           : "an sd without a quantity of its own";
-    return [quote(column.header) + (hint ? ` (${hint})` : "")];
+    return [{ header: column.header, words: quote(column.header) + (hint ? ` (${hint})` : "") }];
   });
   const settings = grid.rows.slice(0, headerRow).filter(({ cells }) => {
     const [name = "", ...rest] = cells.flatMap((cell) => cell.split(/[:=]/)).filter(Boolean);
@@ -91,8 +92,12 @@ export function layoutNotices({ file, grid, headerRow, firstDataRow, columns }: 
   if (ignored.length > 0) {
     notices.push({
       code: "unknown-column",
-      message: `${file}: columns that are kept, but not read as measurements: ${listSome(ignored, 20)}.`,
+      message: `${file}: columns that are kept, but not read as measurements: ${listSome(
+        ignored.map(({ words }) => words),
+        20,
+      )}.`,
       rows: [],
+      columns: ignored.map(({ header }) => header),
     });
   }
   if (settings.length > 0) {

@@ -79,6 +79,8 @@ export interface Warning {
   readonly code: string;
   readonly message: string;
   readonly rows: readonly string[];
+  /** For a notice about columns, their headers. */
+  readonly columns?: readonly string[];
 }
 
 export interface Sheet {

@@ -192,6 +192,7 @@ function checkOptions(
 /** A truth may lie beyond the fit's bounds, to show what the fit then says, but only as far as the engine can follow. */
 function allowedTruths(name: FittedName): [number, number] {
   const [low, high] = FITTED_SPECS[name].bounds;
+  if (name === "feltExponent") return [low, high];
   return [low / 2, name === "matRestitution" ? 0.95 : 2 * high];
 }
 
@@ -209,5 +210,11 @@ function truthsOf({
     if (scatterOf !== undefined) return scatter * truthOf(scatterOf.name as FittedName);
     return hidden && plausible ? seededRandom(seed, "truth", name).uniform(...plausible) : value;
   };
-  return { ...equipment, ...Object.fromEntries(FITTED_NAMES.map((name) => [name, truthOf(name)])), model };
+  const fitted = Object.fromEntries(FITTED_NAMES.map((name) => [name, truthOf(name)]));
+  return {
+    ...equipment,
+    ...fitted,
+    model,
+    ...(truths.feltExponent !== undefined && truths.feltExponent !== 1 && { felt: "power" }),
+  };
 }

@@ -3,7 +3,13 @@ import { existsSync, statSync } from "node:fs";
 import { formatConstant } from "../../../calibration/display.ts";
 import { countOf } from "../../../engine/words.ts";
 import { constantsOf } from "../../../calibration/profile/profile.ts";
-import { FITTED_NAMES, isOfHand, type FittedName, type FlightModel } from "../../../engine/constants.ts";
+import {
+  FITTED_NAMES,
+  isInUse,
+  isOfHand,
+  type FittedName,
+  type FlightModel,
+} from "../../../engine/constants.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { constantSettings } from "../constant-options.ts";
 import { modelOption } from "../fit-request.ts";
@@ -108,7 +114,7 @@ async function synth(flags: SynthFlags): Promise<void> {
   const sheet = writeSheet(rows);
   if (out !== undefined) writeOutput(out, sheet);
   const names = FITTED_NAMES.filter((name) =>
-    isOfHand(name) ? rows.some(showsHand) : name !== "dragCoefficient" || model === "air",
+    isOfHand(name) ? rows.some(showsHand) : isInUse(name, truths),
   );
   const secret = hidden && !flags.reveal;
   if (flags.json) {
