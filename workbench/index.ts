@@ -17,6 +17,7 @@ export type { Row, Sheet } from "../calibration/sheet/row.ts";
 export type { Track, TrackAnalysis, TrackSettings } from "../calibration/track/track.ts";
 
 export { fitSheets } from "../calibration/fit/fit.ts";
+export { propagate } from "../calibration/fit/propagate.ts";
 export { shotTable } from "../calibration/fit/shots.ts";
 export { compareSheets } from "../calibration/fit/compare-sheets.ts";
 export { profileFor, squidgerNames } from "../calibration/profile/offsets.ts";
@@ -24,6 +25,9 @@ export { parseProfile, serialiseProfile } from "../calibration/profile/parse.ts"
 export { constantsOf, priorProfile, type Profile } from "../calibration/profile/profile.ts";
 export { updateProfile } from "../calibration/profile/update.ts";
 export type { FitOptions, FitResult, FittedGroup, GroupTest, Trend } from "../calibration/fit/result.ts";
+
+export { compareLaws, type LawComparison } from "../calibration/fit/compare-laws.ts";
+export { defineFeltLaw, defineLaunchLaw, type OwnConstant } from "../engine/laws/own-laws.ts";
 
 export { calibrationOf, landingOf } from "../calibration/attitude.ts";
 export { checkRows } from "../calibration/check/check.ts";
