@@ -47,7 +47,10 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
   test("opens on the bundled data, already fitted, and says that they are not measured", async () => {
     await open();
     expect(await rowText(page, "Pot offset")).toMatch(/1\.8 ± 0\.3 mm.*determined\s+reconstructed/s);
+    expect(await page.getByRole("rowheader", { name: "Mat friction" }).count()).toBe(0);
+    await page.getByRole("button", { name: /constants that these rows leave alone/ }).click();
     expect(await rowText(page, "Mat friction")).toContain("undetermined");
+    expect(await page.locator("#the-constants").innerText()).toContain("There is no slide.");
     expect(await page.locator("#the-constants .callout").innerText()).toContain(
       "reconstructed, not measured",
     );
@@ -177,12 +180,63 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
       .toBe("reconstructed");
   });
 
+  test("new rows are scored before they are fitted, the score survives a reload, and a sheet can be tested apart", async () => {
+    const slips = (name, ...angles) => ({
+      name,
+      text: `wink,slip_angle_deg\n${angles.map((angle) => `large,${angle} ± 0.5\n`).join("")}`,
+    });
+    const score = (page) => page.locator("#did-the-predictions-hold .callout").innerText();
+    await open(slips("dry.csv", 21.5, 22.1, 21.9, 22.5, 22));
+    expect(await page.locator("figure .plot > svg").count()).toBe(1);
+    await load(slips("<b>damp.csv", 30, 30.4, 29.8));
+    expect(await score(page)).toMatch(/Fails: <b>damp\.csv\s+0 of 3 predictions held.*mat friction/s);
+    await writeFit(page);
+    await page.reload();
+    await settled(page);
+    expect(await score(page)).toContain("0 of 3 predictions held");
+    await page.locator("[data-figure=predictions] svg").waitFor();
+
+    const { name, text } = slips("later.csv", 25, 25.2, 24.7);
+    await page
+      .getByLabel("Test a sheet without adding it…")
+      .setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+    await page.getByText("later.csv, not added").waitFor();
+    expect(await score(page)).toContain("3 of 3 predictions held");
+    expect(await buttonNamed(page, "later.csv").count()).toBe(0);
+  });
+
+  test("a typed tally gives the hand's chance and its figure, with progress, and nothing about flights", async () => {
+    await open();
+    await buttonNamed(page, "Tallies of pots").click();
+    await page.getByText("Type your first tally").waitFor();
+    await type("distance_cm, new row", "20");
+    await type("attempts, line 2", "60");
+    await type("successes, line 2", "30");
+    expect(await page.locator("#the-constants .callout").innerText()).toMatch(
+      /From 200 mm, this hand pots (4[89]|5[012])%/,
+    );
+    await page.locator("[data-figure=tallies] svg").waitFor();
+    expect(await page.locator("#the-constants tbody tr:visible").count()).toBe(3);
+    expect(await page.getByRole("heading", { name: "Does the engine replay each shot?" }).count()).toBe(0);
+
+    await page.evaluate(() => {
+      const bar = document.querySelector("#the-constants progress");
+      window.shares = [];
+      new MutationObserver(() => window.shares.push(bar.value)).observe(bar, { attributes: true });
+    });
+    await load({ name: "more.csv", text: "distance_cm,tries,potted\n12,20,16\n30,20,6\n" });
+    expect(await page.evaluate(() => window.shares.some((share) => share > 0 && share < 1))).toBe(true);
+    expect(await page.locator("#did-the-predictions-hold .callout").innerText()).toContain(
+      "2 of 2 predictions held",
+    );
+  });
+
   test("the report, the figures and the code behind them can all be had", async () => {
     await open("club-night.csv");
     expect(await downloadedText(page, buttonNamed(page, "Download report"))).toMatch(
       /<figure[^]*download="winkbench\.study\.json"[^]*--study winkbench\.study\.json[^]*club-night\.csv/,
     );
-    const figure = page.locator("figure").first();
+    const figure = page.locator("figure:not(.empty)").first();
     expect(await downloadedText(page, buttonNamed(figure, "Download this figure as SVG"))).toContain(
       'xmlns="http://www.w3.org/2000/svg"',
     );

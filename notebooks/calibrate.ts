@@ -17,6 +17,7 @@ import { buttons, pager } from "../workbench/shell/inputs.ts";
 import { tex, texBlock } from "../workbench/shell/tex.ts";
 import "./calibrate/calibrate.css";
 import { constantsTable } from "./calibrate/constants-table.ts";
+import { groupsPanel } from "./calibrate/groups.ts";
 import { latestScore, predictionsSection } from "./calibrate/predictions.ts";
 import { sheetEditor } from "./calibrate/sheet-editor.ts";
 import { sheetSources } from "./calibrate/sheet-sources.ts";
@@ -76,6 +77,7 @@ notebook(
     ),
   ),
   predictionsSection(),
+  groupsPanel(),
   sectionIf(
     ({ hand }) => Boolean(hand?.tallies.length),
     "How steady is the hand?",

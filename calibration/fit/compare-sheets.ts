@@ -50,7 +50,7 @@ export function fitApart(sheets: readonly Sheet[], profile: Profile, options?: F
     felt: profile.felt,
     constants: { ...profile.constants, ...Object.fromEntries(unheld) },
   };
-  return fitSheets(sheets, neutral, { compareModels: false, ...options });
+  return fitSheets(sheets, neutral, { compareModels: false, ...options, by: undefined, trend: undefined });
 }
 
 export function compareFits(one: FitResult, other: FitResult, falseAlarms = FALSE_ALARMS): SheetComparison {

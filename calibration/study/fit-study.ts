@@ -103,7 +103,8 @@ export function fitTogether(
   onProgress?: FitOptions["onProgress"],
 ): FitResult {
   const result = fitSheets(sheets, study.profile, { ...study.options, ...(onProgress && { onProgress }) });
-  return sheets.length < 2
+  // Where the groups differ, so will the sheets that hold them, and the groups say it better.
+  return sheets.length < 2 || result.groupTests?.some(({ differs }) => differs)
     ? result
     : { ...result, warnings: [...disagreements(sheets, study), ...result.warnings] };
 }

@@ -37,9 +37,16 @@ function countSeen({ fittedFrom }: Profile, { file, sha256 }: Sheet): number {
 /** What the study knows from these sheets: its profile, with their fit written to it unless that has been done. */
 function profileKnowing(sheets: readonly Sheet[], { profile, options }: StudyInputs): Profile {
   if (sheets.every((sheet) => sheet.rows.length <= countSeen(profile, sheet))) return profile;
-  const fit = (): Profile =>
-    updateProfile(profile, fitSheets(sheets, profile, { ...options, compareModels: false })).profile;
-  return tried(fit) ?? profile;
+  const fitBy = (by?: readonly string[]): Profile | null =>
+    tried(
+      () =>
+        updateProfile(
+          profile,
+          fitSheets(sheets, profile, { ...options, by, trend: undefined, compareModels: false }),
+        ).profile,
+    );
+  // The column that the study groups by may have come only with the new rows.
+  return (options.by && fitBy(options.by)) ?? fitBy() ?? profile;
 }
 
 /** Tests what a study knows on sheets that are not part of it. */

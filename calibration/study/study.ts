@@ -1,6 +1,6 @@
 /** A study is one mat's work: its sheets, fit options, profile, history, and whatever the pages keep. */
 import { z } from "zod";
-import { FITTED_NAMES, FLIGHT_MODELS } from "../../engine/constants.ts";
+import { FELT_MODELS, FITTED_NAMES, FLIGHT_MODELS } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { isStored, latestVersion, upgraded, type Upgrade } from "../../engine/stored-format.ts";
 import { CHECK_SHAPE } from "../check/result.ts";
@@ -45,7 +45,7 @@ const OPTIONS_SCHEMA = z.strictObject({
   free: z.array(z.enum(FITTED_NAMES)).optional(),
   robust: z.boolean().optional(),
   rulerError: z.number().optional(),
-  felt: z.enum(["linear", "power"]).optional(),
+  felt: z.enum(FELT_MODELS).optional(),
   by: z.array(z.string()).readonly().optional(),
   trend: z.array(z.string()).readonly().optional(),
 });

@@ -1,6 +1,7 @@
 /** The cells that every page with a fit shares: its options, its standing, and the ways to hand it on. */
 import { effect, signal } from "@preact/signals-core";
 import { updateProfile } from "../../calibration/profile/update.ts";
+import type { FeltModel } from "../../engine/constants.ts";
 import { listOf } from "../../engine/words.ts";
 import { version } from "../../package.json";
 import { html, type Content } from "../../reports/html.ts";
@@ -22,7 +23,7 @@ export function fitControls(): Element {
     () => fitOptions.value.model ?? profile.value.model,
     (chosen) => setOptions([["model"], chosen === profile.value.model ? undefined : chosen]),
   );
-  const ownFelt = (): "linear" | "power" => profile.value.felt ?? "linear";
+  const ownFelt = (): FeltModel => profile.value.felt ?? "linear";
   const felt = linked(
     () => fitOptions.value.felt ?? ownFelt(),
     (chosen) => setOptions([["felt"], chosen === ownFelt() ? undefined : chosen]),
