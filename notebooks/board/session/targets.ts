@@ -1,5 +1,5 @@
 import { DEGREES } from "../../../calibration/display.ts";
-import { forceFor, launchSpeed } from "../../../engine/laws/felt.ts";
+import { forceAtSpeedFactor } from "../../../engine/laws/felt.ts";
 import { flightToStopAt } from "../../../engine/opponent/touch.ts";
 import { potOf } from "../../../engine/pot.ts";
 import { polar } from "../../../engine/rules/placing.ts";
@@ -92,13 +92,15 @@ export function solveTarget(
   if (!solution.solved) return { aim, problem: solution.message };
   const force =
     target.kind === "touch" ? forceToTouch(position, wink, manner, range, solution.force) : solution.force;
-  return { aim, force: faster(position, wink, force, 1 / Math.sqrt(Math.max(LEAST_SHARE, 1 - manner.dig))) };
-}
-
-/** The force that launches a wink `factor` times as fast. Only on linear felt is that `factor` times the force. */
-function faster({ constants }: Position, { size }: PlacedWink, force: number, factor: number): number {
-  const solid = winkOf(constants, size);
-  return forceFor(constants, solid, factor * launchSpeed(constants, solid, force));
+  return {
+    aim,
+    force: forceAtSpeedFactor(
+      constants,
+      winkOf(constants, wink.size),
+      force,
+      1 / Math.sqrt(Math.max(LEAST_SHARE, 1 - manner.dig)),
+    ),
+  };
 }
 
 /** No wink touches before the top of its flight, and this much more speed more than doubles the range. */
@@ -124,7 +126,7 @@ function forceToTouch(
     const launch = aimedLaunch(constants, solid, { ...manner, force, aim: 0 });
     return touchdownOf(constants, solid, launch, -raisedBy(position, wink)).distance;
   };
-  let [short, long] = [least, faster(position, wink, least, MOST_EXTRA_SPEED)];
+  let [short, long] = [least, forceAtSpeedFactor(constants, solid, least, MOST_EXTRA_SPEED)];
   for (let round = 0; round < BISECTIONS; round++) {
     const middle = (short + long) / 2;
     if (touchAt(middle) < range) short = middle;
