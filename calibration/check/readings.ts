@@ -157,6 +157,8 @@ export class ReadingPredictor {
             ? "the felt's stiffness or energy return"
             : constant,
         isPositive: !isSigned,
+        ...(quantity === "force" &&
+          this.engine.constants.model === "vacuum" && { otherCause: "Long shots may need the air model." }),
       });
     }
     return this.topics.get(title)!;

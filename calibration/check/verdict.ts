@@ -20,6 +20,8 @@ export interface Topic {
   readonly title: string;
   /** What a shift would put in doubt: "the mat restitution". Null if the priors alone would predict these as well. */
   readonly restsOn: string | null;
+  /** A sentence on what else could cause a shift. */
+  readonly otherCause?: string;
   /** Its shared errors act as factors. */
   readonly isPositive: boolean;
   /** The shift is in how widely the rows scatter, so there is no spread left to test. */
@@ -221,10 +223,10 @@ function percent(share: number): string {
   return `${size.toFixed(size < 1.95 ? 1 : 0)}%`;
 }
 
-function suspects({ restsOn }: Topic): string {
+function suspects({ restsOn, otherCause }: Topic): string {
   return restsOn === null
     ? "Check the units, the frame rate, the landing heights and the flight model."
-    : `That puts ${restsOn} in doubt.`;
+    : `That puts ${restsOn} in doubt.${otherCause === undefined ? "" : ` ${otherCause}`}`;
 }
 
 /** The profile holds only if most rows, and most of its own predictions, were a real test. A flight that obeys gravity is none. */

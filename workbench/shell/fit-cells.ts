@@ -17,16 +17,20 @@ import { progressBar } from "./job.ts";
 import { fitJob, fitOptions, fitResult, latestFit, setOptions } from "./live-fit.ts";
 import { profile, shownStudy } from "./study.ts";
 
+export function feltChoice(): Element {
+  const own = (): FeltModel => profile.value.felt ?? "linear";
+  const felt = linked(
+    () => fitOptions.value.felt ?? own(),
+    (chosen) => setOptions([["felt"], chosen === own() ? undefined : chosen]),
+  );
+  return radio(felt, "Felt", { linear: "Linear", power: "Stiffens" });
+}
+
 /** An option at its default is left out, so that it follows the profile. */
 export function fitControls(): Element {
   const model = linked(
     () => fitOptions.value.model ?? profile.value.model,
     (chosen) => setOptions([["model"], chosen === profile.value.model ? undefined : chosen]),
-  );
-  const ownFelt = (): FeltModel => profile.value.felt ?? "linear";
-  const felt = linked(
-    () => fitOptions.value.felt ?? ownFelt(),
-    (chosen) => setOptions([["felt"], chosen === ownFelt() ? undefined : chosen]),
   );
   const rulerPercent = linked(
     () => 100 * (fitOptions.value.rulerError ?? 0),
@@ -38,7 +42,7 @@ export function fitControls(): Element {
   );
   return controls(
     radio(model, "Flight model", { vacuum: "Vacuum", air: "Air" }),
-    radio(felt, "Felt", { linear: "Linear", power: "Stiffens" }),
+    feltChoice(),
     slider(rulerPercent, { label: "Ruler error, shared by a sheet (%)", min: 0, max: 5, step: 0.1 }),
     checkbox(robust, "Give outliers less weight"),
   );
