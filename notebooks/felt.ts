@@ -1,7 +1,7 @@
 import { html } from "../reports/html.ts";
 import { codeView, section } from "../workbench/shell/cells.ts";
 import { notebookCells } from "../workbench/shell/editable/notebook-cells.ts";
-import { fitStatus, writeButton } from "../workbench/shell/fit-cells.ts";
+import { feltChoice, fitStatus, writeButton } from "../workbench/shell/fit-cells.ts";
 import { undoWriteButtons } from "../workbench/shell/history-cells.ts";
 import { buttons, controls, slider } from "../workbench/shell/inputs.ts";
 import { notebook } from "../workbench/shell/page.ts";
@@ -29,14 +29,19 @@ notebook(
     </p>`,
     texBlock`d = \frac{F}{K A}`,
     html`<p>
+      Real felt may stiffen from the start. The power law allows for that with an exponent ${tex`p`}, which is
+      1 for linear felt. With ${tex`d_0 = 0.2\text{ mm}`},
+    </p>`,
+    texBlock`\frac{F}{A} = K d_0 \left(\frac{d}{d_0}\right)^p.`,
+    html`<p>
       Flights cannot give ${tex`K`}: a stiff felt that returns much of its energy shoots just like a soft one
       that returns little. A press tells them apart.
     </p>`,
     rowForm("press", { load: "Load pressed with", depth: "Depth it sank" }),
     cell("press"),
-    controls(slider(sliders.load, { label: "Load (N)", min: 0.5, max: 40, step: 0.5 })),
+    cell("linear or stiffening"),
+    controls(feltChoice(), slider(sliders.load, { label: "Load (N)", min: 0.5, max: 40, step: 0.5 })),
     cell("predicted depth"),
-    cell("prediction"),
   ),
   section(
     "How high does it bounce?",
@@ -63,6 +68,7 @@ notebook(
     cell("slip"),
     controls(slider(sliders.speed, { label: "Speed (m/s)", min: 0.1, max: 2, step: 0.05 })),
     cell("predicted slide"),
+    cell("helpers"),
     html`<p>
       The <a href="measure.html">Measure</a> notebook says how to do each test with household things.
     </p>`,

@@ -47,6 +47,27 @@ describe.skipIf(!hasChromium())("the notebooks that share Calibrate's sheet", ()
     await close();
   });
 
+  test("Felt offers the power law to presses that want it, and then predicts their depth", async () => {
+    const { page, problems, close } = await openPage(browser, `${site.url}felt.html`);
+    // Force goes as the square of depth, so 16 N sinks 0.4 mm.
+    const presses = [0.1, 0.15, 0.2, 0.3, 0.35, 0.45].map(
+      (depth) => `press,large,${100 * depth ** 2} ± 0.01,${depth} ± 0.002`,
+    );
+    const buffer = Buffer.from(["kind,wink,load_N,depth_mm", ...presses].join("\n"));
+    await page.setInputFiles("input[type=file]", { name: "presses.csv", mimeType: "text/csv", buffer });
+    await page.getByText("Linear, or stiffening?").waitFor();
+    expect(await page.locator("[data-figure=drop]").count()).toBe(0);
+    await page.getByRole("slider", { name: "Load (N)" }).fill("16");
+    await page.getByLabel("Stiffens").check();
+    const readouts = page.locator("#how-far-does-a-wink-sink dd");
+    await readouts.nth(2).waitFor();
+    const [, exponent, depth] = (await readouts.allInnerTexts()).map(parseFloat);
+    expect(exponent).toBeCloseTo(2, 1);
+    expect(depth).toBeCloseTo(0.4, 2);
+    expect(problems).toEqual([]);
+    await close();
+  });
+
   test("Felt predicts a rebound of e²H", async () => {
     const { page, problems, close } = await open("felt", "exact.csv");
     await page.getByRole("slider", { name: "Drop height (mm)" }).fill("300");

@@ -5,11 +5,13 @@
 export const {
   fit,
   figures,
+  propagate,
   reboundHeight,
   sinkDepth,
   slideDistance,
   winkOf,
   html,
+  callout,
   readouts,
   provenanceBadge,
   formatConstant,
@@ -23,40 +25,63 @@ export const {
 // %% press
 fit.rows.some(({ row }) => row.measured.depth) ? figures.press(fit) : null;
 
+// %% linear or stiffening
+fit.feltComparison?.decisive ? callout("note", fit.feltComparison.message, "Linear, or stiffening?") : null;
+
 // %% predicted depth
-prediction("feltStiffness", "A large wink should sink", (constants, wink) =>
-  sinkDepth(constants, wink, load),
+// On felt that stiffens, the two constants err together, and `propagate` allows for that.
+prediction(
+  fit.names.filter((name) => name === "feltStiffness" || name === "feltExponent"),
+  "A large wink should sink",
+  propagate(fit, (constants) => sinkDepth(constants, winkOf(constants, "large"), load)),
 );
 
-// %% prediction
+// %% helpers
 /**
- * Shows a constant, and the length that the engine predicts from it for a large wink, with its error.
- * @param {keyof typeof fit.constants} name
+ * Shows some constants, and a length that the engine predicts from them.
+ * @param {typeof fit.names} names
  * @param {string} label
- * @param {(constants: typeof fit.engine, wink: ReturnType<typeof winkOf>) => number} trial
+ * @param {{value: number, sd: number}} length
  */
-function prediction(name, label, trial) {
-  const { value, sd, status, provenance, explanation } = fit.constants[name];
-  const wink = winkOf(fit.engine, "large");
-  const length = trial(fit.engine, wink);
-  // Downwards, since a slope at the upper bound must not step past it.
-  const nudged = trial({ ...fit.engine, [name]: 0.99 * value }, wink);
-  const error = (Math.abs(length - nudged) / (0.01 * value)) * sd;
+function prediction(names, label, length) {
+  const constants = names.map((name) => ({ name, ...fit.constants[name] }));
+  const entries = constants.map(({ name, value, sd, provenance }) => [
+    titleOf(name),
+    [formatConstant(name, value, sd), " ", provenanceBadge(provenance)],
+  ]);
+  const unsure = constants.filter(({ status }) => status !== "determined");
   return [
     readouts({
-      [titleOf(name)]: [formatConstant(name, value, sd), " ", provenanceBadge(provenance)],
-      [label]: formatValue(length, error, { symbol: "mm", size: 0.001 }),
+      ...Object.fromEntries(entries),
+      [label]: formatValue(length.value, length.sd, { symbol: "mm", size: 0.001 }),
     }),
-    status === "determined" ? null : html`<p class="small">${explanation}</p>`,
+    unsure.map(({ explanation }) => html`<p class="small">${explanation}</p>`),
   ];
+}
+
+/**
+ * A simulation with a large wink, and the error that one constant carries into it.
+ * @param {typeof reboundHeight} trial
+ * @param {number} setting
+ * @param {"matRestitution" | "matFriction"} name
+ */
+function simulated(trial, setting, name) {
+  const { value, sd } = fit.constants[name];
+  const wink = winkOf(fit.engine, "large");
+  const length = trial(fit.engine, wink, setting);
+  // Downwards, since a slope at the upper bound must not step past it.
+  const nudged = trial({ ...fit.engine, [name]: 0.99 * value }, wink, setting);
+  return { value: length, sd: (Math.abs(length - nudged) / (0.01 * value)) * sd };
 }
 
 // %% drop
 fit.rows.some(({ row }) => row.measured.reboundHeight) ? figures.drop(fit) : null;
 
 // %% predicted rebound
-prediction("matRestitution", "It should rebound to", (constants, wink) =>
-  reboundHeight(constants, wink, dropHeight),
+prediction(
+  ["matRestitution"],
+  "It should rebound to",
+  simulated(reboundHeight, dropHeight, "matRestitution"),
 );
 
 // %% slide
@@ -66,4 +91,4 @@ fit.rows.some(({ row }) => row.measured.slideDistance) ? figures.slide(fit) : nu
 figures.slip(fit);
 
 // %% predicted slide
-prediction("matFriction", "It should slide", (constants, wink) => slideDistance(constants, wink, speed));
+prediction(["matFriction"], "It should slide", simulated(slideDistance, speed, "matFriction"));

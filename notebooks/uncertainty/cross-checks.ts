@@ -52,6 +52,7 @@ function onRequest<Result>(
 
 const PAIRABLE = [
   "feltStiffness",
+  "feltExponent",
   "energyReturn",
   "squopOffset",
   "potOffset",
@@ -64,7 +65,8 @@ type Pairable = (typeof PAIRABLE)[number];
 /** Those that the rows touch come first. */
 const pairable = computed(() => {
   const { touched = [] } = fitResult.value ? constantsByRelevance(fitResult.value) : {};
-  return sort(PAIRABLE, (name) => !touched.includes(name));
+  const inPlay = PAIRABLE.filter((name) => name !== "feltExponent" || fitResult.value?.names.includes(name));
+  return sort(inPlay, (name) => !touched.includes(name));
 });
 const titles = (): [Pairable, string][] => pairable.value.map((name) => [name, titleOf(name)]);
 
@@ -72,7 +74,7 @@ const titles = (): [Pairable, string][] => pairable.value.map((name) => [name, t
 function axisChoice(place: number): State<Pairable> {
   const chosen = signal<Pairable | null>(null);
   return linked(
-    () => chosen.value ?? pairable.value[place]!,
+    () => pairable.value.find((name) => name === chosen.value) ?? pairable.value[place]!,
     (name) => (chosen.value = name),
   );
 }

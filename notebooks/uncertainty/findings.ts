@@ -47,7 +47,7 @@ function whyGapsDiffer({ vacuum, air }: ModelComparison): string {
   );
 }
 
-/** The flight models are compared only where the rows can tell them apart. */
+/** Laws are compared only where the rows can tell them apart. */
 export function modelFindings(result: FitResult): Content {
   const misfits = result.warnings
     .filter(({ code }) => code === "model-misfit")
@@ -74,5 +74,6 @@ export function modelFindings(result: FitResult): Content {
       html`<p>${comparison.message}</p>`,
       html`<p class="small">${whyGapsDiffer(comparison)}</p>`,
     ],
+    result.feltComparison?.decisive ? html`<p>${result.feltComparison.message}</p>` : null,
   ];
 }
