@@ -17,12 +17,14 @@ const twoWinks = (x) => ({
 });
 
 test.each([
-  ["priors", 6],
-  ["fitted-bounds", 4],
-  ["all-bounds", 2],
-])("shots on crowded mats keep every invariant, with constants at the %s", (setting, mats) => {
+  ["priors", "linear", 6],
+  ["fitted-bounds", "linear", 4],
+  ["all-bounds", "linear", 2],
+  ["priors", "power", 2],
+  ["fitted-bounds", "power", 2],
+])("shots on crowded mats keep every invariant, with constants at the %s and %s felt", (setting, felt, mats) => {
   for (let seed = 0; seed < mats; seed++) {
-    for (const { constants: used, before, outcome } of crowdedShots(setting, seed)) {
+    for (const { constants: used, before, outcome } of crowdedShots(setting, seed, felt)) {
       expect(violations(measureShot(used, before, outcome))).toEqual([]);
     }
   }
