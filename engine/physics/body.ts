@@ -42,6 +42,8 @@ export class Body {
   inverseInertia = 0;
   /** No point of its outline has moved further than this, in total. */
   odometer = 0;
+  /** `tiltRate` as it was when this step's length was chosen. Each of its pairs asks. */
+  tilting = 0;
   /** The normal impulses that it took in the last step, summed. */
   support = 0;
   /** m/s at the rim by which the solver's last sweep changed its motion, once `measureChange` has run. */
@@ -70,6 +72,7 @@ export class Body {
     this.inverseMass = awake ? 1 / this.mass : 0;
     this.inverseInertia = awake ? 1 / this.inertia : 0;
     this.scaleMotion(0);
+    this.tilting = 0;
   }
 
   moveTo({ position, orientation }: Pose): void {

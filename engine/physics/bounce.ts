@@ -28,9 +28,9 @@ export class BounceSteps {
   private turningSteps = 0;
   /** Rad/s, for the speed at which a point last moved in fast. */
   private frequency = 0;
-  private readonly body: Body;
-  private readonly felt: Felt;
-  private readonly resolution: Resolution;
+  declare private readonly body: Body;
+  declare private readonly felt: Felt;
+  declare private readonly resolution: Resolution;
 
   constructor(body: Body, felt: Felt, resolution: Resolution) {
     this.body = body;

@@ -50,7 +50,7 @@ const FAR_RIM_SLACKS = 2;
 
 /** A wink's contact with the felt: a bounce, resolved in fine steps, or a steady load, in long ones. */
 export class ContactPatch {
-  readonly underside: Underside;
+  declare readonly underside: Underside;
   /** Whether a bounce is in progress. */
   bouncing = false;
   /** The closing speed of a bounce that begins with this step, or 0. */
@@ -59,12 +59,12 @@ export class ContactPatch {
   bearing = 0;
   /** Whether it lies flat and alone, so that `slide` stands in for the points. */
   sliding = false;
-  readonly slide: FlatSlide;
+  declare readonly slide: FlatSlide;
 
-  private readonly body: Body;
-  private readonly felt: Felt;
-  private readonly resolution: Resolution;
-  private readonly points: FeltContact[];
+  declare private readonly body: Body;
+  declare private readonly felt: Felt;
+  declare private readonly resolution: Resolution;
+  declare private readonly points: FeltContact[];
   private rimPoints: FeltContact[] | null = null;
   private readonly friction: number = 0;
   private near = false;
@@ -73,7 +73,7 @@ export class ContactPatch {
   private dent = 0;
   private hard = false;
   private energyLimit = Infinity;
-  private readonly bounceSteps: BounceSteps;
+  declare private readonly bounceSteps: BounceSteps;
   /** A bound on how fast any point of the free wink gains downward speed. */
   private acceleration = 0;
 
@@ -103,7 +103,7 @@ export class ContactPatch {
     this.near = body.z - body.reach < NEAR;
     if (!this.near) return timeToCover(body.z - body.reach, -body.vz, GRAVITY);
 
-    const tiltRate = body.tiltRate();
+    const tiltRate = body.tilting;
     const turnRate = tiltRate + (1 + body.axialExcess) * Math.abs(body.twistRate());
     // Turning about the vertical moves no point up or down.
     const levelRate = Math.sqrt(body.wx ** 2 + body.wy ** 2) + body.axialExcess * Math.abs(body.twistRate());
@@ -270,7 +270,7 @@ export class ContactPatch {
     const swingX = body.wy * body.az - body.wz * body.ay;
     const swingY = body.wz * body.ax - body.wx * body.az;
     const swingZ = body.wx * body.ay - body.wy * body.ax;
-    const rimSpeed = Math.abs(body.vz) + body.tiltRate() * body.reach;
+    const rimSpeed = Math.abs(body.vz) + body.tilting * body.reach;
     const shortest = Math.min(
       this.resolution.phase / this.felt.frequencyAt(Math.max(rimSpeed, this.resolution.gentleSpeed)),
       (FAR_RIM_SLACKS * this.resolution.slack) / rimSpeed,

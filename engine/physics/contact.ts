@@ -6,9 +6,9 @@ import type { Body } from "./body.ts";
  * This class is a hard surface. The felt has its own normal impulse, and a frame that never turns.
  */
 export class Contact {
-  readonly body: Body;
+  declare readonly body: Body;
   /** Null for the mat and the pot. */
-  readonly other: Body | null;
+  declare readonly other: Body | null;
   friction = 0;
   /** Negative in overlap. */
   gap = 0;
@@ -53,6 +53,8 @@ export class Contact {
   private bx = 0;
   private by = 1;
   private bz = 0;
+  /** Whether the tangents and the response are this step's. A point that never pushes needs neither. */
+  private prepared = false;
   protected pushT = 0;
   protected pushB = 0;
   private startX = 0;
@@ -84,8 +86,9 @@ export class Contact {
   }
 
   /** Builds the tangents (by the branchless frame of Duff and others) and the response matrix. */
-  prepare(): void {
-    const { nx, ny, nz } = this;
+  private prepare(): void {
+    const { nx, ny, nz, other } = this;
+    this.prepared = true;
     const sign = nz >= 0 ? 1 : -1;
     const scale = -1 / (sign + nz);
     this.tx = 1 + sign * nx * nx * scale;
@@ -95,8 +98,8 @@ export class Contact {
     this.by = sign + ny * ny * scale;
     this.bz = -ny;
     this.nn = this.nt = this.nb = this.tt = this.tb = this.bb = 0;
-    this.addResponse(this.body);
-    if (this.other !== null) this.addResponse(this.other);
+    if (this.body.awake) this.addResponse(this.body);
+    if (other !== null && other.awake) this.addResponse(other);
     this.invertResponse();
   }
 
@@ -104,9 +107,15 @@ export class Contact {
   start(duration: number): void {
     const { gripX, gripY, gripZ } = this;
     this.push = this.load * duration;
+    this.prepared = false;
+    if (this.push === 0) {
+      this.pushT = this.pushB = 0;
+      return;
+    }
+    this.prepare();
     this.pushT = (gripX * this.tx + gripY * this.ty + gripZ * this.tz) * duration;
     this.pushB = (gripX * this.bx + gripY * this.by + gripZ * this.bz) * duration;
-    if (this.push > 0) this.apply(this.push, this.pushT, this.pushB);
+    this.apply(this.push, this.pushT, this.pushB);
   }
 
   /** Makes this contact's impulse right, given all the others. */
@@ -121,9 +130,13 @@ export class Contact {
       y -= other.vy + other.wz * sx - other.wx * sz;
       z -= other.vz + other.wx * sy - other.wy * sx;
     }
-    const needed = this.push - (x * this.nx + y * this.ny + z * this.nz + this.allowed) * this.normalMass;
+    const spare = x * this.nx + y * this.ny + z * this.nz + this.allowed;
+    if (this.push === 0) {
+      if (spare >= 0) return;
+      if (!this.prepared) this.prepare();
+    }
+    const needed = this.push - spare * this.normalMass;
     const push = needed > 0 ? needed : 0;
-    if (push === 0 && this.push === 0) return;
     const added = push - this.push;
     const slipT = x * this.tx + y * this.ty + z * this.tz + this.nt * added;
     const slipB = x * this.bx + y * this.by + z * this.bz + this.nb * added;
@@ -241,16 +254,20 @@ export class Contact {
     const y = normal * this.ny + alongT * this.ty + alongB * this.by;
     const z = normal * this.nz + alongT * this.tz + alongB * this.bz;
     const { body, other, rx, ry, rz } = this;
-    body.vx += x * body.inverseMass;
-    body.vy += y * body.inverseMass;
-    body.vz += z * body.inverseMass;
-    body.applyAngularImpulse(ry * z - rz * y, rz * x - rx * z, rx * y - ry * x);
-    if (other === null) return;
+    if (body.awake) {
+      const { inverseMass } = body;
+      body.applyAngularImpulse(ry * z - rz * y, rz * x - rx * z, rx * y - ry * x);
+      body.vx += x * inverseMass;
+      body.vy += y * inverseMass;
+      body.vz += z * inverseMass;
+    }
+    if (other === null || !other.awake) return;
     const { sx, sy, sz } = this;
-    other.vx -= x * other.inverseMass;
-    other.vy -= y * other.inverseMass;
-    other.vz -= z * other.inverseMass;
+    const { inverseMass } = other;
     other.applyAngularImpulse(sz * y - sy * z, sx * z - sz * x, sy * x - sx * y);
+    other.vx -= x * inverseMass;
+    other.vy -= y * inverseMass;
+    other.vz -= z * inverseMass;
   }
 
   /**

@@ -145,7 +145,7 @@ export class FeltContact extends Contact {
   /** The closing speed beyond which it would reach the backing, where the felt's own force cannot see to that. */
   fastestIn = Infinity;
 
-  private readonly felt: Felt;
+  declare private readonly felt: Felt;
   private inBounce = false;
   private duration = 0;
   private bearingFor = 0;
@@ -216,7 +216,7 @@ export class FeltContact extends Contact {
     this.closing = body.wy * this.rx - body.wx * this.ry - body.vz;
   }
 
-  override prepare(): void {
+  private findResponse(): void {
     const { body, rx, ry, rz } = this;
     const { ax, ay, az, inverseInertia, axialRelief } = body;
     const aroundX = ay * rz - az * ry;
@@ -233,6 +233,7 @@ export class FeltContact extends Contact {
   }
 
   override start(duration: number): void {
+    this.findResponse();
     this.push = this.load * duration;
     this.pushT = this.gripX * duration;
     this.pushB = this.gripY * duration;
@@ -261,10 +262,11 @@ export class FeltContact extends Contact {
 
   protected override apply(z: number, x: number, y: number): void {
     const { body, rx, ry, rz } = this;
-    body.vx += x * body.inverseMass;
-    body.vy += y * body.inverseMass;
-    body.vz += z * body.inverseMass;
+    const { inverseMass } = body;
     body.applyAngularImpulse(ry * z - rz * y, rz * x - rx * z, rx * y - ry * x);
+    body.vx += x * inverseMass;
+    body.vy += y * inverseMass;
+    body.vz += z * inverseMass;
   }
 
   /** Sets the whole normal impulse for the step, from the closing speed that the impulse so far leaves. */

@@ -30,7 +30,7 @@ const LINGERING_SLOP = 50e-6;
 
 /** Finds the impulses of contact, by projected Gauss–Seidel: it sweeps the contacts until no wink's motion changes. */
 export class ImpulseSolver {
-  private readonly resolution: Resolution;
+  declare private readonly resolution: Resolution;
   private readonly unevenness: number = 0;
   private readonly contacts = new ContactList();
   private readonly watched = new ContactList();
@@ -61,7 +61,6 @@ export class ImpulseSolver {
         const contact = pair.contacts[index]!;
         if (contact.gap >= TOUCH) continue;
         contact.allowed = 0;
-        contact.prepare();
         contact.start(0);
         contacts.add(contact);
       }
@@ -144,7 +143,6 @@ export class ImpulseSolver {
     const carried = Math.min(duration, 2 * this.lastDuration);
     for (let index = 0; index < count; index++) {
       const contact = items[index]!;
-      contact.prepare();
       contact.start(contact.load > heaviest ? (carried * heaviest) / contact.load : carried);
     }
     // A pile that is all but still must be solved well, or it would creep.

@@ -28,9 +28,9 @@ export interface Material {
 
 /** A wink and a hard thing near it, with the points at which they may touch. The points outlive a step. */
 export abstract class Pair implements Finder {
-  readonly body: Body;
+  declare readonly body: Body;
   /** Null for the pot. */
-  readonly other: Body | null;
+  declare readonly other: Body | null;
   readonly material: Material;
   /** The first `count` are in use. */
   contacts: Contact[] = [];
@@ -50,7 +50,7 @@ export abstract class Pair implements Finder {
   /** The sine of the angle between the two faces. The flatter, the faster the nearest point runs round a rim. */
   protected wedge = 1;
 
-  protected readonly resolution: Resolution;
+  declare protected readonly resolution: Resolution;
   private spare: Contact[] = [];
   private foundAt = -Infinity;
   /** Whether the points were last found at the middle of a step, and touching. */
@@ -141,7 +141,7 @@ export abstract class Pair implements Finder {
       other === null
         ? body.speed()
         : Math.sqrt((body.vx - other.vx) ** 2 + (body.vy - other.vy) ** 2 + (body.vz - other.vz) ** 2);
-    const tilting = body.tiltRate() * body.reach + (other === null ? 0 : other.tiltRate() * other.reach);
+    const tilting = body.tilting * body.reach + (other === null ? 0 : other.tilting * other.reach);
     const travel = this.odometer() - this.foundAt;
     let longest = timeToCover(
       Math.max(this.gap, this.room - travel, resolution.stride),

@@ -34,11 +34,11 @@ export class Piece {
   /** Its place in the scene, and how it lay there. */
   readonly index: number;
   readonly placed: PlacedWink;
-  readonly body: Body;
-  readonly patch: ContactPatch;
-  readonly rolling: Rolling;
-  readonly stillness: Stillness;
-  readonly start: Anchor;
+  declare readonly body: Body;
+  declare readonly patch: ContactPatch;
+  declare readonly rolling: Rolling;
+  declare readonly stillness: Stillness;
+  declare readonly start: Anchor;
   readonly drag: number = 0;
 
   /** Its pairs with winks later in the scene, by their places, and with the pot. */

@@ -39,16 +39,16 @@ const POT_AXIS = { x: 0, y: 0, z: 0, ax: 0, ay: 0, az: 1 };
 /** A wink and the pot, which is fixed: its rim (a torus), both sides of its wall, and its floor. */
 export class PotPair extends Pair {
   private readonly pot: Pot;
-  private readonly winkProbe: WinkProbe;
+  declare private readonly winkProbe: WinkProbe;
   private readonly outside: PotWall;
   private readonly inside: PotWall;
-  private readonly underside: Underside;
+  declare private readonly underside: Underside;
   /** Whether the wink reaches over the rim, and so may have points on both sides of the wall. */
   private straddling = false;
   /** How far beyond a touch the rounded rim stands out from the wall. Only a thick, widely flared pot has any. */
   private readonly rimBulge: number = 0;
   /** A copy of the wink, which is flown ahead of it. */
-  private readonly scout: Body;
+  declare private readonly scout: Body;
   /** Whether this step is one that `freeFlight` found. */
   private flying = false;
 

@@ -15,8 +15,8 @@ const ROCKING_SHARE = 0.05;
 export class Rolling {
   /** Whether there is anything to resist in this step. */
   acting = false;
-  private readonly body: Body;
-  private readonly underside: Underside;
+  declare private readonly body: Body;
+  declare private readonly underside: Underside;
   private readonly arm: number = 0;
   private limit = 0;
   private rockLimit = 0;

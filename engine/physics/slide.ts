@@ -17,8 +17,8 @@ const STOPPED = 1e-12;
  * that: their forces do not cancel sideways, and the wink veers.
  */
 export class FlatSlide {
-  private readonly body: Body;
-  private readonly resolution: Resolution;
+  declare private readonly body: Body;
+  declare private readonly resolution: Resolution;
   private readonly height: number = 0;
   private readonly braking: number = 0;
   /** m/s² by which friction slows the centre, and the rim about the centre, as `findRates` last found them. */

@@ -23,9 +23,9 @@ const PLAINLY_MOVING = 0.1;
 
 /** Judges rest over a stretch of time, so that the top of a hop cannot fool it. */
 export class Stillness {
-  private readonly body: Body;
-  private readonly still: Anchor;
-  private readonly trembling: Anchor;
+  declare private readonly body: Body;
+  declare private readonly still: Anchor;
+  declare private readonly trembling: Anchor;
   /** Negative while it moves, as the step in which it stops does not count. */
   private heldFor = -1;
 
@@ -77,7 +77,7 @@ export class Anchor {
   /** Negative when the pose is out of date. */
   heldFor = 0;
   distance = 0;
-  private readonly body: Body;
+  declare private readonly body: Body;
   private x = 0;
   private y = 0;
   private z = 0;

@@ -22,7 +22,7 @@ export class Underside {
   /** From the centre to this face, along the axis. */
   private offset = 0;
   private crownHeight = 0;
-  private readonly body: Body;
+  declare private readonly body: Body;
 
   constructor(body: Body) {
     this.body = body;

@@ -25,8 +25,8 @@ const fineRing = new Ring(15);
 
 /** Two winks. Being convex, they touch at one point, unless face lies on face. */
 export class WinkPair extends Pair {
-  private readonly partner: Body;
-  private readonly probe: WinkProbe;
+  declare private readonly partner: Body;
+  declare private readonly probe: WinkProbe;
   private ring = usualRing;
 
   constructor(body: Body, other: Body, material: Material, resolution: Resolution) {

@@ -139,6 +139,7 @@ export class World {
     let nearest = Infinity;
     for (const piece of mat.awake) {
       const { body, patch } = piece;
+      body.tilting = body.tiltRate();
       if (piece.release !== null) longest = Math.min(longest, timeLeftInLaunch(body, piece.release));
       else if (mat.isOverPotFloor(piece)) patch.lift();
       else longest = Math.min(longest, patch.longestStep(piece.alone));
