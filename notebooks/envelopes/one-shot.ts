@@ -111,8 +111,8 @@ export function spreadSection(): Element {
       html`<p>
         No hand plays the same stroke twice. Each of these shots strays in force, angle, aim and lean by the
         standard deviations of your hand, which every section below uses too, and in its offset ${tex`\ell`}
-        by the fitted scatter. The engine then plays it until it stops. Range goes as the square of force, so
-        4% in one is 8% in the other.
+        by the fitted scatter. The engine then plays it until it stops. On linear felt, range goes as the
+        square of force, so 4% in one is 8% in the other.
       </p>`,
       controls(
         targetChoice(),

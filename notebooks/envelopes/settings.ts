@@ -199,7 +199,7 @@ export const winkChoice = (): Element =>
 export const squidgerMenu = (): Element => squidgerChoice(field(settings, "squidger"));
 
 export const styleChoice = (): Element =>
-  radio(field(settings, "style"), "Style", { any: "Any", pot: "Pot-style", squop: "Squop-style" });
+  radio(field(settings, "style"), "Style of stroke", { any: "Any", pot: "Pot", squop: "Squop" });
 
 export const targetChoice = (): Element =>
   radio(field(settings, "target"), "Aim at", { pot: "The pot", squop: "A wink", open: "Nothing" });

@@ -191,7 +191,7 @@ export function describeFitShare(envelope: Envelope): string[] {
       : `The fit’s uncertainty makes ${formatShare(range ?? 0)} of the variance in range, and ${formatShare(rest ?? 0)} of that in where the wink stops.`,
     Math.max(range ?? 0, rest ?? 0) < SMALL_SHARE &&
       rest !== null &&
-      "More measurements would change little: the spread is the hand’s.",
+      "More measurements of the mat would change little: the spread is the hand’s.",
     undetermined.length > 0 &&
       `No rows determined ${inWords(undetermined)}, so ${undetermined.length === 1 ? "it is drawn from its prior" : "they are drawn from their priors"}.`,
     keepsRatio &&
