@@ -25,6 +25,30 @@ describe.skipIf(!hasChromium()).each([
   beforeAll(async () => ([site, browser] = await Promise.all([startSite(), launchBrowser()])));
   afterAll(() => Promise.all([browser.close(), site.close()]));
 
+  test("a named squidger is listed as text, removed, and brought back by undo", async () => {
+    const { page, problems, close } = await openPage(browser, `${site.url}constants.html`);
+    const potOffset = { ...priorProfile().constants.potOffset, value: 0.0026 };
+    const listed = page
+      .locator("#squidgers-and-sizes")
+      .getByRole("table", { name: "Squidger “<b>Blue</b>”" });
+    await settled(page);
+    await upload(page, {
+      ...priorProfile(),
+      offsets: [{ squidger: "<b>Blue</b>", constants: { potOffset } }],
+    });
+    await page.getByRole("dialog").getByText("Squidger “<b>Blue</b>”: pot offset").waitFor();
+    await buttonNamed(page.getByRole("dialog"), "Write").click();
+    expect(await listed.innerText()).toContain("2.6 mm");
+    await clickAndConfirm(page, "Remove: Squidger “<b>Blue</b>”", "Write");
+    await listed.waitFor({ state: "detached" });
+    await clickAndConfirm(page, "Undo last write", "Undo");
+    await listed.waitFor();
+    await clickAndConfirm(page, "Undo last write", "Undo");
+    await listed.waitFor({ state: "detached" });
+    expect(problems).toEqual([]);
+    await close();
+  });
+
   test("a profile is imported, compared, edited, exported and undone", async () => {
     const { page, problems, close } = await openPage(browser, `${site.url}constants.html`);
     const club = priorProfile("<i>Club</i> mat");

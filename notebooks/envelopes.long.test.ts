@@ -1,4 +1,7 @@
+import { writeFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { serialiseProfile } from "../calibration/profile/parse.ts";
+import { priorProfile } from "../calibration/profile/profile.ts";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { buttonNamed, downloadedText } from "../workbench/dev/notebook-driver.ts";
 import { startDevSite } from "../workbench/dev/sites.ts";
@@ -16,8 +19,11 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
   });
   afterAll(() => Promise.all([browser?.close(), site?.close()]));
 
-  const set = (name, value) =>
-    spread.getByRole("slider", { name: new RegExp(`^${name}`) }).fill(String(value));
+  async function set(name, value) {
+    const slider = spread.getByRole("slider", { name: new RegExp(`^${name}`) });
+    await slider.scrollIntoViewIfNeeded();
+    await slider.fill(String(value));
+  }
   const caption = (words) =>
     spread.locator("[data-figure=envelope-side] figcaption", { hasText: words }).waitFor();
 
@@ -81,11 +87,13 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
   test("names the best shot, confirms it, and links to it on the practice board", async () => {
     const best = page.locator("#what-is-the-best-shot-from-here");
     await best.getByLabel("A squop").check();
+    await best.getByRole("radio", { name: "Squop", exact: true }).check();
     await best.getByText("Leading so far, for a large wink 60 mm away").waitFor();
     await best.getByText("The best shot found, for a large wink 60 mm away").waitFor();
     const [, tilt, angle, chance] = /Tilt\s+(\S+)\s+Angle\s+(\d+)°[^]*fresh shots\s+(.*)/.exec(
       await best.locator(".readouts").innerText(),
     );
+    expect(tilt).toBe("0");
     const link = await best.getByRole("link", { name: "practice board" }).getAttribute("href");
     expect(link).toContain(
       `board.html#practice?target=squop&distance=60&wink=large&tilt=${tilt}&angle=${angle}&force=`,
@@ -93,6 +101,65 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
     await buttonNamed(best, "Show its envelope above").click();
     await caption(/^\s*200 shots.*at a large wink/);
     expect(await spread.locator(".readouts").innerText()).toContain(chance);
+  });
+
+  test("a chance for the profile's shaky hand comes true on the practice board that its link opens", async () => {
+    const club = priorProfile();
+    const fitted = (name, value) => ({
+      ...club.constants[name],
+      value,
+      sd: value / 10,
+      provenance: "calibrated",
+    });
+    Object.assign(club.constants, {
+      forceScatter: fitted("forceScatter", 0.1),
+      aimScatter: fitted("aimScatter", 0.05),
+    });
+    const offsets = [{ squidger: "<b>Blue</b>", constants: { potOffset: fitted("potOffset", 0.0026) } }];
+    writeFileSync(site.sandbox.profile, serialiseProfile({ ...club, offsets }));
+    await buttonNamed(page, "Reset every control").click();
+    await spread.getByLabel("Squidger").selectOption({ label: "<b>Blue</b>" });
+    await set("Distance to the pot", 200);
+    await caption(/^\s*1,000 shots.*200 mm away.*strays 10% in force.*squidger “<b>Blue<\/b>”/);
+    await spread.getByText(/Allowing for how unsure the hand is, the chance is \d+ to \d+%/).waitFor();
+    expect(await page.getByRole("slider", { name: "Scatter in force" }).count()).toBe(1);
+    const chance =
+      /Chance of the pot\s+([\d.]+)/.exec(await spread.locator(".readouts").innerText())[1] / 100;
+    expect(chance).toBeLessThan(0.35);
+    const link = await spread.getByRole("link", { name: "practice board" }).getAttribute("href");
+
+    // The link must bring the hand along, so the profile loses it.
+    writeFileSync(site.sandbox.profile, serialiseProfile({ ...priorProfile(), offsets }));
+    const board = await openPage(browser, site.url + link, { reducedMotion: "reduce" });
+    const tries = 150;
+    await board.page.getByLabel("Trial shots").uncheck();
+    await buttonNamed(board.page, "Shoot").evaluate(async (shoot, count) => {
+      while (count-- > 0) {
+        shoot.click();
+        await new Promise((resume) => setTimeout(resume));
+      }
+    }, tries);
+    const tally = board.page.locator(".tally", { hasText: `in ${tries} tries` });
+    const potted = /(\d+) potted/.exec(await tally.innerText())[1] / tries;
+    console.log("RESULT", chance, potted);
+    expect(Math.abs(potted - chance)).toBeLessThan(
+      3.5 * Math.sqrt(chance * (1 - chance) * (1 / tries + 1 / 1000)),
+    );
+    expect(board.problems).toEqual([]);
+    await board.close();
+    await page.getByLabel("Quick").check();
+  });
+
+  test("a section that is out of sight waits to be seen before it samples again", async () => {
+    const pots = page.locator("#what-is-the-chance-of-a-pot");
+    await set("Scatter in aim", 2.5);
+    await spread.getByText("This hand was chosen").waitFor();
+    await caption(/^\s*200 shots.*2.5° in aim/);
+    expect(await pots.getAttribute("class")).toBe("stale");
+    await pots.scrollIntoViewIfNeeded();
+    await pots.locator("figcaption", { hasText: /30 shots.*2.5° in aim/ }).waitFor();
+    await buttonNamed(spread, "Use the profile’s hand").click();
+    await spread.getByText("This hand is a guess").waitFor();
   });
 
   test("states that a pot cannot be reached, or that a hand has no scatter, and breaks no figure", async () => {

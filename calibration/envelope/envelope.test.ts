@@ -8,6 +8,7 @@ import { flatWink } from "../../engine/place.ts";
 import { loneShot } from "../../engine/play.ts";
 import { withPieces } from "../../engine/rules/table.ts";
 import { priorProfile } from "../profile/profile.ts";
+import { envelopeOf } from "./ask.ts";
 import { envelopeSimulation } from "./envelope.ts";
 import { holds } from "./region.ts";
 import { aimAt } from "./shot.ts";
@@ -162,5 +163,45 @@ describe("the pot", () => {
     ["squop", 0.02, "22 mm"],
   ])("a wink that would overlap the %s has no shot", (kind, distance, least) => {
     expect(aimed(kind, distance, 80)).toEqual({ shot: null, obstacle: expect.stringContaining(least) });
+  });
+});
+
+describe("an envelope in one call", () => {
+  const pot = { angle: 65 * DEGREE, target: { kind: "pot", distance: 0.15 } };
+  const shaky = profileWith((name) => (name === "forceScatter" ? { value: 0.1, sd: 0.01 } : {}));
+
+  test("is played by the profile's hand: 10% in force is 20% in range", () => {
+    const { range } = envelopeOf(shaky, { angle: Math.PI / 4, force: 4, tilt: 0 }, { samples: 150 }).hand;
+    expect(range.sd / range.mean).toBeCloseTo(0.2, 1);
+  });
+
+  test.each(["vacuum", "air"])("at a target holds the flight until forces are measured, in %s", (model) => {
+    const spread = (options) => {
+      const { sd, mean } = envelopeOf({ ...priorProfile(), model }, pot, { samples: 12, ...options }).fit
+        .range;
+      return sd / mean;
+    };
+    expect(spread({})).toBeLessThan(0.005);
+    expect(spread({ byFeel: false })).toBeGreaterThan(0.2);
+  });
+
+  test("spins by the chosen squidger's offset: twice the offset is twice the spin", () => {
+    const { potOffset } = priorProfile().constants;
+    const offsets = [
+      { squidger: "Blue", constants: { potOffset: { ...potOffset, value: potOffset.value / 2 } } },
+    ];
+    const profile = { ...profileWith((name) => (name === "potScatter" ? { value: 0 } : {})), offsets };
+    const spin = (squidger) =>
+      envelopeOf(profile, pot, { samples: 1, squidger }).hand.examples[0].launch.spin;
+    expect(spin(null) / spin("blue")).toBeCloseTo(2, 9);
+  });
+
+  test.each([
+    [{ angle: 60, force: 5 }, /radians/],
+    [{ angle: 1 }, /a force or a target/],
+    [{ ...pot, force: 5 }, /finds its own force/],
+    [{ ...pot, angle: 0.1 }, /raise the angle/],
+  ])("refuses %j", (shot, cure) => {
+    expect(() => envelopeOf(priorProfile(), shot)).toThrow(cure);
   });
 });

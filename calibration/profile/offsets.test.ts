@@ -112,7 +112,7 @@ describe("writing a fit", () => {
   });
 
   test("a pooled fit replaces older offsets for the sizes that it played, and no squidger's", () => {
-    const before = write(club, { groups: [group({ wink: "large" }, 3.5)] }).profile;
+    const before = write(club, { groups: [group({ "Wink size": "large" }, 3.5)] }).profile;
     expect(potOffset(before, null, "large")).toBe(3.5);
     const { profile, notes } = write(before);
     expect(profile.offsets).toEqual(club.offsets);

@@ -14,7 +14,10 @@ export interface Choice {
 
 /** Names that differ only in letter case or spacing are one squidger. */
 export function nameKey(name: string): string {
-  return name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
+  return name
+    .normalize()
+    .replace(/[\s\p{Cf}]/gu, "")
+    .toLowerCase();
 }
 
 export function isSameChoice(first: Choice, second: Choice): boolean {

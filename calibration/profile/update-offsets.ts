@@ -91,15 +91,22 @@ export function offsetsAfter(
   return { sets, fitted, notes };
 }
 
+/** A group's columns are spelt as the user asked for them. */
+function roleOf(column: string): "squidger" | "wink" | null {
+  const key = nameKey(column).replace(/[_-]/g, "");
+  if (/^squidger(s|name)?$/.test(key)) return "squidger";
+  return /^(wink|size|winksize)$/.test(key) ? "wink" : null;
+}
+
 function setsOf({ groups: fittedGroups = [] }: GroupedFit): { fitted: OffsetSet[]; notes: string[] } {
-  const columns = Object.keys(fittedGroups[0]?.by ?? {});
-  const others = columns.filter((column) => !["squidger", "wink"].includes(nameKey(column))).map(quote);
+  const columns = [...new Set(fittedGroups.flatMap(({ by }) => Object.keys(by)))];
+  const others = columns.filter((column) => roleOf(column) === null).map(quote);
   if (others.length === columns.length) {
     const note = `A profile holds offsets by squidger and by wink only, so it takes the values pooled over ${listOf(others)}.`;
     return { fitted: [], notes: others.length > 0 ? [note] : [] };
   }
   const candidates = fittedGroups.flatMap(({ by, constants }): OffsetSet | [] => {
-    const cell = (name: string): string => by[columns.find((column) => nameKey(column) === name) ?? ""] ?? "";
+    const cell = (role: string): string => by[columns.find((column) => roleOf(column) === role) ?? ""] ?? "";
     const squidger = cell("squidger").trim();
     const wink = WINK_SIZES.find((size) => size === cell("wink"));
     if (squidger === "" && wink === undefined) return [];

@@ -10,6 +10,7 @@ import { CONSTANTS } from "./sections/constants.ts";
 import { ADVICE, CROSS_CHECKS, RESIDUALS, WARNINGS } from "./sections/diagnosis.ts";
 import { ENVELOPE } from "./sections/envelope.ts";
 import { ATTITUDE, CORRELATIONS, FELT, FLIGHTS, ROTATION } from "./sections/figures.ts";
+import { GROUPS } from "./sections/groups.ts";
 import { HAND, PREDICTIONS } from "./sections/hand.ts";
 import { MODEL } from "./sections/model.ts";
 import { REPRODUCE } from "./sections/reproduce.ts";
@@ -19,6 +20,7 @@ import { STYLE } from "./style.ts";
 /** In order, after the verdict. To add to the report, write a `Section` and list it here. */
 const SECTIONS: readonly Section[] = [
   CONSTANTS,
+  GROUPS,
   HAND,
   PREDICTIONS,
   ROTATION,
@@ -85,7 +87,8 @@ function bodyOf(input: ReportInput, files: string, numbered: Figure[]): Element[
     html`<header>
       <h1>Tiddlywinks calibration report</h1>
       <p class="byline">
-        ${files} · profile “${profile.name}” · ${result.model} model · winkbench ${version}
+        ${files} · profile “${profile.name}” · ${result.model}
+        model${result.engine.felt === "power" ? " · power-law felt" : null} · winkbench ${version}
       </p>
     </header>`,
     html`<main>

@@ -39,6 +39,9 @@ function commandOf(input: ReportInput): string {
     ...(bundled ? [] : result.sheets.map(({ file }) => sheetArgument(file))),
     ...flag("--profile", profileFile),
     ...flag("--model", result.model),
+    ...flag("--felt", options.felt ?? result.engine.felt),
+    ...flag("--by", options.by?.join() || undefined),
+    ...flag("--trend", options.trend?.join() || undefined),
     ...Object.entries(options.fix ?? {}).flatMap(([name, value]) =>
       flag("--fix", value === null ? name : `${name}=${value}`),
     ),

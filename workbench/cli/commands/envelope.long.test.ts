@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { envelopeSimulation } from "../../../calibration/envelope/envelope.ts";
 import { runSimulation } from "../../../calibration/envelope/simulation.ts";
 import { priorProfile } from "../../../calibration/profile/profile.ts";
 import { createSandbox } from "../../dev/cli.ts";
-import { serialiseProfile } from "../../../calibration/profile/parse.ts";
+import { predictChance } from "../../../calibration/hand/predict.ts";
+import { parseProfile, serialiseProfile } from "../../../calibration/profile/parse.ts";
 
 const box = createSandbox({ inProcess: true });
 afterAll(() => box.remove());
@@ -123,4 +125,59 @@ test("a misfit that the profile holds is repeated, by `shot` too", async () => {
     expect((await box.json(...line)).notes[0]).toContain("The ranges do not fit.");
     expect((await box.run(...line)).stderr).toMatch(/may be off by more than their error bars/);
   }
+});
+
+test("a fitted hand plays unless another is given, and its chance agrees with the hand's own prediction", async () => {
+  const sheet = box.write("tallies.csv", "target,distance_mm,attempts,successes\npot,200,60,20\n");
+  const profile = join(box.folder, "hand.json");
+  await box.run("fit", sheet, "--write", "--profile", profile);
+  const fitted = parseProfile(box.read("hand.json"), "hand.json");
+  const line = `--pot 200 --angle 60 --workers 1 --profile ${profile}`;
+  const own = await json(`${line} --samples 600`);
+  const { chance, interval95 } = predictChance(fitted, {
+    target: "pot",
+    distance: 0.2,
+    elevation: Math.PI / 3,
+  });
+  expect(own).toMatchObject({
+    handOrigin: "fitted",
+    byFeel: true,
+    hand: { force: fitted.constants.forceScatter.value },
+  });
+  expect(own.notes).toContain("This is the profile’s hand, fitted to tallies.csv.");
+  expect(Math.abs(own.potChance - chance)).toBeLessThan(3 * own.potChanceSd);
+  expect(Math.abs(own.both.potChance - own.potChance)).toBeLessThan(0.1);
+  expect(own.chanceInterval95).toEqual(interval95.map((end) => expect.closeTo(end, 1)));
+  const other = await json(`${line} --samples 2 --hand 4,1,1`);
+  expect(other).toMatchObject({ handOrigin: "given", chanceInterval95: null });
+  expect(other.notes.join(" ")).toContain("does not allow for how unsure the hand is");
+});
+
+test("squidgers that a fit wrote are chosen in `shot` and `envelope`, and undo takes them away", async () => {
+  // φ = ℓ·x/(k²·cos α), where k² = 30.44 mm² for a large wink.
+  const rows = Object.entries({ Blue: 1.3, "Tom's": 2.6 }).flatMap(([name, offset]) =>
+    [80, 100, 120, 140, 160, 180].map(
+      (range) => `${name},pot,60,${range},${(offset * range * 2 * 180) / 30.4375 / Math.PI}`,
+    ),
+  );
+  const sheet = box.write(
+    "squidgers.csv",
+    ["squidger,tilt,elevation_deg,range_mm,rotation_deg", ...rows].join("\n"),
+  );
+  const profile = ["--profile", join(box.folder, "squidgers.json")];
+  expect((await box.run("fit", sheet, "--by", "squidger", "--write", ...profile)).stdout).toContain(
+    "Squidger “Blue”: pot offset",
+  );
+  const shot = ["shot", "--angle", "60", "--force", "5", ...profile, "--squidger"];
+  const [blue, toms] = [await box.json(...shot, "blue"), await box.json(...shot, "Tom's")];
+  expect([blue.squidger, toms.spin / blue.spin]).toEqual(["Blue", expect.closeTo(2, 1)]);
+  const { stdout } = await run(
+    `--pot 150 --angle 60 --samples 2 --workers 1 --squidger Tom's ${profile.join(" ")}`,
+  );
+  expect(stdout).toContain("&squidger=Tom%27s&hand=4,1.5,1.5,2");
+  await box.run("undo", ...profile);
+  expect(await box.run(...shot, "Blue")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("no squidger named"),
+  });
 });
