@@ -141,7 +141,6 @@ describe.skipIf(!hasChromium())("the Envelopes notebook", () => {
     }, tries);
     const tally = board.page.locator(".tally", { hasText: `in ${tries} tries` });
     const potted = /(\d+) potted/.exec(await tally.innerText())[1] / tries;
-    console.log("RESULT", chance, potted);
     expect(Math.abs(potted - chance)).toBeLessThan(
       3.5 * Math.sqrt(chance * (1 - chance) * (1 / tries + 1 / 1000)),
     );
