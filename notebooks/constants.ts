@@ -1,11 +1,11 @@
-import { AIR_DENSITY, CONTACT_SPECS, FITTED_SPECS, GRAVITY } from "../engine/constants.ts";
+import { AIR_DENSITY, CONTACT_SPECS, GRAVITY } from "../engine/constants.ts";
 import { PROVENANCE_MEANINGS, PROVENANCES } from "../engine/provenance.ts";
 import { dataTable, html } from "../reports/html.ts";
-import { provenanceBadge, section } from "../workbench/shell/cells.ts";
+import { live, provenanceBadge, section } from "../workbench/shell/cells.ts";
 import { notebook } from "../workbench/shell/page.ts";
 import "./constants/constants.css";
 import { equipmentEditor } from "./constants/equipment.ts";
-import { listing } from "./constants/listing.ts";
+import { fittedListing, listing } from "./constants/listing.ts";
 import { offsetsCell } from "./constants/offsets.ts";
 import { profileCell } from "./constants/profile.ts";
 
@@ -18,7 +18,7 @@ notebook(
   section(
     "Fitted",
     html`<p>These come from the last fit that was written in <a href="calibrate.html">Calibrate</a>.</p>`,
-    listing("Fitted constants", FITTED_SPECS),
+    live(fittedListing),
   ),
   section("Squidgers and sizes", offsetsCell()),
   section(

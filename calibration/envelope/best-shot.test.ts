@@ -5,7 +5,7 @@ import { priorProfile } from "../profile/profile.ts";
 import { bestShotSimulation } from "./best-shot.ts";
 import { chanceOf } from "./chance.ts";
 import { handExperiment } from "./envelope.ts";
-import { aimAt } from "./shot.ts";
+import { aimAt, trimForSpeed } from "./shot.ts";
 import { runSimulation } from "./simulation.ts";
 import { playBatch } from "./trial.ts";
 
@@ -93,4 +93,10 @@ test("a search that is held to a style tries no other", () => {
   const degrees = tried.map(({ angle }) => Math.round((angle * 180) / Math.PI));
   expect(new Set(tried.map(({ tilt }) => tilt))).toEqual(new Set([1]));
   expect([Math.min(...degrees), Math.max(...degrees)]).toEqual([55, 64]);
+});
+
+test("on felt whose force goes as depth cubed, speed goes as force to the power 2/3, and trims widen to match", () => {
+  const stiffening = { ...PRIOR_CONSTANTS, felt: "power", feltExponent: 3 };
+  expect(trimForSpeed(stiffening, "large", -0.36)).toBeCloseTo(0.64 ** 1.5 - 1, 2);
+  expect(trimForSpeed(PRIOR_CONSTANTS, "large", -0.36)).toBe(-0.36);
 });

@@ -20,7 +20,7 @@ import {
   type Simulation,
   type Tally,
 } from "./simulation.ts";
-import { aimAt, whyNoRoom, type AimedShot, type Spin, type Target } from "./shot.ts";
+import { aimAt, trimForSpeed, whyNoRoom, type AimedShot, type Spin, type Target } from "./shot.ts";
 import { spreadOf, type Spread } from "./spread.ts";
 import type { Trial } from "./trial.ts";
 
@@ -47,7 +47,7 @@ export type BestShot = { readonly question: BestShotQuestion; readonly tried: nu
   { readonly winner: Winner; readonly obstacle: null } | { readonly winner: null; readonly obstacle: string }
 );
 
-/** In whole steps that a slider can be set to: hundredths of tilt, degrees, and per cent of force. */
+/** In whole steps that a slider can be set to: hundredths of tilt, degrees, and per cent of launch speed. */
 type Setting = readonly [tilt: number, angle: number, trim: number];
 
 interface Entrant extends Tally {
@@ -223,7 +223,7 @@ function entrantsFor(
       constants,
       { ...spin, size, tilt: tilt / 100, angle: angle * DEGREES.size },
       target,
-      trim / 100,
+      trimForSpeed(constants, size, trim / 100),
     );
     if (shot === null || obstacle !== null) return [];
     return {

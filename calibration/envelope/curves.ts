@@ -18,7 +18,7 @@ import {
   type Simulation,
   type Tally,
 } from "./simulation.ts";
-import { aimAt, nearestDistance, type AimedShot, type Spin, type Target } from "./shot.ts";
+import { aimAt, nearestDistance, trimForSpeed, type AimedShot, type Spin, type Target } from "./shot.ts";
 
 /** `samples` is for each point. */
 export interface CurvesQuestion extends Sampling {
@@ -86,7 +86,7 @@ function withRoom(
 
 /**
  * A pot is played at the middle of the mouth. A wink played at the middle of another tends to run off it, so
- * each squop's force is first chosen from these, in practice shots that are then set aside.
+ * each squop's force is first chosen from these changes of launch speed, in practice shots that are then set aside.
  */
 const TRIMS = { pot: [0], squop: [-0.32, -0.25, -0.19, -0.14, -0.1, -0.07, -0.04, -0.01] };
 const PRACTICE_HEATS: Record<Target["kind"], readonly Heat[]> = {
@@ -150,7 +150,9 @@ function afresh({ shot, experiment }: Entrant): Entrant {
 function placesOf(constants: Constants, { kind, styles, distances, hand, seed }: CurvesQuestion): Place[][] {
   return styles.map((style, curve) =>
     distances.map((distance, point) => {
-      const aims = TRIMS[kind].map((trim) => aimAt(constants, style, { kind, distance }, trim));
+      const aims = TRIMS[kind].map((trim) =>
+        aimAt(constants, style, { kind, distance }, trimForSpeed(constants, style.size, trim)),
+      );
       const stream = `${seed}/${kind}/${curve}/${point}`;
       const field = aims.flatMap(({ shot, obstacle }) =>
         shot === null || obstacle !== null

@@ -1,7 +1,7 @@
 /** The shot that a player means: what it is aimed at, and the force that this calls for. */
 import type { Constants } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { forceFor } from "../../engine/laws/felt.ts";
+import { forceAtSpeedFactor, forceFor } from "../../engine/laws/felt.ts";
 import { FASTEST_LAUNCH } from "../../engine/laws/launch.ts";
 import { outerRadiusAt, potOf } from "../../engine/pot.ts";
 import type { Stroke } from "../../engine/scene.ts";
@@ -61,6 +61,15 @@ export function aimAt(constants: Constants, style: Style & Spin, target: Target,
   if (solution.solved) return { shot: trimmed(solution.force), obstacle: null };
   const onMat = solveLanding(constants, style, target.distance);
   return { shot: onMat.solved ? trimmed(onMat.force) : null, obstacle: solution.message };
+}
+
+/** Newtons. The share is the same at any force under either built-in felt. */
+const ANY_FORCE = 5;
+
+/** The trim, in whole per cent of force, that changes the launch speed by this share. On linear felt they are equal. */
+export function trimForSpeed(constants: Constants, size: WinkSize, share: number): number {
+  const force = forceAtSpeedFactor(constants, winkOf(constants, size), ANY_FORCE, 1 + share);
+  return Math.round(100 * (force / ANY_FORCE - 1)) / 100;
 }
 
 /** How far above its start the wink's centre is as it comes down on the target. */

@@ -68,7 +68,7 @@ export function compareProfiles(before: Profile, after: Profile): ComparisonRow[
     compareLaws("model", "Flight model", before.model, after.model),
     compareLaws("felt", "Felt’s law", before.felt ?? "linear", after.felt ?? "linear"),
     ...CONSTANT_NAMES.filter(
-      (name: string) => name !== "feltExponent" || isInUse(name, before) || isInUse(name, after),
+      (name) => name !== "feltExponent" || isInUse(name, before) || isInUse(name, after),
     ).map((name) => ({
       name,
       title: CONSTANT_SPECS[name].title,

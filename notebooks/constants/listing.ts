@@ -1,5 +1,6 @@
+import { computed } from "@preact/signals-core";
 import { formatConstant, titleOf } from "../../calibration/display.ts";
-import type { ConstantName } from "../../engine/constants.ts";
+import { FITTED_SPECS, type ConstantName } from "../../engine/constants.ts";
 import { profile } from "../../workbench/shell/study.ts";
 import { dataTable, type Content, html } from "../../reports/html.ts";
 import { live, provenanceBadge } from "../../workbench/shell/cells.ts";
@@ -30,4 +31,11 @@ export function listingTable(label: string, rows: readonly (readonly Content[])[
   const table = dataTable(label, ["Constant", "Value", "Label", "Source"], rows);
   table.classList.add("listing");
   return table;
+}
+
+const isPowerLaw = computed(() => profile.value.felt === "power");
+
+export function fittedListing(): Element {
+  const { feltExponent: _exponent, ...ofLinearFelt } = FITTED_SPECS;
+  return listing("Fitted constants", isPowerLaw.value ? FITTED_SPECS : ofLinearFelt);
 }

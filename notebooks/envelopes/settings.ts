@@ -37,7 +37,7 @@ const SLIDERS = {
   squop: { label: "Distance to the wink (mm)", min: 15, max: 200, step: 1, initial: 60 },
   tilt: { label: "Tilt (0 squop, 1 pot)", min: 0, max: 1, step: 0.01, initial: 1 },
   angle: { label: "Angle (°)", min: 5, max: 90, step: 1, initial: 65 },
-  trim: { label: "Extra force (%)", min: -50, max: 20, step: 1, initial: 0 },
+  trim: { label: "Extra force (%)", min: -60, max: 20, step: 1, initial: 0 },
   squopAngle: { label: "Angle of the squop (°)", min: 10, max: 80, step: 1, initial: 45 },
   lean: { label: "Lean to the right (°)", min: -WIDEST_LEAN, max: WIDEST_LEAN, step: 1, initial: 0 },
   handForce: { label: "Scatter in force (%)", min: 0, max: 50, step: 0.1, initial: USUAL.handForce },

@@ -119,11 +119,15 @@ test("the command carries every option, and quotes a file's name for the shell",
     free: ["energyReturn"],
     robust: true,
     rulerError: 0.007,
+    felt: "power",
+    by: ["squidger", "my mat"],
+    trend: ["force"],
   };
   const sheets = [{ file: "Ann's $mat.csv", sha256: "abc123", rows: 1 }];
   const { words } = reportOf({ sheets }, { options, seed: 7, profileFile: "club.json" });
   expect(words("#reproduce pre")).toEqual([
-    "npx winkbench report 'Ann'\\''s $mat.csv' --profile club.json --model vacuum --fix potOffset=0.002 --fix matFriction " +
+    "npx winkbench report 'Ann'\\''s $mat.csv' --profile club.json --model vacuum --felt power " +
+      "--by 'squidger,my mat' --trend force --fix potOffset=0.002 --fix matFriction " +
       "--free energyReturn --robust --ruler-error 0.7 --seed 7 --out report.html",
   ]);
   expect(words("#reproduce")[0]).toMatch(/winkbench 1\.2\.3.*abc123/);
@@ -170,4 +174,20 @@ test.each([true, false])("the flight models are compared only if that is decisiv
   const score = { aic: 10, chiSquare: 8, degreesOfFreedom: 8 };
   const modelComparison = { vacuum: score, air: score, preferred: "air", decisive, shots: 4, message: "" };
   expect(reportOf({ modelComparison }).words("#residuals")[0].includes("AIC")).toBe(decisive);
+});
+
+test("tallies get a section, with a figure whose points name their rows", () => {
+  const tally = {
+    target: "pot",
+    distance: 0.2,
+    attempts: 20,
+    successes: 9,
+    chance: 0.45,
+    interval95: [0.26, 0.66],
+  };
+  const hand = { steadiness: null, message: "From 200 mm…", tallies: [{ ...tally, rows: ["<b>T1</b>"] }] };
+  const { all, words } = reportOf({ hand });
+  expect(words("#hand tbody td")).toEqual(["200 mm", "9 of 20", "45% (26 to 66%)"]);
+  expect(words("#hand .page title")).toEqual(["<b>T1</b>: 9 of 20"]);
+  expect([all("b"), reportOf().all("#hand")]).toEqual([[], []]);
 });

@@ -181,7 +181,8 @@ function formatShare(share: number): string {
 export function describeFitShare(envelope: Envelope): string[] {
   const { profile, shot, byFeel } = envelope.question;
   const { fromPrior, keepsRatio } = constantSamplerOf(profile);
-  const setsSpeed = (name: FittedName): boolean => /^(energyReturn|feltStiffness|feltExponent)$/.test(name);
+  const setsSpeed = (name: FittedName): boolean =>
+    ["energyReturn", "feltStiffness", "feltExponent"].includes(name);
   const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt) && !(byFeel && setsSpeed(name)));
   const { range, rest } = envelope.fitShare;
 

@@ -136,7 +136,7 @@ async function shot(flags: ShotFlags): Promise<void> {
     ),
   );
   notice(
-    `\nPlayed by ${file}, in the ${model} model${squidger === null ? "" : `, with the squidger “${squidger}”`}.`,
+    `\nPlayed by ${file}, in the ${model} model${profile.felt === "power" ? " on power-law felt" : ""}${squidger === null ? "" : `, with the squidger “${squidger}”`}.`,
   );
   for (const note of notes) notice(wrap(note));
 }
@@ -155,6 +155,7 @@ function inventedConstants(profile: Profile, tilt: number, model: FlightModel): 
     tilt < 1 && "squopOffset",
     tilt > 0 && "potOffset",
     "feltStiffness",
+    profile.felt === "power" && "feltExponent",
     "energyReturn",
     "matRestitution",
     "matFriction",
