@@ -37,5 +37,6 @@ const isPowerLaw = computed(() => profile.value.felt === "power");
 
 export function fittedListing(): Element {
   const { feltExponent: _exponent, ...ofLinearFelt } = FITTED_SPECS;
-  return listing("Fitted constants", isPowerLaw.value ? FITTED_SPECS : ofLinearFelt);
+  const label = "Fitted constants";
+  return isPowerLaw.value ? listing(label, FITTED_SPECS) : listing(label, ofLinearFelt);
 }

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
 import { greatest, group, least, max, min } from "d3";
-import { countOf } from "../../engine/words.ts";
+import { capitalised, countOf } from "../../engine/words.ts";
 import type { FitResult, FittedRow } from "../../calibration/fit/result.ts";
 import { isAtPot } from "../../calibration/attitude.ts";
 import type { Constants } from "../../engine/constants.ts";
@@ -191,9 +191,10 @@ function panelOf(constants: Constants, shot: Shot, interval: number, shared: Ext
   const { row, wink, launch, flight, last } = shot;
   const { colour } = seriesAt(row.tilt);
   const extent = shared ?? shotExtent(constants, shot);
-  const reason = shot.outlier ? "outlier" : (shot.reason ?? styleOf(shot));
   return {
-    title: `${shorten(row.id, shot.reason ? 70 : 110)} (${reason})`,
+    title: shot.reason
+      ? `${capitalised(shot.reason)}: ${row.id}`
+      : `${shorten(row.id, 110)} (${shot.outlier ? "outlier" : styleOf(shot)})`,
     plot: (width) => {
       const height = shared
         ? snugHeight(extent, width, 130, Math.min(250, width))

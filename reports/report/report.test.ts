@@ -145,8 +145,8 @@ test("forty shots draw one figure of a few flights: the outlier, and then the ex
   expect(words("#flights figure")).toHaveLength(1);
   expect(words("#flights .page .panel > text")).toEqual([
     "S7 (outlier)",
-    "S39 (longest pot)",
-    "S0 (shortest pot)",
+    "Longest pot: S39",
+    "Shortest pot: S0",
   ]);
 });
 

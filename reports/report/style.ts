@@ -84,6 +84,7 @@ pre { margin: 0.6rem 0; padding: 0.6rem 0.8rem; background: var(--panel); white-
   section > figure, .pair { float: left; width: 100%; margin: 0.4rem 0 0.8rem; }
   h2[data-figures]::after { content: attr(data-figures); margin-left: 0.9em; color: var(--soft); font: 0.82rem var(--sans); }
   .opening, .short, #reproduce { display: inline-block; width: 100%; vertical-align: top; }
+  section { orphans: 1; widows: 1; }
   .short { margin: 0.4rem 0 1rem; }
   tr:first-child { break-after: avoid; }
   tr:last-child { break-before: avoid; }
