@@ -1,10 +1,10 @@
 /** A fit's constants, groups and trends as one table for a paper. */
-import { displayUnitOf, roundToSd, titleOf, type DisplayUnit } from "../calibration/display.ts";
+import { constantUnit, roundToSd, type DisplayUnit } from "../calibration/display.ts";
 import { BLANK, slopeUnit } from "../calibration/fit/groups/words.ts";
 import type { FitResult, FittedConstant, FittedGroup } from "../calibration/fit/result.ts";
 import { writeCsv } from "../calibration/text/csv-out.ts";
 import type { FittedName } from "../engine/constants.ts";
-import { groupedNames } from "./group-tables.ts";
+import { groupedNames, headingOf } from "./group-tables.ts";
 import { constantsByRelevance } from "./verdict.ts";
 
 export type TableFormat = "csv" | "latex";
@@ -26,7 +26,7 @@ function linesOf(result: FitResult): Line[] {
     ...constant,
     name,
     by,
-    unit: displayUnitOf(name),
+    unit: constantUnit(result.constants[name].unit),
   });
   const pooled = (name: FittedName): Line => line(name, result.constants[name]);
   return [
@@ -43,7 +43,7 @@ function linesOf(result: FitResult): Line[] {
         value: slope,
         sd,
         interval95,
-        unit: slopeUnit(displayUnitOf(name), columnUnit),
+        unit: slopeUnit(constantUnit(result.constants[name].unit), columnUnit),
         status: "determined",
         provenance,
       }),
@@ -107,7 +107,7 @@ function asLatex(
     const shown = (number: number): string => roundToSd(number / unit.size, sd / unit.size);
     return row([
       ...[
-        titleOf(name) + (against === undefined ? "" : `, slope against ${against}`),
+        headingOf(name) + (against === undefined ? "" : `, slope against ${against}`),
         ...groupCells(line),
       ].map(latexText),
       sd > 0 ? `$${shown(value)} \\pm ${shown(sd)}$` : `$${shown(value)}$`,

@@ -1,10 +1,14 @@
 /** A fit's groups as tables of plain text, for the command line, the pages and the report alike. */
-import { formatConstant, formatValue, PURE_NUMBER, titleOf } from "../calibration/display.ts";
-import { BLANK } from "../calibration/fit/groups/words.ts";
-import type { FitResult, FittedGroup } from "../calibration/fit/result.ts";
+import { greatest, groups as groupBy, sum } from "d3";
+import { constantUnit, formatValue, MILLIMETRES, PURE_NUMBER, titleOf } from "../calibration/display.ts";
+import { BLANK, formatChance, NOTABLE_CHANCE, STEADINESS } from "../calibration/fit/groups/words.ts";
+import type { FitResult, FittedGroup, GroupTest } from "../calibration/fit/result.ts";
+import { describeChance, type FittedTally } from "../calibration/hand/summary.ts";
 import { fittedLabel } from "../calibration/profile/labels.ts";
-import { isOfHand, type FittedName } from "../engine/constants.ts";
+import { quote } from "../calibration/text/problems.ts";
+import { FITTED_SPECS, isOfHand, type FittedName } from "../engine/constants.ts";
 import { LINEAR_IN_TILT } from "../engine/laws/launch.ts";
+import { capitalised, listOf } from "../engine/words.ts";
 
 export interface TextTable {
   readonly title: string;
@@ -16,6 +20,11 @@ const FAMILIES = ["Offsets and scatter", "The felt", "The hand"] as const;
 
 function familyOf(name: FittedName): (typeof FAMILIES)[number] {
   return name in LINEAR_IN_TILT.constants ? FAMILIES[0] : isOfHand(name) ? FAMILIES[2] : FAMILIES[1];
+}
+
+/** A constant of a user's own law goes by its name. */
+export function headingOf(name: FittedName): string {
+  return name in FITTED_SPECS ? titleOf(name) : name;
 }
 
 /** The constants that some group has to itself, in the fit's order. */
@@ -30,7 +39,8 @@ export function groupTables(result: FitResult): TextTable[] {
     const all = grouped.filter((name) => familyOf(name) === family);
     const groups = (result.groups ?? []).filter(({ constants }) => all.some((name) => constants[name]));
     if (groups.length === 0) return [];
-    const hasTallies = family === "The hand" && groups.some(({ hand }) => hand?.steadiness);
+    const shot = family === "The hand" ? commonestShot(groups) : undefined;
+    const hasTallies = shot !== undefined;
     const names = all.filter((name) => !hasTallies || groups.some((group) => isKnown(group, name)));
     const by = Object.keys(groups[0]!.by);
     const rows = groups.map((group) => {
@@ -40,6 +50,7 @@ export function groupTables(result: FitResult): TextTable[] {
           : [],
       );
       const steadiness = group.hand?.steadiness;
+      const tally = group.hand?.tallies.find((each) => shotName(each) === shot);
       return [
         ...by.map((column) => group.by[column] || BLANK),
         String(group.rows),
@@ -47,15 +58,28 @@ export function groupTables(result: FitResult): TextTable[] {
         ...(hasTallies
           ? [
               steadiness ? formatValue(steadiness.value, steadiness.sd, PURE_NUMBER) : "",
-              group.hand?.message ?? "",
+              tally ? describeChance(tally) : "",
             ]
           : []),
         labels.length === 0 ? "" : fittedLabel(labels),
       ];
     });
-    const columns = [...by, "Rows", ...names.map(titleOf), ...(hasTallies ? [SLIPS, "Chance"] : []), "Label"];
+    const columns = [...by, "Rows", ...names.map(headingOf), ...(hasTallies ? [SLIPS, shot] : []), "Label"];
     return { title: `${family}, by group`, columns, rows };
   });
+}
+
+function shotName({ target, distance }: FittedTally): string {
+  return `${capitalised(target)}s from ${formatValue(distance, null, MILLIMETRES)}`;
+}
+
+/** The tally that most groups played, and of those the one that tells them apart best. */
+function commonestShot(groups: readonly FittedGroup[]): string | undefined {
+  const shots = groupBy(
+    groups.flatMap(({ hand }) => hand?.tallies ?? []),
+    shotName,
+  );
+  return greatest(shots, ([, alike]) => sum(alike, ({ chance }) => 1 + chance * (1 - chance)))?.[0];
 }
 
 /** What tallies measure, named so that its direction is plain. */
@@ -67,14 +91,25 @@ function isKnown({ constants }: FittedGroup, name: FittedName): boolean {
 
 function valueText({ constants }: FittedGroup, name: FittedName): string {
   if (constants[name] === undefined) return "";
-  const { value, sd, status } = constants[name];
+  const { value, sd, unit, status } = constants[name];
   if (status === "undetermined") return "not determined";
-  return formatConstant(name, value, sd) + (status === "at-bound" ? " (at a limit)" : "");
+  return formatValue(value, sd, constantUnit(unit)) + (status === "at-bound" ? " (at a limit)" : "");
 }
 
-/** The tests' verdicts, those that found something first. */
+/** Each test that found something or could not be made, and then one line a column for all the rest. */
 export function testLines({ groupTests = [] }: FitResult): string[] {
-  return groupTests.toSorted((a, b) => Number(b.differs) - Number(a.differs)).map(({ message }) => message);
+  const isQuiet = ({ pValue }: GroupTest): boolean => pValue !== null && pValue >= NOTABLE_CHANCE;
+  const notable = groupTests
+    .filter((test) => !isQuiet(test))
+    .sort((a, b) => Number(b.differs) - Number(a.differs));
+  const quiet = groupBy(groupTests.filter(isQuiet), ({ column }) => column).map(([column, tests]) => {
+    const each = tests.map(
+      ({ constant, pValue }) =>
+        `${constant === "steadiness" ? STEADINESS : headingOf(constant).toLowerCase()} (${formatChance(pValue!)})`,
+    );
+    return `No clear difference by ${quote(column)} in ${listOf(each)}.`;
+  });
+  return [...notable.map(({ message }) => message), ...quiet];
 }
 
 /** The warnings that belong beside groups and trends. */

@@ -26,7 +26,10 @@ export interface Analysis extends Prepared {
 }
 
 export function analyse(request: FitRequest): Analysis {
-  const prepared = prepare(request);
+  return analysisOf(prepare(request));
+}
+
+export function analysisOf(prepared: Prepared): Analysis {
   const { base, entries, options, parameters, model } = prepared;
   const informed = new Set(entries.flatMap(({ informs }) => informs));
   const touched = new Set(parameters.all.filter((name) => informed.has(parameters.informedAs(name))));

@@ -7,25 +7,27 @@ import type { Uncertainty } from "../inference/uncertainty.ts";
 import type { Profile } from "../profile/profile.ts";
 import { mapKinds, type Sheet } from "../sheet/row.ts";
 import { adviceOf } from "./advice.ts";
-import { analyse, uncertaintyIn, type Analysis } from "./analyse.ts";
+import { analysisOf, uncertaintyIn, type Analysis } from "./analyse.ts";
 import { combinationsOf } from "./combinations.ts";
 import { feltUnjudged, judgeFelt } from "./compare-felt.ts";
 import { compareModels } from "./compare-models.ts";
 import { covarianceOf, estimateOf } from "./estimates.ts";
 import { fittedRowsOf, predictionErrorsOf } from "./fitted-rows.ts";
 import { withHand } from "./hand.ts";
-import { subdivide } from "./groups/subdivide.ts";
+import { checkColumns, subdivide } from "./groups/subdivide.ts";
 import { labelled, labelledCombination, qualified, type Caveat, type Estimates } from "./labelling.ts";
 import { misfitsOf } from "./misfit.ts";
 import { describeOutliers, influenceOf } from "./outliers.ts";
-import { isFixed } from "./prepare.ts";
+import { isFixed, prepare } from "./prepare.ts";
 import type { FitOptions, FitResult } from "./result.ts";
 import { sanityOf, type Concern } from "./sanity.ts";
-import { warningsOf } from "./warnings.ts";
+import { ofPooledFit, warningsOf } from "./warnings.ts";
 
 /** Fits the constants to these sheets alone. The profile supplies the equipment, and whatever the rows cannot. */
 export function fitSheets(sheets: readonly Sheet[], profile: Profile, options: FitOptions = {}): FitResult {
-  return resultOf(analyse({ sheets, profile, options }));
+  const prepared = prepare({ sheets, profile, options });
+  checkColumns(prepared);
+  return resultOf(analysisOf(prepared));
 }
 
 export function resultOf(given: Analysis): FitResult {
@@ -64,6 +66,7 @@ export function resultOf(given: Analysis): FitResult {
     ({ warning }) => !(split.explainsMisfit && warning.code === "model-misfit"),
   );
   const forced = analysis.entries.filter(({ informs }) => informs.includes("energyReturn"));
+  const { groups } = split.found;
   const findings = {
     converged: solution.converged,
     model: base.model,
@@ -89,13 +92,19 @@ export function resultOf(given: Analysis): FitResult {
       largeShare: forced.filter(({ row }) => row.wink === "large").length / forced.length,
     }),
     ...split.found,
+    ...(groups && {
+      groups: groups.map((each) => ({ ...each, constants: qualified(each.constants, felt.concerns) })),
+    }),
     restsOnReconstructed: rows.some(({ use, row }) => use === "fitted" && row.provenance === "reconstructed"),
     sheets: sheets.map(({ file, sha256, rows }) => ({ file, sha256, rows: rows.length })),
   };
   const warningsIn = (found: readonly Pick<Concern, "warning">[]): Concern["warning"][] =>
     found.map(({ warning }) => warning);
   const hand = withHand(analysis, findings);
-  const ofFit = [...warningsIn([...influence, ...misfits]), ...hand.warnings];
+  const ofFit = [
+    ...warningsIn([...influence, ...misfits]),
+    ...(split.handsDiffer ? hand.warnings.map(ofPooledFit) : hand.warnings),
+  ];
   const ofHand = (each: Caveat): Caveat => ({ ...each, spoilt: each.spoilt.filter(isOfHand) });
   return {
     ...hand.findings,

@@ -47,8 +47,14 @@ export function copiesIn(sheets: readonly (readonly Row[])[]): Map<Row, Row> {
   const copies = new Map<Row, Row>();
   contents.forEach((own, place) => {
     for (const alike of own.values()) {
-      if (alike.length < 2 || !(isTelling(alike[0]!) || alike.length > MOST_COINCIDENCES)) continue;
-      for (const row of alike.slice(1)) copies.set(row, alike[0]!);
+      if (alike.length < 2) continue;
+      // Rough readings on two mats may well agree, so they are counted among rows whose own columns agree too.
+      const sets = isTelling(alike[0]!)
+        ? [alike]
+        : [...group(alike, ({ columns }) => JSON.stringify(columns)).values()].filter(
+            ({ length }) => length > MOST_COINCIDENCES,
+          );
+      for (const [first, ...rest] of sets) for (const row of rest) copies.set(row, first!);
     }
     for (const earlier of contents.slice(0, place)) {
       const shared = [...own.keys()].filter((content) => earlier.has(content));

@@ -4,6 +4,7 @@ import { launchStiffness } from "../../engine/laws/felt.ts";
 import { countOf, listOf, listSome } from "../../engine/words.ts";
 import { DOUBTS, ROW_KINDS, SUSPECT_TRACK, type Warning } from "../sheet/row.ts";
 import type { Analysis } from "./analyse.ts";
+import { findColumn } from "./columns.ts";
 import { DOUBT_WORDS } from "./evidence.ts";
 import { isFixed } from "./prepare.ts";
 import type { FitResult, FittedConstant, FittedRow } from "./result.ts";
@@ -26,12 +27,26 @@ export function warningsOf(
     ...analysis.repeatWarnings,
     ...aboutOutliers(result),
     ...ofFit,
-    ...aboutWidening(result),
+    ...aboutWidening(result).map((warning) => (result.groups ? ofPooledFit(warning) : warning)),
     ...aboutConstants(analysis, result),
     ...aboutModel(analysis, result),
     ...aboutRows(analysis, result),
-    ...analysis.sheets.flatMap(({ notices }) => notices),
+    ...analysis.sheets.flatMap(({ notices }) => notices.filter((notice) => !isAnswered(notice, analysis))),
   ];
+}
+
+/** Beside groups, rows that disagree as one need not disagree within any group. */
+export function ofPooledFit(warning: Warning): Warning {
+  return ["errors-widened", "model-misfit"].includes(warning.code)
+    ? { ...warning, message: `With all the groups as one: ${lowerFirst(warning.message)}` }
+    : warning;
+}
+
+/** A column that the fit is grouped by, or has a trend against, is not going unread. */
+function isAnswered({ columns = [] }: Warning, { options: { by = [], trend = [] } }: Analysis): boolean {
+  const listed = columns.map((name) => ({ name }));
+  const asked = [...by, ...trend].map((name) => findColumn(listed, name));
+  return listed.length > 0 && listed.every((column) => asked.includes(column));
 }
 
 function general(code: string, message: string): Warning {

@@ -1,18 +1,26 @@
 /** A fit's groups as dots and intervals, and its trends as lines. */
 import * as Plot from "@observablehq/plot";
 import { extent, max } from "d3";
-import { displayUnitOf, titleOf } from "../../calibration/display.ts";
+import { constantUnit, MILLIMETRES } from "../../calibration/display.ts";
 import { groupLabel } from "../../calibration/fit/groups/words.ts";
 import type { FitResult, FittedConstant, FittedGroup, Trend } from "../../calibration/fit/result.ts";
 import { countOf, listOf } from "../../engine/words.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
-import { bandMark, baseline, curveMark, heightFor, thinned, xAxis, yAxis } from "../drawing/marks.ts";
+import {
+  bandMark,
+  baseline,
+  curveMark,
+  heightFor,
+  inMillimetres,
+  thinned,
+  xAxis,
+  yAxis,
+} from "../drawing/marks.ts";
 import { shorten, textWidth } from "../drawing/svg.ts";
 import type { Figure } from "../figure.ts";
-import { groupedNames, SLIPS } from "../group-tables.ts";
+import { groupedNames, headingOf, SLIPS } from "../group-tables.ts";
 import { labelled } from "../quantities.ts";
 import { BAND_OPACITY, COLOURS, SERIES } from "../theme.ts";
-import { axisLabel, shown } from "./diagnostics/constant-axis.ts";
 
 type Estimate = Pick<FittedConstant, "value" | "sd" | "interval95"> & Partial<Pick<FittedConstant, "status">>;
 
@@ -39,16 +47,17 @@ function colourOf(name: string): string {
 function comparisonsOf(result: FitResult): Comparison[] {
   const groups = result.groups ?? [];
   const ofConstants = groupedNames(result).map((name): Comparison => {
+    const unit = constantUnit(result.constants[name].unit);
     const inUnit = ({ value, sd, interval95: [low, high], status }: FittedConstant): Estimate => ({
-      value: shown(name, value),
-      sd: shown(name, sd),
-      interval95: [shown(name, low), shown(name, high)],
+      value: value / unit.size,
+      sd: sd / unit.size,
+      interval95: [low / unit.size, high / unit.size],
       status,
     });
     return {
-      title: titleOf(name),
-      axis: axisLabel(name),
-      unit: displayUnitOf(name).symbol,
+      title: headingOf(name),
+      axis: labelled(headingOf(name), unit),
+      unit: unit.symbol,
       colour: colourOf(name),
       pooled: inUnit(result.constants[name]),
       points: groups.flatMap(({ by, constants }) =>
@@ -166,8 +175,8 @@ export function trendsFigure({ trends = [], groups }: FitResult): Figure | null 
           id,
           columnLabel(trend),
           x / trend.columnUnit.size,
-          titleOf(trend.constant),
-          shown(trend.constant, offset),
+          headingOf(trend.constant),
+          inMillimetres(offset),
           onLine(trend, x, trend.slope),
         ]),
       ),
@@ -175,8 +184,8 @@ export function trendsFigure({ trends = [], groups }: FitResult): Figure | null 
   });
 }
 
-function onLine({ constant, centre: [middle, level] }: Trend, x: number, slope: number): number {
-  return shown(constant, level + slope * (x - middle));
+function onLine({ centre: [middle, level] }: Trend, x: number, slope: number): number {
+  return inMillimetres(level + slope * (x - middle));
 }
 
 function linePanel(trend: Trend): Panel {
@@ -191,13 +200,13 @@ function linePanel(trend: Trend): Panel {
     plot: (width) => ({
       height: heightFor(width, 0.6, 300),
       x: xAxis(shorten(columnLabel(trend), 0.8 * width), { inset: 8, ticks: Math.floor(width / 80) }),
-      y: yAxis(axisLabel(constant), { inset: 8 }),
+      y: yAxis(labelled(headingOf(constant), MILLIMETRES), { inset: 8 }),
       marks: [
         baseline(),
         bandMark(line, series.colour),
         Plot.dot(thinned(points, MOST_POINTS), {
           x: ({ x }) => x / columnUnit.size,
-          y: ({ offset }) => shown(constant, offset),
+          y: ({ offset }) => inMillimetres(offset),
           r: 2.5,
           symbol: series.shape,
           fill: series.colour,

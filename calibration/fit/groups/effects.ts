@@ -20,7 +20,7 @@ import type { Entry } from "../model.ts";
 import type { Compared } from "../result.ts";
 import type { Concern } from "../sanity.ts";
 import { maySplitFelt } from "./grouping.ts";
-import { BLANK, constantsUnder, formatChance, wordsForCompared } from "./words.ts";
+import { BLANK, constantsUnder, formatChance, isOfAnyHand, wordsForCompared } from "./words.ts";
 
 /** What the rows say of one constant, one by one. */
 export interface Evidence {
@@ -239,11 +239,11 @@ export function concernsOf(analysis: Analysis, effects: readonly Effect[], by: r
     const subject = columns.map(inWords).join(" or ");
     const findings = alike.map(
       ({ name, share, span, pValue }) =>
-        `${Math.min(Math.round(100 * share), 99)}% of the variance in ${wordsForCompared(parameters, name)}${span} (${formatChance(pValue)})`,
+        `${isOfAnyHand(name) ? "a difference" : `${Math.min(Math.round(100 * share), 99)}% of the variance`} in ${wordsForCompared(parameters, name)}${span} (${formatChance(pValue)})`,
     );
     const [first] = columns.map(({ name }) => name);
     const ofLaunch = alike.some(({ name }) => isOffset(analysis, name));
-    const canGroup = ofLaunch || alike.some(({ name }) => name === "steadiness") || maySplitFelt(first!);
+    const canGroup = ofLaunch || alike.some(({ name }) => isOfAnyHand(name)) || maySplitFelt(first!);
     const flag = (option: string, names: readonly string[]): string => {
       const list = names.join(",");
       return `--${option} ${/^[\w,.-]+$/.test(list) ? list : quote(list)}`;

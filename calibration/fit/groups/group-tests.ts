@@ -7,7 +7,7 @@ import { quote } from "../../text/problems.ts";
 import type { FitParameters } from "../parameters.ts";
 import type { Compared, GroupTest } from "../result.ts";
 import type { By } from "./grouping.ts";
-import { formatChance, wordsForCompared } from "./words.ts";
+import { formatChance, NOTABLE_CHANCE, wordsForCompared } from "./words.ts";
 
 /** One group's value of one constant, on a scale where its error is close to normal. */
 export interface Comparable extends Estimate {
@@ -91,7 +91,7 @@ function verdictOn(
   const detail = `${others.length > 0 ? `, at the same ${listOf(others.map(quote))}` : ""} (${formatChance(pValue)})`;
   if (differs)
     return `${subject} differs by ${by}${detail}${rivals && `, but ${rivals} could as well be the cause`}.`;
-  return pValue < FALSE_ALARMS
+  return pValue < NOTABLE_CHANCE
     ? `${subject} may differ by ${by}${detail}, but among this many tests that could be chance.`
     : `${subject} shows no clear difference by ${by}${detail}.`;
 }

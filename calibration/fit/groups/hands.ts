@@ -1,5 +1,10 @@
 /** The hand's rows, by group and by column. Every hand is judged on the pooled mat, whose simulated shots they share. */
-import { HAND_NAMES, type Constants } from "../../../engine/constants.ts";
+import { groups, rollup } from "d3";
+import { HAND_NAMES, mapConstants, type Constants, type HandName } from "../../../engine/constants.ts";
+import { predictSpreads, type PredictedSpread } from "../../hand/predict.ts";
+import { normalQuantile } from "../../inference/distributions.ts";
+import { clamp } from "../../inference/vectors.ts";
+import type { Profile } from "../../profile/profile.ts";
 import { showsHand, type Row } from "../../sheet/row.ts";
 import { estimateHand } from "../hand.ts";
 import type { Prepared } from "../prepare.ts";
@@ -11,7 +16,7 @@ import type { Grouping } from "./grouping.ts";
 export interface Hands {
   readonly groups: readonly FittedGroup[];
   readonly comparables: readonly Comparable[];
-  /** Of each tally, against the hand of its group. */
+  /** Of each row, against the hand of its group. */
   readonly evidence: readonly Evidence[];
 }
 
@@ -34,7 +39,7 @@ export function fitHands(
     );
   const hands = sets.flatMap(({ by, rows }) => {
     const hand = estimateHand(sets.length > 1 ? quiet : prepared, engine, rows.filter(showsHand));
-    return hand?.solution.converged ? { by, ...hand } : [];
+    return hand?.solution.converged ? { by, rows, ...hand } : [];
   });
   const tallies = hands.flatMap(({ evidence, summary }) =>
     evidence.pools.flatMap(({ rows }, index) =>
@@ -62,12 +67,19 @@ export function fitHands(
         degrees: Infinity,
       })),
     ),
-    evidence: tallies.length === 0 ? [] : [evidenceOf(tallies)],
+    evidence: [
+      ofTallies(tallies),
+      ...ofSpreads(
+        hands.flatMap(({ constants, rows }) =>
+          predictSpreads(profileWith(prepared, engine, constants), rows),
+        ),
+      ),
+    ].filter(({ rows }) => rows.length > 0),
   };
 }
 
 /** What each count says of a shift in the log-odds of every chance. */
-function evidenceOf(tallies: readonly { row: Row; chance: number }[]): Evidence {
+function ofTallies(tallies: readonly { row: Row; chance: number }[]): Evidence {
   return {
     name: "steadiness",
     rows: tallies.map(({ row }) => row),
@@ -79,4 +91,37 @@ function evidenceOf(tallies: readonly { row: Row; chance: number }[]): Evidence 
     })),
     surroundings: null,
   };
+}
+
+function profileWith({ profile }: Prepared, engine: Constants, hand: FittedGroup["constants"]): Profile {
+  const constants = mapConstants((name) => {
+    const { value, sd } = hand[name as HandName] ?? { value: engine[name], sd: 0 };
+    return { ...profile.constants[name], value, sd };
+  });
+  return { ...profile, constants, model: engine.model, felt: engine.felt };
+}
+
+/** The mean and sd of √|z| for a standard normal z. Unlike z², it is itself close to normal. */
+const ROOT_SIZE = { mean: 0.8222, sd: 0.3492 };
+/** In a shorter series, each shot's distance from the others says much the same as theirs. */
+const SHORTEST_SERIES = 5;
+const LEAST_RANK = 1e-4;
+
+function scatterShownBy({ quantity }: PredictedSpread): HandName {
+  return quantity === "sideways" ? "aimScatter" : quantity === "elevation" ? "angleScatter" : "forceScatter";
+}
+
+/** Levene's test: a shakier hand's shots lie further from their fellows. */
+function ofSpreads(spreads: readonly PredictedSpread[]): Evidence[] {
+  return groups(spreads, scatterShownBy).map(([name, all]) => {
+    const setOf = ({ row }: PredictedSpread): string =>
+      `${row.file} ${row.kind === "shot" ? row.series : row.measured.distance!.value}`;
+    const sizes = rollup(all, ({ length }) => length, setOf);
+    const kept = all.filter((each) => sizes.get(setOf(each))! >= SHORTEST_SERIES);
+    const scores = kept.map(({ rank }) => {
+      const size = Math.sqrt(Math.abs(normalQuantile(clamp(rank, LEAST_RANK, 1 - LEAST_RANK))));
+      return { score: (size - ROOT_SIZE.mean) / ROOT_SIZE.sd, information: 1, overlap: [], stated: 1 };
+    });
+    return { name, rows: kept.map(({ row }) => row), scores, surroundings: null };
+  });
 }

@@ -1,21 +1,22 @@
 /** All that a fit makes of the sheets' columns: the groups and trends asked for, and effects that were not. */
 import { group, groups as groupBy, sum } from "d3";
-import { isOfHand, type Constants } from "../../../engine/constants.ts";
-import { countOf, listOf, listSome } from "../../../engine/words.ts";
-import { fittedLabel } from "../../profile/labels.ts";
+import type { Constants } from "../../../engine/constants.ts";
+import { listOf } from "../../../engine/words.ts";
 import { showsHand, type Row, type Warning } from "../../sheet/row.ts";
 import { quote } from "../../text/problems.ts";
 import type { Analysis } from "../analyse.ts";
 import { categoriesOf, findColumn, type Column } from "../columns.ts";
 import { labelled, qualified, type Caveat, type Estimates } from "../labelling.ts";
-import type { Compared, FitResult, FittedGroup, GroupTest, Outlier, Trend } from "../result.ts";
+import type { Prepared } from "../prepare.ts";
+import type { Compared, FitResult, FittedGroup, Outlier, Trend } from "../result.ts";
 import { candidatesIn, concernsOf, effectsIn, evidenceIn, type Effect } from "./effects.ts";
-import { FEWEST_SHOTS, fitGroups } from "./fit-groups.ts";
+import { fitGroups } from "./fit-groups.ts";
 import { testGroups } from "./group-tests.ts";
+import { aboutConfounding, aboutGroups, aboutWidening } from "./group-warnings.ts";
 import { groupingOf, rowsInFit, type Grouping } from "./grouping.ts";
 import { fitHands } from "./hands.ts";
-import { fitTrends } from "./trends.ts";
-import { BLANK, constantsUnder, groupInWords } from "./words.ts";
+import { covariatesOf, fitTrends, withDoubt } from "./trends.ts";
+import { constantsUnder, isOfAnyHand } from "./words.ts";
 
 export interface Subdivision {
   readonly found: Pick<FitResult, "groups" | "groupTests" | "trends">;
@@ -24,8 +25,16 @@ export interface Subdivision {
   readonly warnings: readonly Warning[];
   /** With groups, these replace the pooled fit's. */
   readonly outliers?: { readonly places: readonly number[]; readonly described: Outlier[] };
-  /** The rows disagree only because their felts differ. */
+  /** The rows disagree only because their felts differ, or their hands. */
   readonly explainsMisfit?: boolean;
+  readonly handsDiffer?: boolean;
+}
+
+/** Refuses a column that cannot be used, before any time is spent on the fit. */
+export function checkColumns(prepared: Prepared): void {
+  const { by = [], trend = [] } = prepared.options;
+  if (by.length > 0) groupingOf(prepared);
+  if (trend.length > 0) covariatesOf(trend, rowsInFit(prepared));
 }
 
 /** `sanity` is what is wrong with whole columns, and so with every group. */
@@ -42,10 +51,10 @@ export function subdivide(analysis: Analysis, pooled: Estimates, sanity: readonl
   const outliers = new Set(screening.outliers.map((place) => entries[place]!.row));
   const values = Object.entries(labelled(analysis, pooled, [])).map(([name, { value }]) => [name, value]);
   const engine: Constants = { ...analysis.base, ...Object.fromEntries(values) };
-  const hasTallies = rows.some((row) => row.kind === "tally" && row.columns !== undefined);
+  const mayHaveHands = rows.some((row) => showsHand(row) && row.columns !== undefined);
   const evidence = [
     ...evidenceIn(analysis, [screening.clean], pooled),
-    ...(hasTallies ? fitHands(analysis, engine, [{ by: {}, rows }]).evidence : []),
+    ...(mayHaveHands ? fitHands(analysis, engine, [{ by: {}, rows }]).evidence : []),
   ];
   const effects = effectsIn(evidence, { analysis, columns, outliers });
   const caveats = concernsOf(analysis, effects, []);
@@ -102,7 +111,7 @@ function withGroups(
   const hands = fitHands(analysis, engine, hasHands ? grouping.groups : []);
   const homes = new Map(grouping.groups.flatMap((group, index) => group.rows.map((row) => [row, index])));
   const stratumOf = (row: Row, name: Compared): string => {
-    if (name === "steadiness") return String(homes.get(row));
+    if (isOfAnyHand(name)) return String(homes.get(row));
     if (grouping.ofFelt.includes(name)) return grouping.groups[homes.get(row)!]!.feltKey;
     return analysis.model.isOfLaunch(name) ? String(homes.get(row)) : "";
   };
@@ -118,12 +127,9 @@ function withGroups(
   });
   const within = concernsOf(analysis, effects, by);
   const rivalsOf = (name: string, constant: Compared): string[] => {
-    const behind =
-      constant === "steadiness" || isOfHand(constant)
-        ? rows.filter(showsHand)
-        : entries.flatMap(({ row, informs }) =>
-            informs.includes(parameters.informedAs(constant)) ? row : [],
-          );
+    const behind = isOfAnyHand(constant)
+      ? rows.filter(showsHand)
+      : entries.flatMap(({ row, informs }) => (informs.includes(parameters.informedAs(constant)) ? row : []));
     const column = grouping.columns.find((each) => each.name === name)!;
     return unasked.filter((other) => changeTogether(column, other, behind)).map((other) => other.name);
   };
@@ -146,14 +152,16 @@ function withGroups(
       caveat: `It pools rows that differ by ${listOf(tests.map(({ column }) => `the column ${quote(column)}`))}.`,
     })),
     warnings: [
-      ...confounding(groupTests),
+      ...aboutConfounding(groupTests),
       ...within.map(({ warning }) => warning),
       ...aboutGroups(analysis, grouping, groups),
+      ...aboutWidening(analysis, parts[0]?.noise.widening ?? []),
       ...grouping.warnings,
       ...fit.warnings,
       ...(trends?.warnings ?? []),
     ],
     outliers: { places, described: places.map((place) => outliers.get(entries[place]!.row)!) },
+    handsDiffer: differing.some(({ constant }) => isOfAnyHand(constant)),
     explainsMisfit:
       differing.some(({ constant }) => grouping.ofFelt.some((name) => name === constant)) &&
       parts[0]!.noise.widening.every((factor) => factor === 1),
@@ -184,12 +192,7 @@ function withRivals(
       ...(names ? [`It also changes with ${names}, which may account for the slope or hide it.`] : []),
       ...sanity.flatMap(({ spoilt, caveat }) => (spoilt.includes(trend.constant) ? caveat : [])),
     ];
-    if (caveats.length === 0) return trend;
-    return {
-      ...trend,
-      provenance: fittedLabel([trend.provenance, "qualified"]),
-      message: [trend.message, ...caveats].join(" "),
-    };
+    return caveats.reduce(withDoubt, trend);
   });
 }
 
@@ -219,63 +222,4 @@ function merged({ groups: sets }: Grouping, found: readonly FittedGroup[]): Fitt
     };
   });
   return [...found.filter((each) => each.rows > 0 && !keys.has(keyOf(each))), ...whole];
-}
-
-function confounding(tests: readonly GroupTest[]): Warning[] {
-  const sets = tests.flatMap(({ column, confoundedWith }) =>
-    confoundedWith.length === 0 ? [] : listOf([column, ...confoundedWith].sort().map(quote)),
-  );
-  return [...new Set(sets)].map((names) => ({
-    code: "confounded",
-    message: `${names} change together, so the rows cannot say which of them causes a difference. Vary one while the rest stay the same.`,
-    rows: [],
-  }));
-}
-
-function aboutGroups(
-  { parameters, model }: Analysis,
-  { columns, groups: sets }: Grouping,
-  groups: readonly FittedGroup[],
-): Warning[] {
-  const rowsOf = (some: readonly FittedGroup[]): Row[] =>
-    sets.flatMap(({ by, rows }) => (some.some((group) => group.by === by) ? rows : []));
-  const warnings: Warning[] = [];
-  const small = groups.flatMap((group) => {
-    const lacking = parameters.names.filter(
-      (name) => model.isOfLaunch(name) && group.constants[name]?.status === "undetermined",
-    );
-    const what =
-      lacking.length > 0
-        ? listOf(lacking.map((name) => parameters.wordsFor(name)))
-        : "no row informs a constant";
-    return group.rows === 0 || lacking.length > 0
-      ? { group, words: `${groupInWords(group.by)} (${what})` }
-      : [];
-  });
-  if (small.length > 0) {
-    const message =
-      `${small.length === 1 ? "This group is" : `These ${small.length} groups are`} too small to fit, and left out of the tests: ` +
-      `${listSome(small.map(({ words }) => words))}. A group needs ${FEWEST_SHOTS} shots of a style that show their spin, and ten are better. Check the spelling, or measure more.`;
-    warnings.push({
-      code: "small-group",
-      message,
-      rows: rowsOf(small.map(({ group }) => group)).map(({ id }) => id),
-    });
-  }
-  for (const { name } of columns) {
-    const having = groups.filter(({ by }) => Object.hasOwn(by, name));
-    const blank = having.filter(({ by }) => by[name] === "");
-    const values = new Set(having.map(({ by }) => by[name]).filter(Boolean));
-    const ids = rowsOf(blank).map(({ id }) => id);
-    if (blank.length > 0) {
-      const count = ids.length > 0 ? `${countOf(ids.length, "row")} (${listSome(ids)})` : "some rows";
-      const message = `${quote(name)} is blank in ${count}. They are fitted apart, as ${BLANK}, and left out of its tests.`;
-      warnings.push({ code: "blank-cells", message, rows: ids });
-    }
-    if (values.size < 2) {
-      const message = `${quote(name)} has ${values.size === 0 ? "no value" : "only one value"} among the rows that it could group, so there is nothing to compare.`;
-      warnings.push({ code: "one-group", message, rows: [] });
-    }
-  }
-  return warnings;
 }

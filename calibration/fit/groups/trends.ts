@@ -11,6 +11,7 @@ import { normalOf } from "../../inference/normal-equations.ts";
 import { effectEquation, type Block } from "../../inference/problem.ts";
 import { sandwich } from "../../inference/vectors.ts";
 import type { Engine } from "../../kinds/kind.ts";
+import { fittedLabel } from "../../profile/labels.ts";
 import { columnsOf as readHeaders } from "../../sheet/columns.ts";
 import { QUANTITY_SPECS } from "../../sheet/quantities.ts";
 import { KIND_QUANTITIES, type Quantity, type Row, type Warning } from "../../sheet/row.ts";
@@ -23,7 +24,7 @@ import type { Trend } from "../result.ts";
 import { shotAlone, type ShotEstimate } from "../shots.ts";
 import type { Grouping } from "./grouping.ts";
 import { layOut, solveParts } from "./parts.ts";
-import { formatChance, slopeUnit } from "./words.ts";
+import { formatChance, NOTABLE_CHANCE, slopeUnit } from "./words.ts";
 
 interface Covariate {
   readonly name: string;
@@ -68,6 +69,10 @@ export function trendChoices(rows: readonly Row[]): string[] {
   });
   const known = QUANTITIES.filter((name) => shots.some(({ measured }) => name !== "force" || measured.force));
   return [...known.map((name) => QUANTITY_SPECS[name].column), ...numeric.map(({ name }) => name)];
+}
+
+export function covariatesOf(names: readonly string[], rows: readonly Row[]): Covariate[] {
+  return Array.from(group(names, columnKey).values(), ([name]) => covariateOf(name!, rows));
 }
 
 function covariateOf(name: string, rows: readonly Row[]): Covariate {
@@ -133,15 +138,14 @@ export function fitTrends(
   outliers: { has(row: Row): boolean },
 ): { trends: Trend[]; warnings: Warning[] } {
   const { parameters, solution, options } = analysis;
-  const names = [...new Map((options.trend ?? []).map((name) => [columnKey(name), name])).values()];
-  const covariates = names.map((name) => covariateOf(name, rows));
+  const covariates = covariatesOf(options.trend ?? [], rows);
   const warnings: Warning[] = [];
   const warn = (code: string, message: string, ids: string[] = []): [] => (
     warnings.push({ code, message, rows: ids }),
     []
   );
   const { shots, lacking } = shotsOf(parts, covariates);
-  const columns = listOf(names.map(quote));
+  const columns = listOf(covariates.map(({ name }) => quote(name)));
   if (shots.length === 0)
     return {
       trends: warn(
@@ -177,10 +181,26 @@ export function fitTrends(
   if (!joint?.converged)
     return { trends: warn("no-trend", `The fit of a trend against ${columns} did not converge.`), warnings };
   return {
-    trends: lines.map((line, index) =>
-      trendOf(analysis, joint, line, solution.point.length + index, covariates[line.covariate]!),
-    ),
+    trends: lines.map((line, index) => {
+      const trend = trendOf(
+        analysis,
+        joint,
+        line,
+        solution.point.length + index,
+        covariates[line.covariate]!,
+      );
+      if (options.robust || !line.shots.some(({ entry }) => outliers.has(entry.row))) return trend;
+      return withDoubt(trend, "An outlier that is still in the fit bears on it.");
+    }),
     warnings,
+  };
+}
+
+export function withDoubt(trend: Trend, doubt: string): Trend {
+  return {
+    ...trend,
+    provenance: fittedLabel([trend.provenance, "qualified"]),
+    message: `${trend.message} ${doubt}`,
   };
 }
 
@@ -297,7 +317,8 @@ function trendOf(
     return { id: row.id, x, offset: level + slope * (x - centre) + (residuals.get(row) ?? 0) };
   });
   const unit = slopeUnit(constantUnit(spec.unit), covariate.unit);
-  const finding = pValue < 0.05 ? `${slope > 0 ? "rises" : "falls"} with` : "shows no clear trend with";
+  const finding =
+    pValue < NOTABLE_CHANCE ? `${slope > 0 ? "rises" : "falls"} with` : "shows no clear trend with";
   const message =
     `${spec.title} ${finding} ${quote(covariate.name)}: ${formatValue(slope, sd, unit)} ` +
     `(95% interval ${formatInterval(interval95, sd, { ...unit, symbol: "" })}, ${formatChance(pValue)}).`;

@@ -1,11 +1,14 @@
 /** How groups, tests and trends are named, wherever they are shown. */
-import { isOfHand, type FittedName } from "../../../engine/constants.ts";
+import { isOfHand, type FittedName, type HandName } from "../../../engine/constants.ts";
 import type { DisplayUnit } from "../../display.ts";
 import { quote } from "../../text/problems.ts";
 import type { FitParameters } from "../parameters.ts";
 import type { Compared, FittedGroup } from "../result.ts";
 
 export const BLANK = "(blank)";
+export const STEADINESS = "the hand's steadiness";
+/** A test with a smaller chance than this is worth a sentence of its own. */
+export const NOTABLE_CHANCE = 0.05;
 
 /** "Big red, Ann". */
 export function groupLabel(by: FittedGroup["by"]): string {
@@ -35,8 +38,12 @@ export function slopeUnit(ofConstant: DisplayUnit, ofColumn: DisplayUnit): Displ
   return { symbol: `${ofConstant.symbol} per ${per}`.trim(), size: ofConstant.size / ofColumn.size };
 }
 
+export function isOfAnyHand(name: Compared): name is HandName | "steadiness" {
+  return name === "steadiness" || isOfHand(name);
+}
+
 export function wordsForCompared(parameters: FitParameters, name: Compared): string {
-  return name === "steadiness" ? "the hand's steadiness" : parameters.wordsFor(name);
+  return name === "steadiness" ? STEADINESS : parameters.wordsFor(name);
 }
 
 /** The constants that one of these speaks for: an offset for its scatter too, and steadiness for the whole hand. */

@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { serialiseProfile } from "../../../calibration/profile/parse.ts";
 import { priorProfile } from "../../../calibration/profile/profile.ts";
+import { writeSheet } from "../../../calibration/sheet/write-sheet.ts";
 import { createSandbox, untilPrinted } from "../../dev/cli.ts";
+import { rowsWith } from "../../dev/fitting.ts";
 import { fixturePath, TRUTHS } from "../../dev/known-answers.ts";
 
 let box;
@@ -162,4 +164,62 @@ test("a synthetic sheet gives back its truths, and is never called calibrated", 
     expect(constants[name].provenance).toBe("reconstructed");
   }
   expect((await box.json("synth", "--hidden")).truths).toBe(null);
+});
+
+describe("groups, trends and tables", () => {
+  beforeEach(() => {
+    const rows = Object.entries({ thin: 1.3e-3, thick: 2.6e-3 }).flatMap(([Squidger, potOffset]) =>
+      rowsWith({ Squidger }, { shots: 16, truths: { potOffset } }),
+    );
+    box.write("club.csv", writeSheet(rows));
+  });
+
+  test("--by and --trend give the promised keys, and a saved study keeps both", async () => {
+    const fit = await box.json(
+      "fit",
+      "club.csv",
+      "--by",
+      "squidger",
+      "--trend",
+      "force",
+      "--save-study",
+      "club.json",
+    );
+    expect(fit.groups).toMatchObject([
+      { by: { squidger: "thick" }, constants: { potOffset: { value: expect.closeTo(2.6e-3, 3) } } },
+      { by: { squidger: "thin" }, constants: { potOffset: { value: expect.closeTo(1.3e-3, 3) } } },
+    ]);
+    expect(fit.groupTests).toContainEqual(
+      expect.objectContaining({ column: "squidger", constant: "potOffset", differs: true }),
+    );
+    expect(fit.trends[1]).toMatchObject({
+      column: "force",
+      constant: "potOffset",
+      slope: expect.any(Number),
+      sd: expect.any(Number),
+    });
+    expect(fit.warnings.map(({ code }) => code)).toEqual(["combination"]);
+    expect(await box.json("fit", "--study", "club.json")).toMatchObject({
+      groups: fit.groups,
+      trends: fit.trends,
+    });
+  });
+
+  test("--table prints nothing but the table, and warns beside it", async () => {
+    const { stdout, stderr } = await box.run("fit", "club.csv", "--table", "latex");
+    expect(stdout).toMatch(/^\\begin\{tabular\}.*Pot offset & \$.* qualified.*\\end\{tabular\}\n$/s);
+    expect(stderr).toMatch(/group-effect/);
+  });
+
+  test("--shots writes one row a shot, replaces its own file, and never a sheet", async () => {
+    for (const _ of [1, 2]) expect((await box.run("fit", "club.csv", "--shots", "shots.csv")).code).toBe(0);
+    const lines = box.read("shots.csv").trim().split("\n");
+    expect([lines.length, lines[0]]).toEqual([33, expect.stringMatching(/Squidger.*fitted_offset_sd_mm/)]);
+    const sheet = box.read("club.csv");
+    expect(await box.run("fit", "club.csv", "--shots", "club.csv")).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/would replace/),
+    });
+    expect(box.read("club.csv")).toBe(sheet);
+  });
 });

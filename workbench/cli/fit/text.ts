@@ -100,9 +100,8 @@ export function fitSections(result: FitResult): string[] {
   if (!result.converged) return [wrap(headline), ...explanations, ...warnings];
   return [
     wrap(headline),
-    constantsTable(result),
+    (result.groups ? "All the groups as one\n" : "") + constantsTable(result),
     ...handSections(result),
-    ...groupSections(result),
     [
       goodnessOfFit(result),
       result.modelComparison?.decisive && result.modelComparison.message,
@@ -110,6 +109,7 @@ export function fitSections(result: FitResult): string[] {
     ]
       .flatMap((line) => (line ? wrap(line) : []))
       .join("\n"),
+    ...groupSections(result),
     ...explanations,
     ...warnings,
     ...bulleted(

@@ -1,5 +1,5 @@
 /** Fits seeded synthetic sheets with groups, trends and idle columns, and counts how often each claim is right. */
-import { mean } from "d3";
+import { mean, range, sum } from "d3";
 import type { FitOptions, FitResult, Interval } from "../../../calibration/fit/result.ts";
 import { shotOf } from "../../../calibration/kinds/shot.ts";
 import { QUANTITY_SPECS } from "../../../calibration/sheet/quantities.ts";
@@ -10,7 +10,7 @@ import { forceFor } from "../../../engine/laws/felt.ts";
 import { seededRandom, type Random } from "../../../engine/random.ts";
 import { DEGREE } from "../../../engine/units.ts";
 import { winkOf } from "../../../engine/wink.ts";
-import { fitRows, madeRows, rowsWith } from "../fitting.ts";
+import { fitRows, madeRows, rowsWith, typedRows } from "../fitting.ts";
 
 /** What happened on one sheet. A name that starts with "holds" is of 95% intervals. */
 type Outcomes = Record<string, readonly boolean[]>;
@@ -56,6 +56,15 @@ function squidgers(random: Random, seed: string, shots: number, truths: readonly
   ];
 }
 
+function readShot(random: Random, launch: Record<"speed" | "elevation" | "offset", number>): Row {
+  const shot = shotOf(PRIOR_CONSTANTS, { wink: "large", tilt: 1, ...launch })!;
+  const row = rowOf(shot, { kind: "shot", id: "", file: "pots.csv", line: 2 }, (quantity, value) => {
+    const sd = QUANTITY_SPECS[quantity].carefulSd;
+    return { value: random.normal(value, sd), sd };
+  });
+  return { ...row, provenance: "measured" };
+}
+
 /** Pots whose offset is a line in the true force, the true elevation or a temperature. Every reading has its error. */
 export function potsWithTrend(
   random: Random,
@@ -71,16 +80,12 @@ export function potsWithTrend(
     const force = forceFor(PRIOR_CONSTANTS, winkOf(PRIOR_CONSTANTS, "large"), speed);
     const x = column === "force" ? force - 10 : column === "elevation" ? elevation - 1 : temperature - 20;
     const offset = random.normal(level + slope * x, scatter);
-    const shot = shotOf(PRIOR_CONSTANTS, { wink: "large", tilt: 1, speed, elevation, offset })!;
-    const place = { kind: "shot", id: `${level}/${index}`, file: "trend.csv", line: index + 2 } as const;
-    const row = rowOf(shot, place, (quantity, value) => {
-      const sd = QUANTITY_SPECS[quantity].carefulSd;
-      return { value: random.normal(value, sd), sd };
-    });
+    const columns = { temperature: String(temperature), squidger: String(level) };
     return {
-      ...row,
-      provenance: "measured",
-      columns: { temperature: String(temperature), squidger: String(level) },
+      ...readShot(random, { speed, elevation, offset }),
+      id: `${level}/${index}`,
+      line: index + 2,
+      columns,
     };
   });
 }
@@ -137,6 +142,29 @@ function inClips(rows: readonly Row[], random: Random): Row[] {
   });
 }
 
+/** One pot repeated by a hand with this scatter in force, and one in angle to match. */
+export function seriesOf(random: Random, series: string, count: number, scatter: number): Row[] {
+  return Array.from({ length: count }, (_, index) => {
+    const [speed, elevation] = [1.5 * Math.exp(random.normal(0, scatter)), random.normal(1, 0.65 * scatter)];
+    const place = { id: `${series}/${index}`, line: index + 2, series };
+    return { ...readShot(random, { speed, elevation, offset: random.normal(2e-3, 0.2e-3) }), ...place };
+  });
+}
+
+/** Tallies at three distances, made about as often as the usual hand makes them, and three series of ten. */
+function idleHandTrial(random: Random): Outcomes {
+  const tallies = [0.88, 0.63, 0.42].flatMap((chance, index) =>
+    range(4).map(() => `${10 * (index + 1)},20,${sum(range(20), () => Number(random.uniform() < chance))}`),
+  );
+  const rows = [
+    ...typedRows("distance_cm,attempts,potted", ...tallies),
+    ...["a", "b", "c"].flatMap((name) => seriesOf(random, name, 10, 0.04)),
+  ];
+  // With the mat fixed, every sheet uses the same simulated shots.
+  const fix = { potOffset: null, potScatter: null, feltStiffness: null, energyReturn: null };
+  return { "false group-effect": [fires(fitRows(withIdleColumns(rows, random, 1), { fix }))] };
+}
+
 type Trial = (random: Random, seed: string) => Outcomes;
 
 function squidgerTrial(shots: number, change = (rows: Row[], _: Random): Row[] => rows): Trial {
@@ -181,6 +209,7 @@ export const TRIALS: Readonly<Record<string, Trial>> = {
   "12 shots, 5 idle columns": idleTrial(12, 1),
   "60 shots, 5 idle columns": idleTrial(60, 1),
   "60 shots, 41 idle columns": idleTrial(60, 10),
+  "12 tallies and 3 series, 5 idle columns": idleHandTrial,
   "squidgers of 1.3, 1.9 and 2.6 mm, 4 pots each": (random, seed) => {
     const truths = [1.3e-3, 1.9e-3, 2.6e-3].map((potOffset) => ({ potOffset }));
     return { "true group-effect": [fires(fitRows(squidgers(random, seed, 8, truths)))] };
