@@ -63,7 +63,11 @@ export function codeCell({
     ontoggle=${() => void attempt(openEditor)}
   >
     ${summary}${editorBox}
-    ${buttons(button("Run", runTyped), button(discard, discardCode, { look: "quiet" }), status)}
+    ${buttons(
+      button("Run", () => openEditor().then(runTyped)),
+      button(discard, discardCode, { look: "quiet" }),
+      status,
+    )}
   </details>`;
   const element = html`<div class="cell" role="group" aria-label="Cell: ${name}">
     ${output}${live(question)}${details}
