@@ -34,8 +34,8 @@ export function standaloneSvg(figure: Figure, document: Document, width = 720): 
 /** Text is 8 points high where there is room for that. */
 const PIXELS_A_METRE = FONT_SIZE / ((8 / 72) * INCH);
 const NARROWEST_DRAWING = 320;
-/** Room for strokes that straddle the drawing's edge. */
-const BLEED = 3;
+/** Room for a tick's label that straddles the drawing's edge. */
+const BLEED = 9;
 
 /** For a paper, which sets its own caption: the drawing alone, `width` metres wide. */
 export function paperSvg(figure: Figure, document: Document, width: number): string {

@@ -114,7 +114,9 @@ export const ADVICE: Section = {
           paragraphs("Each of these was tried on the fit, to see how far it would shrink an error bar."),
           figure(adviceFigure(result)),
         ]
-      : paragraphs("No small set of measurements would tighten this fit by much."),
+      : result.hand
+        ? null
+        : paragraphs("No small set of measurements would tighten this fit by much."),
 };
 
 const MOST_LEFT_OUT = 100;

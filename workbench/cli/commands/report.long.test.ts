@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -5,6 +6,8 @@ import { pathToFileURL } from "node:url";
 import { afterAll, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../../dev/browser.ts";
 import { createSandbox } from "../../dev/cli.ts";
+import { fixturePath } from "../../dev/known-answers.ts";
+import { findProgram } from "../../dev/programs.ts";
 
 const box = createSandbox();
 afterAll(() => box.remove());
@@ -108,4 +111,33 @@ describe.skipIf(!hasChromium())("in Chromium", () => {
       await browser.close();
     }
   });
+
+  test.skipIf(!findProgram("pdftoppm"))(
+    "on A4 and Letter, every page but the last is filled past two thirds",
+    async () => {
+      await box.run("report", fixturePath("club-night.csv"), "--out", "club.html");
+      const browser = await launchBrowser();
+      try {
+        const { page } = await openPage(browser, pathToFileURL(join(box.folder, "club.html")).href);
+        for (const format of ["A4", "Letter"]) {
+          // Each page as 100 rows of 100 grey levels, after a short header. The footer is below row 94.
+          const input = await page.pdf({ format });
+          const images = execFileSync(
+            "pdftoppm",
+            ["-gray", "-scale-to-x", "100", "-scale-to-y", "100", "-"],
+            { input },
+          );
+          const pages = images.toString("latin1").split("P5\n100 100\n255\n").slice(1, -1);
+          const lastInkedRows = pages.map(
+            (pixels) =>
+              Buffer.from(pixels.slice(0, 9300), "latin1").findLastIndex((grey) => grey < 240) / 100,
+          );
+          expect(pages.length).toBeGreaterThan(4);
+          expect(Math.min(...lastInkedRows), format).toBeGreaterThan(67);
+        }
+      } finally {
+        await browser.close();
+      }
+    },
+  );
 });
