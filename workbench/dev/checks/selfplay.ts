@@ -37,12 +37,11 @@ const countOr = (usual: number): number => Number(flags.count) || usual;
 const seated = (count: number): Level[] => Array<Level>(count).fill("club");
 const evenly = (level: Level, options: SetupOptions): Match => ({ options, level, against: level });
 
-const PARTS: Readonly<Record<string, () => Promise<void> | void>> = {
+const PARTS: Readonly<Record<string, () => unknown>> = {
   novice: () => tournament("novice", 1),
   club: () => tournament("club", 2),
   champion: () => tournament("champion", 12),
-  parlour: async () =>
-    void (await play("1890, two players", evenly("club", { rules: "1890", seed: 3 }), 100)),
+  parlour: () => play("1890, two players", evenly("club", { rules: "1890", seed: 3 }), 100),
   variations,
   "club-novice": () => pairing({ options: { seed: 10 }, level: "club", against: "novice" }),
   "champion-club": () => pairing({ options: { seed: 11 }, level: "champion", against: "club" }),
@@ -169,9 +168,9 @@ function fail(message: string): void {
 }
 
 try {
-  const unknown = asked.find((part) => !Object.hasOwn(PARTS, part));
-  if (unknown !== undefined)
-    fail(`there is no part "${unknown}": choose from ${Object.keys(PARTS).join(", ")}`);
+  const stray = asked.find((part) => !Object.hasOwn(PARTS, part));
+  if (stray !== undefined)
+    fail(`there is no part "${stray}": choose from ${Object.keys(PARTS).join(", ")}`);
   else for (const part of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[part]!();
 } finally {
   pool.close();
