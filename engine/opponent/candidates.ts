@@ -42,6 +42,8 @@ export interface Situation {
   readonly constants: Constants;
   readonly table: Table;
   readonly hand: Hand;
+  /** How many targets, and how many places to go, to list for each wink. */
+  readonly breadth: number;
   readonly isFriendly: (piece: Piece) => boolean;
 }
 
@@ -51,7 +53,6 @@ const POT_CENTRE = { x: 0, y: 0 };
 const POTTING_DISTANCE = 0.085;
 /** Metres. No squop or knock-off is tried from further away, and beyond half of this only on the nearest wink. */
 const ATTACK_RANGE = 0.25;
-const TARGETS_A_WINK = 3;
 /** Metres that a boondocked wink is sent. */
 const BOONDOCK_RANGE = 0.45;
 
@@ -92,7 +93,11 @@ export function potShots({ constants, table, hand }: Situation, piece: Piece): C
 /** To within potting distance: on the near side of the pot, or to either hand of it. */
 export function approaches(situation: Situation, piece: Piece, plan: Plan): Candidate[] {
   const bearing = Math.atan2(piece.position.y, piece.position.x);
-  const spots = [0, 0.9, -0.9].map((turn) => polar(POTTING_DISTANCE, bearing + turn));
+  // The turn that leads towards the middle line of the mat comes first.
+  const inward = -0.9 * (Math.sign(piece.position.x * piece.position.y) || 1);
+  const spots = [0, inward, -inward]
+    .slice(0, situation.breadth)
+    .map((turn) => polar(POTTING_DISTANCE, bearing + turn));
   return spots.flatMap((spot) => placing(situation, piece, spot, plan));
 }
 
@@ -112,7 +117,10 @@ export function placing({ constants, hand }: Situation, piece: Piece, spot: Poin
   const range = distance(piece.position, spot);
   const flat = constants.winkThickness / 2;
   const hopedFor = [restingAt(piece, spot, flat)];
-  const feared = [restingAt(piece, beyond(piece, spot, -placingError(range, hand)), flat)];
+  const error = placingError(range, hand);
+  // A miss by less than a large wink's width is as good as a hit, and need not be judged separately.
+  const feared =
+    error < constants.largeDiameter ? hopedFor : [restingAt(piece, beyond(piece, spot, -error), flat)];
   return PLACING_ANGLES.flatMap((angle) => {
     const style = { size: piece.size, tilt: 0, angle };
     const solution = solveLanding(constants, style, flightToStopAt(constants, style, range));
@@ -211,7 +219,7 @@ export function boondocks({ constants, table, isFriendly }: Situation, piece: Pi
 }
 
 /** The nearest opposing winks that are in play and uncovered. */
-function targetsOf({ table, isFriendly }: Situation, piece: Piece): Piece[] {
+function targetsOf({ table, breadth, isFriendly }: Situation, piece: Piece): Piece[] {
   const rangeTo = (other: Piece): number => distance(piece.position, other.position);
   return table.winks
     .filter(
@@ -223,7 +231,7 @@ function targetsOf({ table, isFriendly }: Situation, piece: Piece): Piece[] {
     )
     .sort((a, b) => rangeTo(a) - rangeTo(b))
     .filter((other, order) => rangeTo(other) < (order === 0 ? ATTACK_RANGE : ATTACK_RANGE / 2))
-    .slice(0, TARGETS_A_WINK);
+    .slice(0, breadth);
 }
 
 function strokeOf(

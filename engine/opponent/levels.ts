@@ -9,6 +9,10 @@ export interface Skill {
   readonly trials: number;
   /** How many candidate shots share those trials. */
   readonly shortlist: number;
+  /** How many targets, and how many places to go, it considers for each wink. */
+  readonly breadth: number;
+  /** Whether it thinks where a miss would leave its wink, before trying the shot. */
+  readonly fearsMisses: boolean;
   /** Whether it tries each shot at a second angle or depth of dig. */
   readonly triesOtherWays: boolean;
 }
@@ -25,9 +29,16 @@ function handAt(factor: number): Hand {
 
 /** Reconstructed. The champion's hand is set against two published feats of potting: see docs/rules.md. */
 export const SKILLS: Readonly<Record<Level, Skill>> = {
-  novice: { hand: handAt(2), trials: 2, shortlist: 2, triesOtherWays: false },
-  club: { hand: handAt(1.4), trials: 10, shortlist: 3, triesOtherWays: false },
-  champion: { hand: handAt(1), trials: 72, shortlist: 8, triesOtherWays: true },
+  novice: { hand: handAt(2), trials: 0, shortlist: 1, breadth: 1, fearsMisses: false, triesOtherWays: false },
+  club: { hand: handAt(1.4), trials: 6, shortlist: 3, breadth: 2, fearsMisses: true, triesOtherWays: false },
+  champion: {
+    hand: handAt(1),
+    trials: 72,
+    shortlist: 8,
+    breadth: 3,
+    fearsMisses: true,
+    triesOtherWays: true,
+  },
 };
 
 interface Assessor<Option> {

@@ -37,12 +37,15 @@ export function chooseMove(game: Game, active: Constants, level?: Level): Decisi
     constants,
     table: state.table,
     hand: skill.hand,
+    breadth: skill.breadth,
     isFriendly: ({ seat }) => seatOf(state, seat).side === turn.side,
   };
-  const candidates = repertoire(state, situation, turn.winks).filter(
-    ({ wink, stroke }) =>
-      isWithinReach(constants, state, wink, stroke) && objectionTo(game, constants, wink, stroke) === null,
-  );
+  const candidates = repertoire(state, situation, turn.winks)
+    .filter(({ hopedFor }, index, all) => skill.triesOtherWays || hopedFor !== all[index - 1]?.hopedFor)
+    .filter(
+      ({ wink, stroke }) =>
+        isWithinReach(constants, state, wink, stroke) && objectionTo(game, constants, wink, stroke) === null,
+    );
   const best = search(game, state, situation, candidates, skill);
   const mayPass = turn.canPass && isTournament(state) && state.pottedOut.length === 0;
   if (mayPass && (best === null || valueOfPassing(state, turn, skill) > best.value)) return { kind: "pass" };
@@ -138,10 +141,10 @@ function search(
     pot: true,
     edges: true,
   };
-  const usualWays = candidates.filter(({ hopedFor }, index) => hopedFor !== candidates[index - 1]?.hopedFor);
-  return bestOf(skill.triesOtherWays ? candidates : usualWays, skill, {
+  return bestOf(candidates, skill, {
     guess: ({ wink, hopedFor, feared = NOTHING_MOVED, chance }) =>
-      chance * imagined(wink, hopedFor) + (1 - chance) * imagined(wink, feared),
+      chance * imagined(wink, hopedFor) +
+      (1 - chance) * imagined(wink, skill.fearsMisses ? feared : NOTHING_MOVED),
     trial({ wink, stroke }, index) {
       // Every candidate meets the same slips of the hand, and none of them is the slip that the real shot will have.
       const random = seededRandom(game.setup.seed, "trial", game.moves.length, index);

@@ -20,7 +20,6 @@ import { potChance } from "./chances.ts";
 /** Metres. How far a wink hops to get off the one beneath it. */
 const STEP_OFF = 0.04;
 const BEST_PARTS = 3;
-const PILES_A_WINK = 2;
 /** A chance of potting that an approach is unlikely to better. */
 const WELL_PLACED = 0.7;
 
@@ -65,15 +64,15 @@ function tournamentShots(situation: Situation, piece: Piece, isSquidgeOff: boole
 
 /** Up to the nearest piles, whoever holds them, and to the nearest wink of the opposing colour with most potted. */
 function joinings(situation: Situation, piece: Piece, plan?: Plan): Candidate[] {
-  const { table, isFriendly } = situation;
+  const { table, breadth, isFriendly } = situation;
   const uncovered = table.winks
     .filter(({ id, status }) => status === "live" && id !== piece.id && !isSquopped(table, id))
     .sort((a, b) => distance(a.position, piece.position) - distance(b.position, piece.position));
-  const tops = uncovered.filter(({ id }) => winksBelow(table, id).length > 0).slice(0, PILES_A_WINK);
+  const tops = uncovered.filter(({ id }) => winksBelow(table, id).length > 0).slice(0, breadth - 1);
   const quarry = uncovered
     .filter((other) => !isFriendly(other))
     .sort((a, b) => pottedCount(table, b.seat) - pottedCount(table, a.seat))
-    .slice(0, 1);
+    .slice(0, Math.min(1, breadth - 1));
   return [...new Set([...tops, ...quarry])].flatMap((other) =>
     drawUpTo(situation, piece, other, plan ?? (isFriendly(other) ? "guard" : "approach")),
   );

@@ -48,7 +48,7 @@ function shotsToPot(start: readonly PlacedWink[], hand: Hand, random: Random, op
     const table = tableOf(constants, pieces);
     const covered = ({ id }: Piece): number => Number(isSquopped(table, id));
     const piece = pieces.toSorted((a, b) => covered(a) - covered(b) || b.position.z - a.position.z)[0]!;
-    const situation = { constants, table, hand, isFriendly: (): boolean => true };
+    const situation = { constants, table, hand, breadth: 1, isFriendly: (): boolean => true };
     const least = opensAtPot && shots === 0 ? 0 : WORTH_A_TRY;
     const { stroke } =
       potShots(situation, piece).find(({ chance }) => chance >= least) ??

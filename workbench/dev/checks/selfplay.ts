@@ -169,8 +169,7 @@ function fail(message: string): void {
 
 try {
   const stray = asked.find((part) => !Object.hasOwn(PARTS, part));
-  if (stray !== undefined)
-    fail(`there is no part "${stray}": choose from ${Object.keys(PARTS).join(", ")}`);
+  if (stray !== undefined) fail(`there is no part "${stray}": choose from ${Object.keys(PARTS).join(", ")}`);
   else for (const part of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[part]!();
 } finally {
   pool.close();
