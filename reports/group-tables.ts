@@ -1,4 +1,4 @@
-/** A fit's groups as tables of plain text, for the command line, the pages and the report alike. */
+/** A fit's groups as tables and sentences, for the command line, the pages and the report alike. */
 import { greatest, groups as groupBy, sum } from "d3";
 import { constantUnit, formatValue, MILLIMETRES, PURE_NUMBER, titleOf } from "../calibration/display.ts";
 import { BLANK, formatChance, NOTABLE_CHANCE, STEADINESS } from "../calibration/fit/groups/words.ts";
@@ -9,6 +9,7 @@ import { quote } from "../calibration/text/problems.ts";
 import { FITTED_SPECS, isOfHand, type FittedName } from "../engine/constants.ts";
 import { LINEAR_IN_TILT } from "../engine/laws/launch.ts";
 import { capitalised, listOf } from "../engine/words.ts";
+import { html, type Content } from "./html.ts";
 
 export interface TextTable {
   readonly title: string;
@@ -110,6 +111,16 @@ export function testLines({ groupTests = [] }: FitResult): string[] {
     return `No clear difference by ${quote(column)} in ${listOf(each)}.`;
   });
   return [...notable.map(({ message }) => message), ...quiet];
+}
+
+/** Sentences as a list, in which no line breaks inside "p = 0.3". */
+export function findingsList(lines: readonly string[]): Content {
+  const items = lines.map((line) => html`<li>${line.replace(/\bp ([=<]) /g, "p\u00a0$1\u00a0")}</li>`);
+  return items.length === 0
+    ? null
+    : html`<ul>
+        ${items}
+      </ul>`;
 }
 
 /** The warnings that belong beside groups and trends. */

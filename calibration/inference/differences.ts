@@ -1,5 +1,5 @@
 /** Tests of whether a parameter differs between sets of rows. */
-import { group, sum } from "d3";
+import { group, mean, sum } from "d3";
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { scaledChiSquareTail } from "./distributions.ts";
 import { copyNormal, Posterior, type NormalEquations, type Position } from "./normal-equations.ts";
@@ -105,8 +105,8 @@ export interface Estimate {
 }
 
 /**
- * Wald's test that estimates are equal within each stratum, with Johansen's form of Welch's allowance for variances
- * that are themselves estimates. `commonDegrees` is for a scale that they all share. Null if no stratum holds two.
+ * Wald's test that estimates are equal within each stratum. `commonDegrees` is for a scale that they all share.
+ * Null if no stratum holds two.
  */
 export function chanceOfEquality<Each extends Estimate>(
   strata: readonly (readonly Each[])[],
@@ -114,22 +114,46 @@ export function chanceOfEquality<Each extends Estimate>(
   commonDegrees = Infinity,
 ): number | null {
   const pairs = strata.flatMap(([first, ...rest]) => rest.map((other) => [other, first!] as const));
-  const count = pairs.length;
-  if (count === 0) return null;
-  const covariance = new Matrix(count, count);
+  if (pairs.length === 0) return null;
+  const added = new Map(strata.flatMap((members) => allowances(members, covarianceOf)));
+  const widened = (a: Each, b: Each): number => covarianceOf(a, b) + (a === b ? added.get(a)! : 0);
+  const covariance = new Matrix(pairs.length, pairs.length);
   pairs.forEach(([a, b], line) =>
     pairs.slice(0, line + 1).forEach(([c, d], column) => {
-      const value = covarianceOf(a, c) - covarianceOf(a, d) - covarianceOf(b, c) + covarianceOf(b, d);
+      const value = widened(a, c) - widened(a, d) - widened(b, c) + widened(b, d);
       covariance.set(line, column, value).set(column, line, value);
     }),
   );
   const gaps = pairs.map(([a, b]) => a.value - b.value);
-  const wald = dot(gaps, new CholeskyDecomposition(covariance).solve(Matrix.columnVector(gaps)).to1DArray());
-  const unsure = sum(strata, (members) => {
-    const total = sum(members, (each) => 1 / covarianceOf(each, each));
-    return sum(members, (each) => (1 - 1 / covarianceOf(each, each) / total) ** 2 / each.degrees);
+  const solved = new CholeskyDecomposition(covariance).solve(Matrix.columnVector(gaps));
+  return scaledChiSquareTail(dot(gaps, solved.to1DArray()), pairs.length, commonDegrees);
+}
+
+const CENTRE_ROUNDS = 10;
+
+/**
+ * A variance from a few rows is often too small by luck, so an estimate's distance from the centre is Student's t and
+ * not normal. This gives each the variance to add that makes it so, by Wallace's z² = (ν − ½)·ln(1 + t²/ν).
+ * Welch's correction does the same for a few groups, but with 40 groups of five it cries wolf six times too often.
+ */
+function allowances<Each extends Estimate>(
+  members: readonly Each[],
+  covarianceOf: (first: Each, second: Each) => number,
+): [Each, number][] {
+  const variances = members.map((each) => {
+    const whole = covarianceOf(each, each);
+    const shared = mean(members, (other) => (other === each ? null : covarianceOf(each, other))) ?? 0;
+    return Math.max(whole - shared, 1e-9 * whole);
   });
-  const scale = 1 + (2 * (count - 1) * unsure) / (count * (count + 2));
-  const degrees = Math.min((count * (count + 2)) / (3 * unsure), commonDegrees);
-  return scaledChiSquareTail(wald / scale, count, degrees);
+  let ratios = members.map(() => 0);
+  for (let round = 0; round < CENTRE_ROUNDS; round++) {
+    const weights = variances.map((variance, at) => 1 / (variance * (1 + ratios[at]!)));
+    const centre = sum(members, ({ value }, at) => weights[at]! * value) / sum(weights);
+    ratios = members.map(({ value, degrees }, at) => (value - centre) ** 2 / variances[at]! / degrees);
+  }
+  return members.map((each, at) => {
+    const ratio = ratios[at]!;
+    const factor = (ratio > 0 ? ratio / Math.log1p(ratio) : 1) / (1 - 0.5 / each.degrees);
+    return [each, variances[at]! * (factor - 1)];
+  });
 }

@@ -7,7 +7,7 @@ import type { Row } from "../../calibration/sheet/row.ts";
 import { writeCsv } from "../../calibration/text/csv-out.ts";
 import { constantsTable } from "../../reports/constants-table.ts";
 import { groupsFigure, trendsFigure } from "../../reports/figures/groups.ts";
-import { groupTables, isAboutColumns, testLines } from "../../reports/group-tables.ts";
+import { findingsList, groupTables, isAboutColumns, testLines } from "../../reports/group-tables.ts";
 import { dataTable, html, type Content } from "../../reports/html.ts";
 import { callout, live, section } from "../../workbench/shell/cells.ts";
 import { download } from "../../workbench/shell/files.ts";
@@ -64,14 +64,6 @@ function chooser(
   </fieldset>`;
 }
 
-function list(lines: readonly string[]): Content {
-  return lines.length === 0
-    ? null
-    : html`<ul>
-        ${lines.map((line) => html`<li>${line}</li>`)}
-      </ul>`;
-}
-
 function notices(): Content {
   const { by = [], trend = [] } = fitOptions.value;
   if (fitJob.problem.value !== null)
@@ -88,7 +80,7 @@ function tablesAndTests(): Content {
       groupTables(result).map(({ title, columns, rows }) =>
         dataTable(title, columns, rows, { captioned: true }),
       ),
-      list(testLines(result)),
+      findingsList(testLines(result)),
     ]
   );
 }
@@ -132,7 +124,7 @@ export function groupsPanel(): Element {
     live(notices),
     live(tablesAndTests),
     fitFigure(groupsFigure),
-    live(() => list((fitResult.value?.trends ?? []).map(({ message }) => message))),
+    live(() => findingsList((fitResult.value?.trends ?? []).map(({ message }) => message))),
     fitFigure(trendsFigure),
     downloads(),
   );

@@ -229,6 +229,9 @@ function inWords(column: Column): string {
 /** One for each set of columns. `by` is what the fit is already grouped by. */
 export function concernsOf(analysis: Analysis, effects: readonly Effect[], by: readonly string[]): Concern[] {
   const { parameters } = analysis;
+  // Forces measure only the ratio, so a stiffer felt would be taken for one that returns less.
+  const wordsOf = (name: Compared): string =>
+    name === "energyReturn" ? "the speed that a force gives" : wordsForCompared(parameters, name);
   return groups(effects, ({ columns }) =>
     columns
       .map(({ name }) => name)
@@ -239,7 +242,7 @@ export function concernsOf(analysis: Analysis, effects: readonly Effect[], by: r
     const subject = columns.map(inWords).join(" or ");
     const findings = alike.map(
       ({ name, share, span, pValue }) =>
-        `${isOfAnyHand(name) ? "a difference" : `${Math.min(Math.round(100 * share), 99)}% of the variance`} in ${wordsForCompared(parameters, name)}${span} (${formatChance(pValue)})`,
+        `${isOfAnyHand(name) ? "a difference" : `${Math.min(Math.round(100 * share), 99)}% of the variance`} in ${wordsOf(name)}${span} (${formatChance(pValue)})`,
     );
     const [first] = columns.map(({ name }) => name);
     const ofLaunch = alike.some(({ name }) => isOffset(analysis, name));

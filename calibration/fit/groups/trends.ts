@@ -11,6 +11,7 @@ import { normalOf } from "../../inference/normal-equations.ts";
 import { effectEquation, type Block } from "../../inference/problem.ts";
 import { sandwich } from "../../inference/vectors.ts";
 import type { Engine } from "../../kinds/kind.ts";
+import { wordsFor } from "../../kinds/quantity.ts";
 import { fittedLabel } from "../../profile/labels.ts";
 import { columnsOf as readHeaders } from "../../sheet/columns.ts";
 import { QUANTITY_SPECS } from "../../sheet/quantities.ts";
@@ -68,7 +69,7 @@ export function trendChoices(rows: readonly Row[]): string[] {
     return numbers.every((each) => typeof each === "number") && new Set(numbers).size > 1;
   });
   const known = QUANTITIES.filter((name) => shots.some(({ measured }) => name !== "force" || measured.force));
-  return [...known.map((name) => QUANTITY_SPECS[name].column), ...numeric.map(({ name }) => name)];
+  return [...known.map(wordsFor), ...numeric.map(({ name }) => name)];
 }
 
 export function covariatesOf(names: readonly string[], rows: readonly Row[]): Covariate[] {
@@ -102,7 +103,7 @@ function covariateOf(name: string, rows: readonly Row[]): Covariate {
   }
   if (shots.length === 0)
     throw new InputError("A trend is the slope of the shots' offsets, and these rows hold no shot.");
-  if (quantity === undefined || !trendChoices(shots).includes(QUANTITY_SPECS[quantity].column))
+  if (quantity === undefined || !trendChoices(shots).includes(wordsFor(quantity)))
     throw noSuchColumn(name, "fit a trend against", trendChoices(shots));
   return {
     name,
@@ -342,7 +343,7 @@ function trendOf(
 
 /**
  * Each group is weighted by a scatter that was estimated from its own few shots. That makes the slope less sure than
- * the weights say (Meier, 1953), and sets the degrees of freedom of its interval (Satterthwaite).
+ * the weights say (Meier's correction), and sets its interval's degrees of freedom (Satterthwaite's).
  */
 function errorOf(
   { parts, posterior }: Joint<Entry>,

@@ -1,15 +1,7 @@
 import { groupsFigure, trendsFigure } from "../../figures/groups.ts";
-import { groupTables, testLines } from "../../group-tables.ts";
-import { html, type Content } from "../../html.ts";
+import { findingsList, groupTables, testLines } from "../../group-tables.ts";
+import { html } from "../../html.ts";
 import { table, type Section } from "../section.ts";
-
-function list(lines: readonly string[]): Content {
-  return lines.length === 0
-    ? null
-    : html`<ul>
-        ${lines.map((line) => html`<li>${line}</li>`)}
-      </ul>`;
-}
 
 export const GROUPS: Section = {
   id: "groups",
@@ -27,9 +19,9 @@ export const GROUPS: Section = {
             groups that are alike in every other column, and allows for how many tests were made.
           </p>`,
       tables.map(({ title, columns, rows }) => table(title, columns, rows, "dense")),
-      list(testLines(result)),
+      findingsList(testLines(result)),
       dots && figure(dots),
-      list(trends.map(({ message }) => message)),
+      findingsList(trends.map(({ message }) => message)),
       lines && figure(lines),
     ];
   },
