@@ -4,7 +4,7 @@ import { chanceOfEquality, varianceExplained } from "./differences.ts";
 const scoresOf = (values, stated = 0) =>
   values.map((score) => ({ score, information: 1, overlap: [], stated }));
 const VALUES = [1, 2, 3, 2, 3, 4, 6, 7, 8];
-const LEVELS = [..."aaabbbccc"];
+const LEVELS = "aaabbbccc".split("");
 const ONE_STRATUM = LEVELS.map(() => "");
 
 test("with equal weights it is the textbook analysis of variance", () => {
@@ -18,7 +18,14 @@ test("rows that agree more closely than their stated errors are judged by those 
 
 test("levels that never share a stratum, or that each hold one row, cannot be tested", () => {
   expect(varianceExplained(scoresOf(VALUES), LEVELS, LEVELS, null)).toBeNull();
-  expect(varianceExplained(scoresOf(VALUES), [..."abcdefghi"], ONE_STRATUM, null)).toBeNull();
+  expect(
+    varianceExplained(
+      scoresOf(VALUES),
+      VALUES.map((_, index) => `${index}`),
+      ONE_STRATUM,
+      null,
+    ),
+  ).toBeNull();
 });
 
 test("an error that two estimates share does not count against their difference", () => {

@@ -167,7 +167,7 @@ function idleHandTrial(random: Random): Outcomes {
 
 type Trial = (random: Random, seed: string) => Outcomes;
 
-function squidgerTrial(shots: number, change = (rows: Row[], _: Random): Row[] => rows): Trial {
+function squidgerTrial(shots: number, change: typeof inClips = (rows) => [...rows]): Trial {
   return (random, seed) => {
     const truths = [0, 1, 2].map(() => launchTruths(random));
     return held(
@@ -178,7 +178,7 @@ function squidgerTrial(shots: number, change = (rows: Row[], _: Random): Row[] =
   };
 }
 
-function alikeTrial(count: number, shots: number, change = (rows: Row[], _: Random): Row[] => rows): Trial {
+function alikeTrial(count: number, shots: number, change: typeof inClips = (rows) => [...rows]): Trial {
   return (random, seed) => {
     const rows = change(squidgers(random, seed, shots, Array(count).fill(launchTruths(random))), random);
     return {
