@@ -12,6 +12,8 @@ const ANSWER_MS = 1000;
 /** A store that is out of reach must not keep a cell from running. */
 const LONGEST_SAVE_MS = 1500;
 const POLL_MS = 20;
+/** A page that is left just as a freeze this long ends was reloaded during it. */
+const FREEZE_MS = 5000;
 
 export interface HangGuard {
   /** Whether this page of this study hung since it was last opened. */
@@ -26,12 +28,13 @@ const sleep = (milliseconds: number): Promise<void> => new Promise((done) => set
 export function hangGuard(page: string): HangGuard {
   const prefix = `winkbench-running ${studyId} ${page} `;
   const mark = prefix + randomId();
-  let [isArmed, hasLeft, unfinished] = [false, false, 0];
+  let [isArmed, hasLeft, unfinished, thawedAt] = [false, false, 0, -Infinity];
 
   function update(): void {
     if (!isArmed) return;
     // Some browsers break off a script in order to reload, and then let the page leave as usual.
-    const isAtRisk = unfinished > 0 || !(hasLeft || document.hidden);
+    const isBusy = unfinished > 0 || performance.now() - thawedAt < ANSWER_MS;
+    const isAtRisk = isBusy || !(hasLeft || document.hidden);
     // Without web storage no agreement is kept either, so after a reload nothing runs unasked.
     noted(() => (isAtRisk ? localStorage.setItem(mark, "") : localStorage.removeItem(mark)));
   }
@@ -68,8 +71,11 @@ export function hangGuard(page: string): HangGuard {
     },
     async watch(run) {
       unfinished++;
+      const start = performance.now();
       try {
-        return await run();
+        const running = run();
+        if (performance.now() - start > FREEZE_MS) thawedAt = performance.now();
+        return await running;
       } finally {
         unfinished--;
         if (document.hidden) update();
