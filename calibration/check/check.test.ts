@@ -154,6 +154,16 @@ describe("the verdict", () => {
     expect(check(pots(2)).verdict).toBe("cannot-tell");
   });
 
+  test("cannot tell from readings that are smaller than their errors, unless they are far too large", () => {
+    const presses = (depth) =>
+      typedRows("load_N,depth_mm", ...[0.4, 0.5, 0.6, 0.7, 0.8].map((load) => `${load},${depth * load}`));
+    expect(check(presses(0.03)).verdict).toBe("cannot-tell");
+    expect(check(presses(0.3))).toMatchObject({
+      verdict: "fails",
+      headline: expect.stringContaining("wrong unit"),
+    });
+  });
+
   test("cannot tell from flights that any profile would pass", () => {
     const flights = pots(12).map(({ measured: { elevation, range, flightTime }, ...row }) => ({
       ...row,

@@ -116,8 +116,10 @@ export class ReadingPredictor {
 
       const variance = sum(used, (at) => (weights[at]! * own[at]!) ** 2);
       const scatter = offset === undefined ? 0 : (weights.at(-1)! * own.at(-1)!) ** 2 / variance;
-      const size = Math.max(Math.abs(predicted), Math.sqrt(variance)) * (predicted < 0 ? -1 : 1);
-      const topic = this.topicOf(row, quantity, effects, size);
+      // A wink may be predicted not to turn at all, and a share of nothing would say nothing.
+      const least = Math.sqrt(variance) * (QUANTITY_SPECS[quantity].values === "signed" ? 1 : STEP);
+      const size = Math.max(Math.abs(predicted), least) * (predicted < 0 ? -1 : 1);
+      const topic = this.topicOf(row, quantity, effects, predicted);
       const degrees = scatter > 0 ? this.scatterDegrees(row.tilt!) / scatter ** 2 : Infinity;
       const measured = values[target]!;
       const parts = { error: measured - predicted, sd: Math.sqrt(variance), degrees, size, shared: moves };
@@ -139,7 +141,7 @@ export class ReadingPredictor {
     return Math.max(here ** 2 / (2 * dot(errors, errors)) || 0, FEWEST_DEGREES);
   }
 
-  private topicOf(row: Row, quantity: Quantity, effects: number[], size: number): Topic {
+  private topicOf(row: Row, quantity: Quantity, effects: number[], predicted: number): Topic {
     const style = row.tilt === 1 ? "pot-style" : row.tilt === 0 ? "squop-style" : "in-between";
     const words = `${wordsFor(quantity).replace(/x$/, "xe")}s`;
     // Only a spin or a rotation has a sign, and only they depend on the style.
@@ -147,7 +149,7 @@ export class ReadingPredictor {
     const title = isSigned && row.tilt !== undefined ? `${words} of ${style} shots${this.label}` : words;
     if (!this.topics.has(title)) {
       const strongest = greatest(effects.keys(), (index) => Math.abs(effects[index]!))!;
-      const isTelling = Math.abs(effects[strongest]! / size) > TELLING_SHARE;
+      const isTelling = Math.abs(effects[strongest]! / predicted) > TELLING_SHARE;
       const constant = `the ${titleOf(this.probes[strongest]!.name).toLowerCase()}`;
       this.topics.set(title, {
         title,

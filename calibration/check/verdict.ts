@@ -60,6 +60,10 @@ const FALSE_ALARMS = 0.01;
 const TOLERANCE = 1 / 3;
 /** Predictions are made to first order, so no number of rows can show a shift much smaller than this. */
 const LEAST_SHIFT_SD = 0.005;
+/** Keeps the sums positive definite where the rows are far more exact than the profile. */
+const ROUNDING = 1e-12;
+/** No two mats differ by this factor. */
+const WRONG_UNIT = 5;
 /** Fewer rows than this could hold by luck. */
 const FEWEST_ROWS = 3;
 /** A few rows this many sds out, among many that are not, are more likely mistyped than a fault of the profile. */
@@ -149,7 +153,9 @@ function fitShift(members: readonly Errors[]): { shift: number; variance: number
     chiSquare += (error / sd) ** 2;
   }
   const symmetric = information.map((row, line) =>
-    row.map((_, at) => information[Math.max(line, at)]![Math.min(line, at)]!),
+    row.map(
+      (_, at) => information[Math.max(line, at)]![Math.min(line, at)]! * (line === at ? 1 + ROUNDING : 1),
+    ),
   );
   const inverse = new CholeskyDecomposition(symmetric).solve(Matrix.eye(gradient.length)).to2DArray();
   const best = inverse.map((row) => dot(row, gradient));
@@ -182,7 +188,11 @@ function judgeSubject(all: readonly Scored[], sound: readonly Scored[], chance: 
   const distance = topic.isPositive && shift > 0 ? Math.log1p(shift) : Math.abs(shift);
   const reach = studentQuantile(0.975, known + within) * sd;
 
-  const isShifted = scaledChiSquareTail((distance / sd) ** 2, 1, known + within) < chance;
+  // Shared errors that act as factors reach further upwards than downwards.
+  const ofRows = fitShift(members.map((each) => ({ ...each, shared: [] }))).variance;
+  const stretch = distance > 0 ? Math.abs(shift) / distance : 1;
+  const ofShift = sd ** 2 + pooled * (variance - ofRows) * (stretch ** 2 - 1);
+  const isShifted = scaledChiSquareTail(shift ** 2 / ofShift, 1, known + within) < chance;
   const isScattered = within > 0 && !topic.isOfScatter && scaledChiSquareTail(spread, within, known) < chance;
   const rows = [...new Set(sound.map(({ row }) => row))];
   const areEnough = rows.length >= (topic.fewestRows ?? FEWEST_ROWS);
@@ -194,7 +204,10 @@ function judgeSubject(all: readonly Scored[], sound: readonly Scored[], chance: 
   const they = `The ${topic.title}`;
   const [verdict, message] = ((): [Subject["verdict"], string] => {
     if (isShifted)
-      return ["fails", `${they} came out ${lean}, which is more than chance allows. ${suspects(topic)}`];
+      return [
+        "fails",
+        `${they} came out ${lean}, which is more than chance allows. ${suspects(topic, shift)}`,
+      ];
     if (isScattered) {
       const times = Math.sqrt(chiSquare / within).toFixed(1);
       return [
@@ -205,7 +218,7 @@ function judgeSubject(all: readonly Scored[], sound: readonly Scored[], chance: 
     if (isSharp) return ["holds", `${they} came out ${lean}, which chance allows.`];
     if (isDoubtful)
       return ["cannot-tell", `${they} came out ${lean}, which may be chance. Measure more of them.`];
-    const isVague = fitShift(members.map((each) => ({ ...each, shared: [] }))).variance < variance / 4;
+    const isVague = ofRows < variance / 4;
     return [
       "cannot-tell",
       isVague && topic.restsOn !== null
@@ -223,7 +236,9 @@ function percent(share: number): string {
   return `${size.toFixed(size < 1.95 ? 1 : 0)}%`;
 }
 
-function suspects({ restsOn, otherCause }: Topic): string {
+function suspects({ restsOn, otherCause, sayShift }: Topic, shift: number): string {
+  if (sayShift === undefined && !(Math.abs(Math.log1p(shift)) < Math.log(WRONG_UNIT)))
+    return "So large a gap is most often a wrong unit: check the columns' headers.";
   return restsOn === null
     ? "Check the units, the frame rate, the landing heights and the flight model."
     : `That puts ${restsOn} in doubt.${otherCause === undefined ? "" : ` ${otherCause}`}`;

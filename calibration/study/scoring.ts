@@ -55,10 +55,13 @@ export function checkAgainstStudy(sheets: readonly Sheet[], study: StudyInputs):
   return checkRows(sheets, profileKnowing(seen, study), { rulerError: study.options.rulerError, seen });
 }
 
-/** The record to add, or to put in place of the latest. Null if there is nothing new, or a sheet cannot be read. */
+/** The record to add, or to put in place of the latest. Null if there is nothing new, or a fault that the fit will report. */
 export function nextRecord(study: ScoringInputs): CheckRecord | null {
-  const read = hasOwnSheets(study) ? tried(() => readStudy(study)) : null;
-  if (read === null) return null;
+  return hasOwnSheets(study) ? tried(() => recordFor(study)) : null;
+}
+
+function recordFor(study: ScoringInputs): CheckRecord | null {
+  const read = readStudy(study);
   const stored = pooledSheets(study);
   const sheets = new Map(stored.map(({ id }, index) => [id, read[index]!]));
   const covered = study.checks.flatMap(({ spans }) => spans);
