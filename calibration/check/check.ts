@@ -66,7 +66,10 @@ export function checkRows(
     ...copyWarnings(copies),
     ...sheets.flatMap(({ notices }) => notices),
   ];
-  return { ...result, warnings: warnings.map((each) => ({ ...each, rows: [...each.rows] })) };
+  return {
+    ...result,
+    warnings: warnings.map(({ code, message, rows }) => ({ code, message, rows: [...rows] })),
+  };
 }
 
 function warning(code: string, rows: readonly Row[], say: (count: string) => string): Warning[] {

@@ -10,7 +10,7 @@ const sheet = (id, angles, more = {}) => ({
   id,
   file: `${id}.csv`,
   date: null,
-  text: `slip_angle_deg,wink\n${angles.map((angle) => `${angle} ± 0.5,large\n`).join("")}`,
+  text: `slip_angle_deg,player\n${angles.map((angle) => `${angle} ± 0.5,Ann\n`).join("")}`,
   ...more,
 });
 const MONDAY = [21.5, 22.1, 21.9, 22.5, 22];
