@@ -2,6 +2,7 @@ import { checkScene } from "./checks.ts";
 import { GRAVITY, type Constants } from "./constants.ts";
 import { Felt } from "./physics/felt.ts";
 import { TOUCH } from "./physics/resolution.ts";
+import { Anchor, TREMBLE_DISTANCE } from "./physics/stillness.ts";
 import { World } from "./physics/world.ts";
 import { FLAT } from "./pose.ts";
 import type { PlacedWink, Scene } from "./scene.ts";
@@ -18,8 +19,12 @@ export function flatWink(constants: Constants, id: number, size: WinkSize, x: nu
 export function settle(constants: Constants, scene: Scene): Scene {
   checkScene(constants, scene);
   const world = new World(constants, scene);
-  for (const index of scene.winks.keys()) world.mat.wake(world.mat.piece(index));
-  return world.run().scene;
+  const pieces = scene.winks.map((_, index) => world.mat.piece(index));
+  const starts = pieces.map(({ body }) => new Anchor(body, TREMBLE_DISTANCE));
+  for (const piece of pieces) world.mat.wake(piece);
+  const settled = world.run().scene;
+  // A scene does not hold the forces that friction has locked into a pile, and the pile shifts a little as it finds new ones.
+  return starts.some((start) => start.hasStrayed()) || settled.winks.length < pieces.length ? settled : scene;
 }
 
 /** Lowers a wink, level, on to whatever is at x, y, and lets go. It replaces any wink with the same id. */

@@ -30,6 +30,8 @@ const RIM_POINTS = [60, -60, 20, -20].map((degrees) => ({
   share: 1 / 20,
 }));
 const USUAL_RIM_POINTS = 2;
+/** The cosines of the least and the greatest turn of the lowest point, in one step, that count as a swing from side to side. */
+const SWING = { least: 0.8, greatest: -0.9 };
 
 /** m/s. A point that could stop this much short of the felt is left out of a step. */
 const OUT_OF_PLAY = 0.2;
@@ -66,6 +68,10 @@ export class ContactPatch {
   declare private readonly resolution: Resolution;
   declare private readonly points: FeltContact[];
   private rimPoints: FeltContact[] | null = null;
+  /** The point in the middle of such a swing, and the way that the wink sloped when it last stood on its rim points. */
+  private swingPoint: FeltContact | null = null;
+  private lastDownX = 1;
+  private lastDownY = 0;
   private readonly friction: number = 0;
   private near = false;
   private wasInPlay = false;
@@ -151,7 +157,10 @@ export class ContactPatch {
       else point.unload();
     }
     if (!alone && !this.bouncing && this.bearing === POINTS.length) this.addRimPoints(contacts, duration);
-    else if (this.rimPoints !== null) for (const point of this.rimPoints) point.unload();
+    else if (this.rimPoints !== null) {
+      for (const point of this.rimPoints) point.unload();
+      this.swingPoint?.unload();
+    }
   }
 
   /** Whether the felt has yet to push the wink back out of a dent. */
@@ -310,5 +319,24 @@ export class ContactPatch {
       point.beginBearing(duration, point.gap / duration, 0);
       contacts.add(point);
     }
+    this.catchSwing(contacts, duration, tipping);
+  }
+
+  /**
+   * A load at the very edge that falls between two rim points tips the wink towards it and past it, and in the next
+   * step back again, without end. A real rim bears it from directly beneath, which is half way between the two slopes.
+   */
+  private catchSwing(contacts: ContactList, duration: number, tipping: boolean): void {
+    const { downX, downY } = this.underside;
+    const cosine = downX * this.lastDownX + downY * this.lastDownY;
+    const sine = downX * this.lastDownY - downY * this.lastDownX;
+    this.lastDownX = downX;
+    this.lastDownY = downY;
+    if (!tipping || cosine > SWING.least || cosine < SWING.greatest) return this.swingPoint?.unload();
+    const point = (this.swingPoint ??= new FeltContact(this.body, this.felt, this.friction, POINTS[0]!));
+    const scale = 1 / Math.sqrt(2 + 2 * cosine);
+    this.underside.place(point, (1 + cosine) * scale, sine * scale, 0);
+    point.beginBearing(duration, point.gap / duration, 0);
+    contacts.add(point);
   }
 }

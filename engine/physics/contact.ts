@@ -135,13 +135,12 @@ export class Contact {
       if (spare >= 0) return;
       if (!this.prepared) this.prepare();
     }
-    const needed = this.push - spare * this.normalMass;
-    const push = needed > 0 ? needed : 0;
-    const added = push - this.push;
+    const needed = -spare * this.normalMass;
+    const added = needed > -this.push ? needed : -this.push;
     const slipT = x * this.tx + y * this.ty + z * this.tz + this.nt * added;
     const slipB = x * this.bx + y * this.by + z * this.bz + this.nb * added;
     const { pushT, pushB } = this;
-    this.push = push;
+    this.push += added;
     this.grip(slipT, slipB);
     this.apply(added, this.pushT - pushT, this.pushB - pushB);
   }

@@ -4,7 +4,7 @@ import type { Body } from "./body.ts";
 export const STILL_DISTANCE = 4e-6;
 export const STILL_TIME = 0.02;
 /** So is one that has only trembled on the spot for much longer: that is the solver's noise, not motion. */
-const TREMBLE_DISTANCE = 0.1e-3;
+export const TREMBLE_DISTANCE = 0.1e-3;
 const TREMBLE_TIME = 0.5;
 /**
  * With one coefficient of friction, a wink on the verge of slipping can creep for many seconds, where real static
