@@ -99,7 +99,7 @@ describe("a bad law is refused, with the cause", () => {
     ['never reads its constant "power"', felt({ pressure: (_, depth) => depth })],
     ["It must start from 0", felt({ pressure: ({ power }, depth) => power + depth })],
     ["gives a pressure that falls", felt({ pressure: ({ power }, depth) => power * depth * (1e-3 - depth) })],
-    ["gives no pressure at all", felt({ pressure: ({ power }) => 0 * power })],
+    ["gives no pressure at all", felt({ pressure: ({ power }, depth) => Math.max(0, depth - power) })],
     ["gives pressure = undefined at a depth of 0 m", felt({ pressure: () => {} })],
     ['"energyReturn" that is built in', felt({ constants: { energyReturn: POWER } })],
     ['"model" whose name cannot be used', felt({ constants: { model: POWER } })],

@@ -97,7 +97,8 @@ export function pressFigure(data: FeltData): Figure {
     x: ["Load on a large wink", "N"],
     y: ["Depth", "mm"],
     emptyReach: 20,
-    steps: 40,
+    // A power law is steep at first.
+    steps: isPower || better ? 160 : 40,
     pointOf: (row) => {
       const { load, depth } = row.measured;
       if (!load || !depth) return null;

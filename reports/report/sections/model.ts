@@ -54,6 +54,9 @@ function feltLaws(comparison: FeltComparison): Content {
     html`<h3>Does the felt stiffen?</h3>`,
     paragraphs(comparison.message),
     table("The two laws of the felt", ["Law", "χ²", "Degrees of freedom", "AIC above the best"], rows),
+    paragraphs(
+      "Each law is scored in the flight model that suits it best, and may leave out an outlier at a cost in AIC. So its χ² can differ from that of the fit above.",
+    ),
   ];
 }
 
