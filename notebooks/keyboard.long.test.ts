@@ -33,9 +33,11 @@ function nextControl(selector) {
     if (tried.has(key) || control.disabled || !control.checkVisibility({ visibilityProperty: true }))
       continue;
     tried.add(key);
+    const top = scrollY;
     control.focus();
     window.control = control;
     return {
+      hasScrolled: scrollY !== top,
       name: name.trim(),
       type: control.type ?? "summary",
       isInRowForm: control.matches(".row-form :is(input, select)"),
@@ -98,7 +100,13 @@ async function untilQuiet(page) {
 
 async function focusNext(page) {
   await untilQuiet(page);
-  return page.evaluate(nextControl, CONTROLS);
+  const control = await page.evaluate(nextControl, CONTROLS);
+  // What has just come into sight may start work of its own.
+  if (control?.hasScrolled) {
+    await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+    await untilQuiet(page);
+  }
+  return control;
 }
 
 /** Works the focused control, and says whether that changed anything. */
@@ -121,6 +129,12 @@ async function begin(page) {
   await Promise.all([page.waitForNavigation(), page.getByRole("button", { name: "Begin" }).press("Enter")]);
   await page.getByText("Pot from").waitFor();
 }
+
+const PREPARE = {
+  start: begin,
+  // Fewer shots let the page come to rest between controls. The choice itself is still tried, in its turn.
+  envelopes: (page) => page.getByLabel("Quick").check(),
+};
 
 /** Ways to bring out the controls that a page hides at first. */
 const REVEAL = {
@@ -169,7 +183,7 @@ describe.skipIf(!hasChromium()).each([
       for (const event of ["filechooser", "download", "popup"]) page.on(event, () => events++);
       page.on("request", (request) => request.method() !== "GET" && events++);
       const inert = [];
-      if (name === "start") await begin(page);
+      await PREPARE[name]?.(page);
       await settled(page);
       const url = page.url();
       let moved = 0;
@@ -202,7 +216,6 @@ describe.skipIf(!hasChromium()).each([
       expect({ problems, inert }, inert.join("; ")).toEqual({ problems: [], inert: [] });
       await close();
     },
-    // Envelopes samples afresh after each of its controls.
-    1_500_000,
+    600_000,
   );
 });
