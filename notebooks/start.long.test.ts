@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { hasChromium, hasFirefox, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { openInFirefox } from "../workbench/dev/firefox.ts";
-import { buttonNamed, downloadedText, offlineCopyMade, settled } from "../workbench/dev/notebook-driver.ts";
+import { buttonNamed, downloadedText, offlineCopyMade } from "../workbench/dev/notebook-driver.ts";
 import { startStaticSite } from "../workbench/dev/sites.ts";
 
 const PHONE = { width: 360, height: 740 };
@@ -139,7 +139,7 @@ describe.skipIf(!hasChromium())("the guided start in Chromium, at phone size", (
   });
 
   test("takes a clip as a series, and words every fault plainly", async () => {
-    const { page, problems, site } = await visit(openInChromium, "start.html", { serviceWorkers: "block" });
+    const { page, problems } = await visit(openInChromium, "start.html", { serviceWorkers: "block" });
     const { press, read, follow } = playerOn(page);
     const choose = (name, buffer) => page.setInputFiles("input[type=file]", { name, mimeType: "", buffer });
     await follow("Begin");
@@ -154,15 +154,19 @@ describe.skipIf(!hasChromium())("the guided start in Chromium, at phone size", (
     await press("The guesses are right");
     await press("Use these shots");
     await read(/This is the sample, and not you[^]*6 filmed shots[^]*Your filmed pot[^]*Flat squop/);
+    expect(problems).toEqual([]);
+  });
 
+  test("a sheet that was spoilt on another page is reported without its terms", async () => {
+    const { page, problems, site } = await visit(openInChromium, "start.html", { serviceWorkers: "block" });
+    const { read, follow } = playerOn(page);
+    await follow("Begin");
+    await read(/Pot from/);
     await page.goto(`${site.url}calibrate.html`);
-    const sheet = "kind,distance_cm,attempts,successes,distance_sd\ntally,20,10,12,oops\n";
-    await page
-      .locator("input[type=file]")
-      .first()
-      .setInputFiles({ name: "bad.csv", mimeType: "text/csv", buffer: Buffer.from(sheet) });
-    await page.getByText("oops").first().waitFor();
-    await settled(page);
+    const buffer = Buffer.from("kind,tilt,range_mm,range_sd,elevation_deg\nshot,pot,200,oops,60\n");
+    await page.getByLabel("Choose sheets…").setInputFiles({ name: "bad.csv", mimeType: "text/csv", buffer });
+    await page.getByRole("alert").filter({ hasText: "range_sd" }).first().waitFor();
+    await page.waitForSelector("html[data-saved=true]");
     await page.goto(`${site.url}start.html`);
     await read(/Your shots are saved, but/);
     expect(await buttonNamed(page, "Play on your mat").count()).toBe(0);
