@@ -70,7 +70,7 @@ test("a report carries its study, which writes that report again", async () => {
 
 test.each([
   ["damaged", () => coauthor.write("bad.json", text.slice(0, -200))],
-  ["newer winkbench", () => coauthor.write("bad.json", text.replace('"version": 1', '"version": 99'))],
+  ["newer winkbench", () => coauthor.write("bad.json", text.replace(/"version": \d+/, '"version": 99'))],
   ["too large", () => truncateSync(coauthor.write("bad.json", text), 2 ** 30)],
 ])("a study is refused as %s, and nothing changes", async (reason, spoil) => {
   spoil();

@@ -10,7 +10,7 @@ import { measureTrial } from "./groups-trials.ts";
 test.each([
   ["3 squidgers of 12 shots", 50],
   ["force, 12 pots", 150],
-])("95%% intervals hold the truth about 95%% of the time: %s", (name, sheets) => {
+])("%s: intervals hold the truth about 19 times in 20", (name, sheets) => {
   for (const share of Object.values(measureTrial(name, sheets, 1))) {
     expect(share).toBeGreaterThanOrEqual(0.9);
     expect(share).toBeLessThan(1);
