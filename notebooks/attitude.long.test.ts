@@ -46,6 +46,17 @@ describe.skipIf(!hasChromium())("the Attitude notebook", () => {
       .toBeCloseTo((Math.PI * GYRATION * 0.5) / 1.5e-3, 6);
   });
 
+  test("plays by the offsets of the squidger that is chosen", async () => {
+    const profile = priorProfile("Two squidgers");
+    const potOffset = { ...profile.constants.potOffset, value: 2.5e-3 };
+    const offsets = [{ squidger: "<b>Glass</b>", constants: { potOffset } }];
+    writeFileSync(site.sandbox.profile, serialiseProfile({ ...profile, offsets }));
+    await page.getByLabel("Squidger").selectOption({ label: "<b>Glass</b>" });
+    await expect
+      .poll(halfTurnRange, { timeout: 60_000, interval: 1000 })
+      .toBeCloseTo((Math.PI * GYRATION * 0.5) / 2.5e-3, 6);
+  });
+
   test("redraws a figure in the frame after its slider moves", async () => {
     await page.locator("[data-figure=strobe]").scrollIntoViewIfNeeded();
     const captions = await page.evaluate(async () => {

@@ -47,6 +47,21 @@ describe.skipIf(!hasChromium())("the notebooks that share Calibrate's sheet", ()
     await close();
   });
 
+  test("with tallies alone, neither page draws a figure or passes a test that has no rows", async () => {
+    const { page, problems, close } = await openPage(browser, `${site.url}felt.html`);
+    const buffer = Buffer.from("distance_cm,attempts,potted\n20,30,14");
+    await page.setInputFiles("input[type=file]", { name: "pots.csv", mimeType: "text/csv", buffer });
+    await page.getByText("Fitted to pots.csv").waitFor();
+    await settled(page);
+    expect(await page.locator("[data-figure], .problem").count()).toBe(0);
+    await page.goto(`${site.url}uncertainty.html`);
+    await page.locator("#is-the-model-right").getByText("the study has none").waitFor();
+    expect(await page.getByRole("table", { name: "Intervals" }).innerText()).not.toMatch(/offset|stiffness/i);
+    expect(await page.locator("[data-figure=leave-one-out], .problem, .callout.good").count()).toBe(0);
+    expect(problems).toEqual([]);
+    await close();
+  });
+
   test("Felt offers the power law to presses that want it, and then predicts their depth", async () => {
     const { page, problems, close } = await openPage(browser, `${site.url}felt.html`);
     // Force goes as the square of depth, so 16 N sinks 0.4 mm.
