@@ -89,10 +89,6 @@ export class Ring {
   private vx = 0;
   private vy = 1;
   private vz = 0;
-  /** The way that its own face looks, to any scale. */
-  private faceX = 0;
-  private faceY = 0;
-  private faceZ = 0;
   /** The squared distance from its centre to the target, and the part of that distance in its plane. */
   private targetSquared = 0;
   private targetInPlane = 0;
@@ -138,9 +134,6 @@ export class Ring {
     target: Pick<Body, "x" | "y" | "z">,
   ): void {
     const { ax, ay, az } = on;
-    this.faceX = offset * ax;
-    this.faceY = offset * ay;
-    this.faceZ = offset * az;
     this.x = on.x + offset * ax;
     this.y = on.y + offset * ay;
     this.z = on.z + offset * az;
@@ -168,15 +161,12 @@ export class Ring {
     this.vz = ax * this.uy - ay * this.ux;
   }
 
-  /**
-   * Reports every local minimum of the probe's distance, on the arc that comes `within` of the target. Returns whether
-   * one of them is the nearest point of the whole wink whose edge the ring is.
-   */
-  search(probe: WinkProbe, within: number, props: Props, finder: Finder): boolean {
+  /** Reports every local minimum of the probe's distance, on the arc that comes `within` of the target. */
+  search(probe: WinkProbe, within: number, props: Props, finder: Finder): void {
     const { halfTurn, cosines, sines } = this;
     const shortfall = this.targetSquared + this.radius * this.radius - within * within;
     const span = 2 * this.radius * this.targetInPlane;
-    if (shortfall > span) return false;
+    if (shortfall > span) return;
     let intervals = 1;
     while (intervals < halfTurn && span * cosines[halfTurn + intervals]! > shortfall) intervals++;
     this.relateTo(probe.body);
@@ -186,7 +176,6 @@ export class Ring {
     let lastOverFace = -1;
     let anyMinimum = false;
     let falling = false;
-    let nearestOfAll = false;
     for (let index = halfTurn - intervals; index <= halfTurn + intervals; index++) {
       const cosine = cosines[index]!;
       const sine = sines[index]!;
@@ -211,7 +200,6 @@ export class Ring {
         this.narrow(index - 1);
         this.reportTrial(probe, finder);
         anyMinimum = true;
-        nearestOfAll ||= this.isNearestOfAll(probe.point);
       }
       falling = slope < 0;
     }
@@ -222,16 +210,6 @@ export class Ring {
       this.report(probe, firstOverFace, finder);
       this.report(probe, lastOverFace, finder);
     }
-    return nearestOfAll;
-  }
-
-  /** Both winks are convex. So a minimum on an edge is the least of all if the other wink lies beyond both the face and the side that meet there. */
-  private isNearestOfAll({ x, y, z, nx, ny, nz, distance }: SurfacePoint): boolean {
-    return (
-      distance > 0 &&
-      nx * this.faceX + ny * this.faceY + nz * this.faceZ < 0 &&
-      nx * (x - this.x) + ny * (y - this.y) + nz * (z - this.z) < 0
-    );
   }
 
   private relateTo({ x, y, z, ax, ay, az, radius: winkRadius, halfThickness }: Body): void {

@@ -28,8 +28,6 @@ export class WinkPair extends Pair {
   declare private readonly partner: Body;
   declare private readonly probe: WinkProbe;
   private ring = usualRing;
-  /** Whether the search may stop at the nearest point of all, since no other is needed to hold the winks steady. */
-  private onePointWillDo = false;
 
   constructor(body: Body, other: Body, material: Material, resolution: Resolution) {
     super(body, other, material, resolution);
@@ -61,9 +59,8 @@ export class WinkPair extends Pair {
     const overlapping = sine < SLIVER_TILT && apart > -(body.radius * sine + body.halfThickness);
     const sliver = overlapping && apartSquared > (large.radius + (1 - SLIVER) * small.radius) ** 2;
     this.ring = sliver ? fineRing : usualRing;
-    this.onePointWillDo = !parallel && !sliver;
-    if (!this.searchRims(small, large, cosine, this.onePointWillDo ? "none" : "middle-and-ends"))
-      this.searchRims(large, small, cosine, parallel ? "middle" : "none");
+    this.searchRims(small, large, cosine, parallel || sliver ? "middle-and-ends" : "none");
+    this.searchRims(large, small, cosine, parallel ? "middle" : "none");
     if (this.distance < 0) this.checkDeepOverlap(small, large, parallel);
   }
 
@@ -110,25 +107,22 @@ export class WinkPair extends Pair {
     return true;
   }
 
-  /** Returns whether the search is over. */
-  private searchRims(rim: Body, solid: Body, cosine: number, props: Props): boolean {
+  private searchRims(rim: Body, solid: Body, cosine: number, props: Props): void {
     const height = heightOver(rim, solid);
     const offset = rim.halfThickness - EDGE_RADIUS;
     for (let side = -1; side <= 1; side += 2) {
       // A rim can be nearest only if some of the other wink lies on its side of the middle plane.
-      if (side * height + solid.extent(cosine) < 0) continue;
-      if (this.searchRing(rim, side * offset, solid, props) && this.onePointWillDo) return true;
+      if (side * height + solid.extent(cosine) >= 0) this.searchRing(rim, side * offset, solid, props);
     }
-    return false;
   }
 
-  private searchRing(rim: Body, offset: number, solid: Body, props: Props): boolean {
+  private searchRing(rim: Body, offset: number, solid: Body, props: Props): void {
     const { ring } = this;
     this.probe.body = solid;
     this.ringOnBody = rim === this.body;
     ring.radius = rim.radius - EDGE_RADIUS;
     ring.place(rim, offset, solid);
-    return ring.search(this.probe, solid.reach + SEARCH_RANGE + EDGE_RADIUS, props, this);
+    ring.search(this.probe, solid.reach + SEARCH_RANGE + EDGE_RADIUS, props, this);
   }
 }
 
