@@ -34,10 +34,18 @@ const tapSheets = computed(() => sheets.value.filter(({ file }) => SHEET_NAME.te
 /** Every round, oldest first. The sheets are the only record, so a change on any page or tab shows here. */
 export const rounds = computed(() =>
   tapSheets.value.flatMap((sheet) =>
-    rowsIn([sheet]).flatMap(({ kind, source, measured, attempts = 0, successes = 0, exclude }) => {
+    rowsIn([sheet]).flatMap(({ kind, source, line, measured, attempts = 0, successes = 0, exclude }) => {
       if (kind !== "tally" || source === undefined || exclude) return [];
       const centimetres = Number((measured.distance!.value / CENTIMETRE).toFixed(1));
-      return { source, date: sheet.date, centimetres, tries: attempts, made: successes };
+      return {
+        source,
+        date: sheet.date,
+        sheet: sheet.id,
+        row: line - 1,
+        centimetres,
+        tries: attempts,
+        made: successes,
+      };
     }),
   ),
 );
@@ -59,15 +67,18 @@ export function tap({ source, centimetres, tries, made }: Round, isIn: boolean):
   addCsvRows(SHEET, writeCsv([Object.keys(row), Object.values(row)]), { replace: true });
 }
 
-/** The step that the latest of today's taps made in the study's history, which outlives a reload. */
+/** The latest of today's taps, as a step of the study's history, which outlives a reload, and the round that it is in. */
 export const lastTap = computed(() => {
-  const todays = tapSheets.value.filter(({ date }) => date === today.value).map(({ id }) => id);
-  return study.value.history.findLast(
-    ({ undone, changes }) =>
-      !undone && changes.some((change) => "sheet" in change && todays.includes(change.sheet)),
-  );
+  const todays = rounds.value.filter(({ date }) => date === today.value);
+  for (const { id, undone, changes } of study.value.history.toReversed()) {
+    const round = todays.find(({ sheet, row }) =>
+      changes.some((change) => "sheet" in change && change.sheet === sheet && change.row === row),
+    );
+    if (round && !undone) return { step: id, round };
+  }
+  return null;
 });
 
 export function undoTap(): void {
-  if (lastTap.value) edit({ type: "undo", step: lastTap.value.id });
+  if (lastTap.value) edit({ type: "undo", step: lastTap.value.step });
 }

@@ -46,6 +46,9 @@ function onTap(isIn: boolean): void {
   });
 }
 
+/** A test that has been scored stands. */
+const canUndo = (): boolean => lastTap.value !== null && !isTest(lastTap.value.round);
+
 function onUndo(): void {
   batch(() => {
     undoTap();
@@ -84,7 +87,7 @@ export function triesCard(): Element {
   return html`<div class="card tries">
     <div class="distances">${DISTANCES.map(distanceButton)}</div>
     <p class="instruction" aria-live="polite">${live(prompt)}</p>
-    ${pad({ round: () => round.value, onTap, canUndo: () => lastTap.value !== undefined, onUndo })}
+    ${pad({ round: () => round.value, onTap, canUndo, onUndo })}
     ${disclosure("Another distance", numberInput(other, { label: "Distance (cm)", ...LIMITS, integer: true }))}
   </div>`;
 }

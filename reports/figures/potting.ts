@@ -37,7 +37,7 @@ export function pottingFigure({ curve, tapped }: Pick<Potting, "curve" | "tapped
     name: "your-potting",
     title: "Near and far",
     caption:
-      "Your true chance lies in the shaded band 19 times in 20. More shots narrow it." +
+      "Your true chance should lie in the shaded band 19 times in 20. More shots narrow it." +
       (dots.length > 0 ? " The line through each dot shows how far luck alone could have moved it." : ""),
     legend: [
       { label: "Your chance", colour: COLOURS.accent, dash: DASHES.solid, fill: true },
