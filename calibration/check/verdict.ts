@@ -64,6 +64,7 @@ const LEAST_SHIFT_SD = 0.005;
 const ROUNDING = 1e-12;
 /** No two mats differ by this factor. */
 const WRONG_UNIT = 5;
+const TRIES_A_ROW = 5;
 /** Fewer rows than this could hold by luck. */
 const FEWEST_ROWS = 3;
 /** A few rows this many sds out, among many that are not, are more likely mistyped than a fault of the profile. */
@@ -79,7 +80,7 @@ export function judge(scored: readonly Scored[]): CheckResult {
   });
   const predictions = scored.map(predictionOf);
   const held = predictions.filter((each) => each.held).length;
-  const [verdict, reason] = overall(judged, new Set(scored.map(({ row }) => row)).size);
+  const [verdict, reason] = overall(judged, weightOf(new Set(scored.map(({ row }) => row))));
   const tally = `${held.toLocaleString("en-GB")} of ${countOf(scored.length, "prediction")} held`;
   const share = scored.length >= 20 ? ` (${Math.round((100 * held) / scored.length)}%)` : "";
   return {
@@ -244,8 +245,13 @@ function suspects({ restsOn, otherCause, sayShift }: Topic, shift: number): stri
     : `That puts ${restsOn} in doubt.${otherCause === undefined ? "" : ` ${otherCause}`}`;
 }
 
+/** A tally of sixty tries is more of a sheet than one drop is. */
+function weightOf(rows: Iterable<Row>): number {
+  return sum(rows, ({ attempts }) => (attempts === undefined ? 1 : attempts / TRIES_A_ROW));
+}
+
 /** The profile holds only if most rows, and most of its own predictions, were a real test. A flight that obeys gravity is none. */
-function overall(judged: readonly Judged[], rowCount: number): [Subject["verdict"], string] {
+function overall(judged: readonly Judged[], whole: number): [Subject["verdict"], string] {
   const say = (some: readonly Judged[]): string =>
     some
       .slice(0, 2)
@@ -261,8 +267,8 @@ function overall(judged: readonly Judged[], rowCount: number): [Subject["verdict
   const untested = withVerdict("cannot-tell").sort((a, b) => b.rows.length - a.rows.length);
   const passed = withVerdict("holds").filter(({ topic }) => topic.restsOn !== null);
   const ofProfile = untested.filter(({ topic }) => topic.restsOn !== null);
-  const countIn = (some: readonly Judged[]): number => sum(some, ({ rows }) => rows.length);
-  const coversRows = 2 * new Set(passed.flatMap(({ rows }) => rows)).size >= rowCount;
+  const countIn = (some: readonly Judged[]): number => sum(some, ({ rows }) => weightOf(rows));
+  const coversRows = 2 * weightOf(new Set(passed.flatMap(({ rows }) => rows))) >= whole;
   if (!coversRows || countIn(passed) <= countIn(ofProfile)) {
     return [
       "cannot-tell",

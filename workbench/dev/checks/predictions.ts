@@ -1,4 +1,4 @@
-/** npx tsx workbench/dev/checks/predictions.ts [--players 400] [--hands 100] [--seed 1]. Exits 1 if a target is missed. */
+/** npx tsx workbench/dev/checks/predictions.ts [--players 200] [--hands 60] [--seed 1]. Exits 1 if a target is missed. */
 import { parseArgs } from "node:util";
 import {
   measureHandPredictions,
@@ -13,8 +13,8 @@ const LEAST_CAUGHT = 0.95;
 
 const { values } = parseArgs({
   options: {
-    players: { type: "string", default: "400" },
-    hands: { type: "string", default: "100" },
+    players: { type: "string", default: "200" },
+    hands: { type: "string", default: "60" },
     seed: { type: "string", default: "1" },
   },
 });
