@@ -61,7 +61,9 @@ export function filmCard(): Element {
   );
   effect(() => void (sample.hidden = hasOwnSheets(study.value) || clips.value.length > 0));
   effect(() => void (shots.hidden = clips.value.length === 0));
-  effect(() => void (hasUnused.value && (shots.open = true)));
+  effect(() => {
+    if (hasUnused.value) shots.open = true;
+  });
   return html`<div class="film">
     ${dropZone(
       { label: "Choose a clip…", accept: CLIP_TYPES, multiple: true, wholePage: true, onFiles: open },
