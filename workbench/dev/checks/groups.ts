@@ -5,7 +5,7 @@ import { measureTrial, TRIALS } from "./groups-trials.ts";
 /** A test is made at 5%, and is allowed three sampling errors of 1,000 sheets. */
 const TARGETS: Record<string, readonly [least: number, most: number]> = {
   holds: [0.92, 0.98],
-  "false group-effect": [0, 0.02],
+  "false group-effect": [0, 0.0199],
   "false difference": [0, 0.07],
 };
 
