@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { exampleResult } from "../workbench/dev/example-result.ts";
-import { verdictOf } from "./verdict.ts";
+import { constantsByRelevance, verdictOf } from "./verdict.ts";
 
 const example = exampleResult();
 const withRows = (provenance, rows = example.rows) =>
@@ -17,7 +17,7 @@ const said = (result, topic) =>
 test("measured rows that determine everything are counted, with nothing said of reconstruction", () => {
   const result = exampleResult({ rows: withRows("measured") });
   expect(verdictOf(result).headline).toBe(
-    "4 shots, 2 drops, 2 presses and 2 slides determine all 8 constants.",
+    "4 shots, 2 drops, 2 presses and 2 slides determine all 11 constants.",
   );
   expect(said(result, "determined")).toContain("pot offset 2.30 ± 0.12 mm");
   expect(said(result, "reconstructed")).toBeUndefined();
@@ -36,7 +36,7 @@ test("an excluded row is neither counted nor held against the fit", () => {
     fitted.row.id === "far" ? { ...fitted, use: "excluded" } : fitted,
   );
   expect(verdictOf(exampleResult({ rows })).headline).toBe(
-    "3 shots, 2 drops, 2 presses and 2 slides determine all 8 constants.",
+    "3 shots, 2 drops, 2 presses and 2 slides determine all 11 constants.",
   );
 });
 
@@ -45,7 +45,7 @@ test("one invented shot that determines nothing says both", () => {
   const constants = withConstants(Object.fromEntries(example.names.map((name) => [name, unknown])));
   const result = exampleResult({ rows: withRows("reconstructed", example.rows.slice(0, 1)), constants });
   expect(verdictOf(result).headline).toBe(
-    "1 shot determines none of the 8 constants, and the row is reconstructed, not measured.",
+    "1 shot determines none of the 11 constants, and the row is reconstructed, not measured.",
   );
   expect(said(result, "determined")).toBeUndefined();
   expect(said(result, "undetermined").match(/Measure more/g)).toHaveLength(1);
@@ -68,4 +68,26 @@ test("one outlier is explained, and many are listed as still in the fit", () => 
 
 test("a fit that did not converge gives no value", () => {
   expect(JSON.stringify(verdictOf(exampleResult({ converged: false })))).toMatch(/^\D*did not converge\D*$/);
+});
+
+test("a constant that no row touches is set apart, with its reason", () => {
+  const matFriction = { origin: "profile", status: "undetermined", explanation: "There is no slide." };
+  const result = exampleResult({ constants: withConstants({ matFriction }) });
+  expect(constantsByRelevance(result).untouched).toEqual(["matFriction"]);
+  expect(said(result, "untouched")).toBe("Mat friction. There is no slide.");
+  expect(said(result, "undetermined")).toBeUndefined();
+});
+
+test("tallies alone lead with the player's chance, and not with the constants that they cannot determine", () => {
+  const constants = withConstants(
+    Object.fromEntries(example.names.map((name) => [name, { status: "undetermined" }])),
+  );
+  const rows = withRows("measured", example.rows.slice(0, 2)).map((fitted) => ({
+    ...fitted,
+    row: { ...fitted.row, kind: "tally" },
+  }));
+  const hand = { message: "From 200 mm, this hand pots 45% (38 to 52%)." };
+  expect(verdictOf(exampleResult({ constants, rows, hand })).headline).toBe(
+    `${hand.message} 2 tallies measure its overall steadiness.`,
+  );
 });
