@@ -141,34 +141,14 @@ export abstract class Pair implements Finder {
       other === null
         ? body.speed()
         : Math.sqrt((body.vx - other.vx) ** 2 + (body.vy - other.vy) ** 2 + (body.vz - other.vz) ** 2);
-    let tilting = body.tilting * body.reach + (other === null ? 0 : other.tilting * other.reach);
-    this.tilting = tilting;
-    let fastest = passing + tilting;
-    if (other !== null && other.awake && body.awake) {
-      // Winks that rock together close no gap between them, so look from the other one. Twisting moves no outline.
-      const ownTwist = body.twistRate();
-      const otherTwist = other.twistRate();
-      const frameX = other.wx - otherTwist * other.ax;
-      const frameY = other.wy - otherTwist * other.ay;
-      const frameZ = other.wz - otherTwist * other.az;
-      const turning = Math.sqrt(
-        (body.wx - ownTwist * body.ax - frameX) ** 2 +
-          (body.wy - ownTwist * body.ay - frameY) ** 2 +
-          (body.wz - ownTwist * body.az - frameZ) ** 2,
-      );
-      const x = body.x - other.x;
-      const y = body.y - other.y;
-      const z = body.z - other.z;
-      const moving = Math.sqrt(
-        (body.vx - other.vx - frameY * z + frameZ * y) ** 2 +
-          (body.vy - other.vy - frameZ * x + frameX * z) ** 2 +
-          (body.vz - other.vz - frameX * y + frameY * x) ** 2,
-      );
-      fastest = Math.min(fastest, moving + turning * body.reach);
-      tilting = Math.min(tilting, turning * Math.max(body.reach, other.reach));
-    }
+    const tilting = body.tilting * body.reach + (other === null ? 0 : other.tilting * other.reach);
     const travel = this.odometer() - this.foundAt;
-    let longest = timeToCover(Math.max(this.gap, this.room - travel, resolution.stride), fastest, GRAVITY);
+    let longest = timeToCover(
+      Math.max(this.gap, this.room - travel, resolution.stride),
+      passing + tilting,
+      GRAVITY,
+    );
+    this.tilting = tilting;
     if (this.count === 0) return longest;
 
     // Tilting by δ across a wedge θ lowers the rim beside the tracked point by r·δ²/(2θ).
