@@ -7,7 +7,10 @@ import "./start/start.css";
 // The first step needs none of the engine, and so does not wait for it.
 if (winkSize.value === null) {
   notebook(
-    { page: "start", lead: "Play a few shots on your own mat. We tell you your chances, and then you test us." },
+    {
+      page: "start",
+      lead: "Play a few shots on your own mat. We tell you your chances, and then you test us.",
+    },
     html`<div class="welcome card">${potPicture()}${matForm()}</div>`,
     html`<p class="small">You need a pot, a wink, a squidger, a ruler and ten minutes.</p>`,
   );

@@ -181,14 +181,12 @@ function byDay(
     const hand = estimateHand({ profile, options: { free: HAND_NAMES } }, constants, rows);
     return hand && chanceUnder(hand.solution, chanceOfAttempt(constants, pot));
   }
-  const days = all
-    .slice(-DAYS_SHOWN)
-    .map(([date, rows]): Day => ({
-      date,
-      tries: triesIn(rows),
-      made: madeIn(rows),
-      filmed: filmedIn(rows),
-      odds: oddsFrom(rows),
-    }));
+  const days = all.slice(-DAYS_SHOWN).map(([date, rows]): Day => ({
+    date,
+    tries: triesIn(rows),
+    made: madeIn(rows),
+    filmed: filmedIn(rows),
+    odds: oddsFrom(rows),
+  }));
   return { days, trend: trendOf(all.map(([, rows]) => rows)) };
 }

@@ -9,7 +9,13 @@ export type Trend = "better" | "worse" | "no-clear-change" | "not-comparable";
 const FALSE_ALARMS = 0.01;
 
 function shotOf({ target, wink, tilt, measured }: Row): string {
-  return [target, wink, tilt, measured.distance?.value.toFixed(3), measured.elevation?.value.toFixed(2)].join();
+  return [
+    target,
+    wink,
+    tilt,
+    measured.distance?.value.toFixed(3),
+    measured.elevation?.value.toFixed(2),
+  ].join();
 }
 
 /**

@@ -50,12 +50,18 @@ export function shownStyles(rows: readonly Row[]): ShownStyle[] {
       tiltOf,
     );
     const [tilt, usual] = greatest(byTilt, ([, alike]) => shotsIn(alike)) ?? [0, []];
-    const filmedAt = median(usual, ({ kind, measured }) => (kind === "shot" ? measured.elevation?.value : null));
+    const filmedAt = median(usual, ({ kind, measured }) =>
+      kind === "shot" ? measured.elevation?.value : null,
+    );
     return isEnough(usual) ? { target, tilt, filmedAt } : [];
   });
 }
 
 export function namedShots({ target, tilt, filmedAt }: ShownStyle): NamedShot[] {
   const own = { name: `Your filmed ${target}`, how: "as steep as in your clip", elevation: filmedAt };
-  return [...NAMED[target], ...(filmedAt === undefined ? [] : [own])].map((shot) => ({ ...shot, target, tilt }));
+  return [...NAMED[target], ...(filmedAt === undefined ? [] : [own])].map((shot) => ({
+    ...shot,
+    target,
+    tilt,
+  }));
 }

@@ -93,7 +93,9 @@ export async function addToStudy(from: RowSource): Promise<string | null> {
   const { file, rows, example } = outputOf(from);
   const [before, after] = [rowsIn(sheets.value), rows].map((all) => group(all, ({ source }) => source));
   const withdraw = [...before!].flatMap(([source, old]) =>
-    source && !after!.has(source) && old.some(({ exclude }) => !exclude) && from.isOnPage(source) ? [source] : [],
+    source && !after!.has(source) && old.some(({ exclude }) => !exclude) && from.isOnPage(source)
+      ? [source]
+      : [],
   );
   const changed = [...after!].filter(
     ([source, now]) => before!.has(source) && measuredPart(before!.get(source)) !== measuredPart(now),

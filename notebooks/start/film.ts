@@ -67,7 +67,10 @@ export function filmCard(): Element {
   return html`<div class="film">
     ${dropZone(
       { label: "Choose a clip…", accept: CLIP_TYPES, multiple: true, wholePage: true, onFiles: open },
-      [html`<strong>Or film ten pots</strong>`, " from one spot, in slow motion. The clip stays on this device."],
+      [
+        html`<strong>Or film ten pots</strong>`,
+        " from one spot, in slow motion. The clip stays on this device.",
+      ],
       sample,
     )}
     ${disclosure("How to film", setUp(["Play the same pot ten times,", " from one spot, all in one clip."]))}

@@ -44,11 +44,7 @@ export function matForm(): Element {
     ${button("Begin", begin, { look: "primary", disabled: () => isBusy.value })}
     ${
       canCarryOn
-        ? button(
-            `Or add to “${study.peek().name}”, and change its numbers`,
-            carryOn,
-            { look: "quiet" },
-          )
+        ? button(`Or add to “${study.peek().name}”, and change its numbers`, carryOn, { look: "quiet" })
         : null
     }
   </div>`;

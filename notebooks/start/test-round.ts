@@ -22,14 +22,22 @@ interface Scored extends Round {
 /** From the study's record of rows that were scored before they were fitted. */
 const scored = computed((): Scored[] => {
   const predictions = checkRecords.value.flatMap((record) => record.predictions);
-  return rounds.value.filter((round) => isTest(round) && isOver(round)).flatMap((round) => {
-    const found = predictions.findLast(({ source, measured }) => source === round.source && measured === round.made);
-    return found ? { ...round, expected: found.interval95, held: found.held } : [];
-  });
+  return rounds.value
+    .filter((round) => isTest(round) && isOver(round))
+    .flatMap((round) => {
+      const found = predictions.findLast(
+        ({ source, measured }) => source === round.source && measured === round.made,
+      );
+      return found ? { ...round, expected: found.interval95, held: found.held } : [];
+    });
 });
 
 function outcome({ made, expected, held }: Scored): Content {
-  const title = held ? "The prediction held." : made > expected[1] ? "Better than we expected." : "Fewer than we expected.";
+  const title = held
+    ? "The prediction held."
+    : made > expected[1]
+      ? "Better than we expected."
+      : "Fewer than we expected.";
   const isNoTest = expected[0] === 0 && expected[1] === TRIES_A_ROUND;
   const meaning = isNoTest
     ? "But any score would have: we still knew little about you."
@@ -38,7 +46,10 @@ function outcome({ made, expected, held }: Scored): Content {
       : "Luck does that up to one time in twenty. If it happens again, your play has changed, or we have you wrong.";
   return html`<div class="outcome ${held ? "held" : "missed"}">
     <strong>${title}</strong>
-    <p>You potted ${made}, and we expected ${span(expected)}. ${meaning} These ten now count towards your answer.</p>
+    <p>
+      You potted ${made}, and we expected ${span(expected)}. ${meaning} These ten now count towards your
+      answer.
+    </p>
   </div>`;
 }
 
@@ -49,14 +60,19 @@ function testDialog(source: string, centimetres: number, expected: Interval): HT
     const found = scored.value.find((each) => each.source === source);
     if (found) return outcome(found);
     if (!isOver(round())) return null;
-    return html`<p class="small">${answerJob.progress.value === null ? "These ten could not be scored." : "Scoring…"}</p>`;
+    return html`<p class="small">
+      ${answerJob.progress.value === null ? "These ten could not be scored." : "Scoring…"}
+    </p>`;
   });
   const leave = button("Stop", () => dialog.close());
   effect(() => {
     leave.textContent = isOver(round()) ? "Done" : "Stop";
     leave.className = isOver(round()) ? "primary" : "";
   });
-  const dialog: HTMLDialogElement = html<HTMLDialogElement>`<dialog class="test" aria-label="Ten more from ${centimetres} cm">
+  const dialog: HTMLDialogElement = html<HTMLDialogElement>`<dialog
+    class="test"
+    aria-label="Ten more from ${centimetres} cm"
+  >
     <h2 tabindex="-1" autofocus>Ten more from ${centimetres} cm</h2>
     <p class="instruction">We expect <strong>${span(expected)}</strong> to go in.</p>
     ${pad({ round, onTap: (isIn) => tap(round(), isIn), canUndo: () => round().tries > 0, onUndo: undoTap })}
@@ -107,7 +123,13 @@ export function testCard(): Element {
   }
   const offer = live(() => {
     const next = answer.value?.potting?.next;
-    return next ? [`Try ten more from ${next.centimetres} cm: we expect `, html`<strong>${span(next.expected)}</strong>`, "."] : null;
+    return next
+      ? [
+          `Try ten more from ${next.centimetres} cm: we expect `,
+          html`<strong>${span(next.expected)}</strong>`,
+          ".",
+        ]
+      : null;
   });
   return html`<div class="card">
     <p class="offer">${offer}</p>

@@ -150,7 +150,10 @@ function clipView(clip: SavedClip): Element {
     () => clipNamed(file)?.settings.repeated ?? false,
     (value) => changeClip(file, { repeated: value }),
   );
-  const sameShot = checkbox(repeated, "I was repeating one pot, or one squop, from one spot. This measures my hand.");
+  const sameShot = checkbox(
+    repeated,
+    "I was repeating one pot, or one squop, from one spot. This measures my hand.",
+  );
   effect(() => void (sameShot.hidden = shotsOf(file).length === 0));
   if (media.synthetic && media.name === SAMPLE_NAME && !mediaFor(media)) void attempt(openSample);
   return html`<article class="clip" aria-label=${file}>
@@ -178,11 +181,13 @@ function clipView(clip: SavedClip): Element {
           placeholder: "automatic",
         }),
         select(setting("wink"), "The winks are", WINK_CHOICES),
-        isPlain.peek() ? null : buttons(
-          button("Mark a shot by clicks", () => digitise(mediaFor(media)!), {
-            disabled: () => !mediaFor(media),
-          }),
-        ),
+        isPlain.peek()
+          ? null
+          : buttons(
+              button("Mark a shot by clicks", () => digitise(mediaFor(media)!), {
+                disabled: () => !mediaFor(media),
+              }),
+            ),
       ),
     )}
     ${live(() => labelling(file))} ${sameShot}

@@ -156,9 +156,7 @@ export function unlabelled(file: string): ClipShot[] {
   });
 }
 
-const isFitting = computed(() =>
-  clips.value.some(({ file }) => analysisOf(file).progress.value !== null),
-);
+const isFitting = computed(() => clips.value.some(({ file }) => analysisOf(file).progress.value !== null));
 
 /** A shot's first frame names it for good, whatever is later left out. It also tells two clips of one name apart. */
 function sourceOf({ file, media }: SavedClip, { id }: ClipShot): string {
@@ -168,7 +166,9 @@ function sourceOf({ file, media }: SavedClip, { id }: ClipShot): string {
 /** A guessed label could mix pots with squops, and their difference would pass for an unsteady hand. */
 function seriesOf({ file, settings }: SavedClip, { id, wink }: ClipShot): string | undefined {
   const { tilt } = saidOf(file, id);
-  return settings.repeated && tilt !== undefined ? `${file}: ${wink} ${tilt >= 0.5 ? "pots" : "squops"}` : undefined;
+  return settings.repeated && tilt !== undefined
+    ? `${file}: ${wink} ${tilt >= 0.5 ? "pots" : "squops"}`
+    : undefined;
 }
 
 function isOfClip(source: string): boolean {

@@ -215,15 +215,17 @@ export function shotCard(first: ClipShot, about: About): Element {
       mediaFor(about) !== undefined && shot.value.path.length + shot.value.outlines.length > 0;
     return [
       heading,
-      isPlain.value ? null : html`<dl>
-        ${readingsOf(shot.value).map(
-          ([title, estimate, unit]) =>
-            html`<div>
-              <dt>${title}${unit.symbol && ` (${unit.symbol})`}</dt>
-              <dd>${shown(estimate, { ...unit, symbol: "" })}</dd>
-            </div>`,
-        )}
-      </dl>`,
+      isPlain.value
+        ? null
+        : html`<dl>
+            ${readingsOf(shot.value).map(
+              ([title, estimate, unit]) =>
+                html`<div>
+                  <dt>${title}${unit.symbol && ` (${unit.symbol})`}</dt>
+                  <dd>${shown(estimate, { ...unit, symbol: "" })}</dd>
+                </div>`,
+            )}
+          </dl>`,
       ownWarnings(shot.value).map((found) =>
         warningCell(found, ({ fps, wink: size, tilt, halfTurns }) =>
           fps === undefined
@@ -239,7 +241,8 @@ export function shotCard(first: ClipShot, about: About): Element {
       html`<div class="actions">
         ${kind === "shot" ? html`<span class="labels">${label("Pot", 1)}${label("Squop", 0)}</span>` : null}
         <span class="tools">
-          ${keep} ${isPlain.value ? null : [action("Correct", () => correctFrame(shot.value, view.frame()), !canCorrect), action("Download", save)]}
+          ${keep}
+          ${isPlain.value ? null : [action("Correct", () => correctFrame(shot.value, view.frame()), !canCorrect), action("Download", save)]}
         </span>
       </div>`,
     ];
