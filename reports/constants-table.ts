@@ -1,6 +1,6 @@
 /** A fit's constants, groups and trends as one table for a paper. */
 import { constantUnit, roundToSd, type DisplayUnit } from "../calibration/display.ts";
-import { BLANK, slopeUnit } from "../calibration/fit/groups/words.ts";
+import { BLANK, slopeUnit } from "../calibration/fit/groups/group-names.ts";
 import type { FitResult, FittedConstant, FittedGroup } from "../calibration/fit/result.ts";
 import { writeCsv } from "../calibration/text/csv-out.ts";
 import type { FittedName } from "../engine/constants.ts";

@@ -1,7 +1,7 @@
 /** A fit's groups as tables and sentences, for the command line, the pages and the report alike. */
 import { greatest, groups as groupBy, sum } from "d3";
 import { constantUnit, formatValue, MILLIMETRES, PURE_NUMBER, titleOf } from "../calibration/display.ts";
-import { BLANK, formatChance, NOTABLE_CHANCE, STEADINESS } from "../calibration/fit/groups/words.ts";
+import { BLANK, formatPValue, NOTABLE_CHANCE, STEADINESS } from "../calibration/fit/groups/group-names.ts";
 import type { FitResult, FittedGroup, GroupTest } from "../calibration/fit/result.ts";
 import { describeChance, type FittedTally } from "../calibration/hand/summary.ts";
 import { fittedLabel } from "../calibration/profile/labels.ts";
@@ -65,7 +65,13 @@ export function groupTables(result: FitResult): TextTable[] {
         labels.length === 0 ? "" : fittedLabel(labels),
       ];
     });
-    const columns = [...by, "Rows", ...names.map(headingOf), ...(hasTallies ? [SLIPS, shot] : []), "Label"];
+    const columns = [
+      ...by,
+      "Rows",
+      ...names.map(headingOf),
+      ...(hasTallies ? [STEADINESS_HEADING, shot] : []),
+      "Label",
+    ];
     return { title: `${family}, by group`, columns, rows };
   });
 }
@@ -84,7 +90,7 @@ function commonestShot(groups: readonly FittedGroup[]): string | undefined {
 }
 
 /** What tallies measure, named so that its direction is plain. */
-export const SLIPS = "Size of slips (usual = 1)";
+export const STEADINESS_HEADING = "Size of slips (usual = 1)";
 
 function isKnown({ constants }: FittedGroup, name: FittedName): boolean {
   return constants[name] !== undefined && constants[name].status !== "undetermined";
@@ -106,7 +112,7 @@ export function testLines({ groupTests = [] }: FitResult): string[] {
   const quiet = groupBy(groupTests.filter(isQuiet), ({ column }) => column).map(([column, tests]) => {
     const each = tests.map(
       ({ constant, pValue }) =>
-        `${constant === "steadiness" ? STEADINESS : headingOf(constant).toLowerCase()} (${formatChance(pValue!)})`,
+        `${constant === "steadiness" ? STEADINESS : headingOf(constant).toLowerCase()} (${formatPValue(pValue!)})`,
     );
     return `No clear difference by ${quote(column)} in ${listOf(each)}.`;
   });

@@ -8,7 +8,7 @@ import { DEGREE } from "../../engine/units.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 
 /** Past these a stroke is no longer a stray from what was meant. */
-export const WILDEST = { percent: 50, degrees: 45 } as const;
+const WILDEST = { percent: 50, degrees: 45 } as const;
 
 export const HAND_FORMAT =
   `three numbers or four, such as 4,1.5,1.5,2: the force's scatter from 0 to ${WILDEST.percent} per cent, ` +

@@ -65,7 +65,7 @@ export function restDistanceOf({ rest }: Trial): number {
   return Math.hypot(rest.x, rest.y);
 }
 
-export function distancesOf(values: readonly number[]): Distances {
+function distancesOf(values: readonly number[]): Distances {
   const sorted = values.toSorted((a, b) => a - b);
   const at = (share: number): number => quantileSorted(sorted, share)!;
   return {

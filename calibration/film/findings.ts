@@ -14,7 +14,7 @@ const MOST_SMEAR = 1;
 /** Of 255. Black is 16. */
 const DARK = 50;
 /** Frames a second, under which a squop is over in a handful of frames. */
-export const SLOW_RATE = 50;
+const SLOW_RATE = 50;
 
 const MORE_LIGHT = "Add light, such as a desk lamp or daylight, and film again.";
 const COME_CLOSER = "Move the phone closer, until a shot fills half of the picture's width.";

@@ -56,7 +56,7 @@ export function columnKey(name: string): string {
 }
 
 /** Cells that give one key are one value: "Big Red" and "big  red", or 25 and 25.0. Empty for a blank, "-" or "n/a". */
-export function valueKey(cell: string): string {
+function valueKey(cell: string): string {
   const key = squeezed(cell);
   return isNotMeasured(key) ? "" : key.replace(/^(\d+)\.0+$/, "$1");
 }

@@ -48,7 +48,7 @@ export function offsetChanges(
   });
 }
 
-function compareLaws(name: "model" | "felt", title: string, before: string, after: string): ComparisonRow {
+function lawRow(name: "model" | "felt", title: string, before: string, after: string): ComparisonRow {
   return {
     name,
     title,
@@ -65,8 +65,8 @@ function compareLaws(name: "model" | "felt", title: string, before: string, afte
 export function compareProfiles(before: Profile, after: Profile): ComparisonRow[] {
   const ratios = [before.returnPerStiffness, after.returnPerStiffness] as const;
   return [
-    compareLaws("model", "Flight model", before.model, after.model),
-    compareLaws("felt", "Felt’s law", before.felt ?? "linear", after.felt ?? "linear"),
+    lawRow("model", "Flight model", before.model, after.model),
+    lawRow("felt", "Felt’s law", before.felt ?? "linear", after.felt ?? "linear"),
     ...CONSTANT_NAMES.filter(
       (name) => name !== "feltExponent" || isInUse(name, before) || isInUse(name, after),
     ).map((name) => ({

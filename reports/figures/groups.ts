@@ -2,7 +2,7 @@
 import * as Plot from "@observablehq/plot";
 import { extent, max } from "d3";
 import { constantUnit, MILLIMETRES } from "../../calibration/display.ts";
-import { groupLabel } from "../../calibration/fit/groups/words.ts";
+import { groupLabel } from "../../calibration/fit/groups/group-names.ts";
 import type { FitResult, FittedConstant, FittedGroup, Trend } from "../../calibration/fit/result.ts";
 import { countOf, listOf } from "../../engine/words.ts";
 import { composeFigure, type Panel } from "../drawing/compose.ts";
@@ -18,7 +18,7 @@ import {
 } from "../drawing/marks.ts";
 import { shorten, textWidth } from "../drawing/svg.ts";
 import type { Figure } from "../figure.ts";
-import { groupedNames, headingOf, SLIPS } from "../group-tables.ts";
+import { groupedNames, headingOf, STEADINESS_HEADING } from "../group-tables.ts";
 import { labelled } from "../quantities.ts";
 import { BAND_OPACITY, COLOURS, SERIES } from "../theme.ts";
 
@@ -66,8 +66,8 @@ function comparisonsOf(result: FitResult): Comparison[] {
     };
   });
   const steadiness = {
-    title: SLIPS,
-    axis: SLIPS,
+    title: STEADINESS_HEADING,
+    axis: STEADINESS_HEADING,
     unit: "",
     colour: COLOURS.accent,
     pooled: result.hand?.steadiness ?? null,

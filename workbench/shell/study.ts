@@ -236,7 +236,7 @@ export const studies = computed(() =>
 );
 const name = computed(() => study.value.name);
 
-export async function refreshStudies(): Promise<void> {
+async function refreshStudies(): Promise<void> {
   const { studies: latest } = await store.list();
   if (!isSame(latest, listed.peek())) listed.value = latest;
 }

@@ -20,7 +20,7 @@ import type { Entry } from "../model.ts";
 import type { Compared } from "../result.ts";
 import type { Concern } from "../sanity.ts";
 import { maySplitFelt } from "./grouping.ts";
-import { BLANK, constantsUnder, formatChance, isOfAnyHand, wordsForCompared } from "./words.ts";
+import { BLANK, constantsUnder, formatPValue, isOfAnyHand, wordsForCompared } from "./group-names.ts";
 
 /** What the rows say of one constant, one by one. */
 export interface Evidence {
@@ -242,7 +242,7 @@ export function concernsOf(analysis: Analysis, effects: readonly Effect[], by: r
     const subject = columns.map(inWords).join(" or ");
     const findings = alike.map(
       ({ name, share, span, pValue }) =>
-        `${isOfAnyHand(name) ? "a difference" : `${Math.min(Math.round(100 * share), 99)}% of the variance`} in ${wordsOf(name)}${span} (${formatChance(pValue)})`,
+        `${isOfAnyHand(name) ? "a difference" : `${Math.min(Math.round(100 * share), 99)}% of the variance`} in ${wordsOf(name)}${span} (${formatPValue(pValue)})`,
     );
     const [first] = columns.map(({ name }) => name);
     const ofLaunch = alike.some(({ name }) => isOffset(analysis, name));

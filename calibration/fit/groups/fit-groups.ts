@@ -17,7 +17,7 @@ import type { FittedConstant, FittedGroup, Outlier } from "../result.ts";
 import type { Comparable } from "./group-tests.ts";
 import type { By, Grouping } from "./grouping.ts";
 import { layOut, slotsUsedBy, solveParts } from "./parts.ts";
-import { groupInWords } from "./words.ts";
+import { groupInWords } from "./group-names.ts";
 
 export interface GroupsFit {
   /** For each group that has rows in the least squares. */

@@ -7,7 +7,7 @@ import { quote } from "../../text/problems.ts";
 import type { FitParameters } from "../parameters.ts";
 import type { Compared, GroupTest } from "../result.ts";
 import type { By } from "./grouping.ts";
-import { formatChance, NOTABLE_CHANCE, wordsForCompared } from "./words.ts";
+import { formatPValue, NOTABLE_CHANCE, wordsForCompared } from "./group-names.ts";
 
 /** One group's value of one constant, on a scale where its error is close to normal. */
 export interface Comparable extends Estimate {
@@ -88,7 +88,7 @@ function verdictOn(
   const [subject, by, rivals] = [capitalised(words), quote(column), listOf(confoundedWith.map(quote))];
   if (pValue === null)
     return `${subject} cannot be tested by ${by}, which changes only together with ${rivals}.`;
-  const detail = `${others.length > 0 ? `, at the same ${listOf(others.map(quote))}` : ""} (${formatChance(pValue)})`;
+  const detail = `${others.length > 0 ? `, at the same ${listOf(others.map(quote))}` : ""} (${formatPValue(pValue)})`;
   if (differs)
     return `${subject} differs by ${by}${detail}${rivals && `, but ${rivals} could as well be the cause`}.`;
   return pValue < NOTABLE_CHANCE

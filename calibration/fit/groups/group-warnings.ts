@@ -6,7 +6,7 @@ import type { Analysis } from "../analyse.ts";
 import type { FittedGroup, GroupTest } from "../result.ts";
 import { FEWEST_SHOTS } from "./fit-groups.ts";
 import type { Grouping } from "./grouping.ts";
-import { BLANK, groupInWords } from "./words.ts";
+import { BLANK, groupInWords } from "./group-names.ts";
 
 export function aboutConfounding(tests: readonly GroupTest[]): Warning[] {
   const sets = tests.flatMap(({ column, confoundedWith }) =>

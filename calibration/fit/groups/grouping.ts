@@ -34,7 +34,7 @@ export interface Grouping {
 }
 
 /** The joint fit's cost grows as the cube of this, and a figure of more cannot be read. */
-export const MOST_GROUPS = 100;
+const MOST_GROUPS = 100;
 
 const NEVER_OF_FELT = /^(?:wink|squidger|player)/;
 const ALWAYS_OF_FELT = /^(?:mat|felt)(?:s|name|id|no|number|type)?$/;

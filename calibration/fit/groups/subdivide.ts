@@ -15,8 +15,8 @@ import { testGroups } from "./group-tests.ts";
 import { aboutConfounding, aboutGroups, aboutWidening } from "./group-warnings.ts";
 import { groupingOf, rowsInFit, type Grouping } from "./grouping.ts";
 import { fitHands } from "./hands.ts";
-import { covariatesOf, fitTrends, withDoubt } from "./trends.ts";
-import { constantsUnder, isOfAnyHand } from "./words.ts";
+import { covariatesOf, fitTrends, withTrendCaveat } from "./trends.ts";
+import { constantsUnder, isOfAnyHand } from "./group-names.ts";
 
 export interface Subdivision {
   readonly found: Pick<FitResult, "groups" | "groupTests" | "trends">;
@@ -192,7 +192,7 @@ function withRivals(
       ...(names ? [`It also changes with ${names}, which may account for the slope or hide it.`] : []),
       ...sanity.flatMap(({ spoilt, caveat }) => (spoilt.includes(trend.constant) ? caveat : [])),
     ];
-    return caveats.reduce(withDoubt, trend);
+    return caveats.reduce(withTrendCaveat, trend);
   });
 }
 

@@ -25,7 +25,7 @@ import type { Trend } from "../result.ts";
 import { shotAlone, type ShotEstimate } from "../shots.ts";
 import type { Grouping } from "./grouping.ts";
 import { layOut, solveParts } from "./parts.ts";
-import { formatChance, NOTABLE_CHANCE, slopeUnit } from "./words.ts";
+import { formatPValue, NOTABLE_CHANCE, slopeUnit } from "./group-names.ts";
 
 interface Covariate {
   readonly name: string;
@@ -191,17 +191,17 @@ export function fitTrends(
         covariates[line.covariate]!,
       );
       if (options.robust || !line.shots.some(({ entry }) => outliers.has(entry.row))) return trend;
-      return withDoubt(trend, "An outlier that is still in the fit bears on it.");
+      return withTrendCaveat(trend, "An outlier that is still in the fit bears on it.");
     }),
     warnings,
   };
 }
 
-export function withDoubt(trend: Trend, doubt: string): Trend {
+export function withTrendCaveat(trend: Trend, caveat: string): Trend {
   return {
     ...trend,
     provenance: fittedLabel([trend.provenance, "qualified"]),
-    message: `${trend.message} ${doubt}`,
+    message: `${trend.message} ${caveat}`,
   };
 }
 
@@ -322,7 +322,7 @@ function trendOf(
     pValue < NOTABLE_CHANCE ? `${slope > 0 ? "rises" : "falls"} with` : "shows no clear trend with";
   const message =
     `${spec.title} ${finding} ${quote(covariate.name)}: ${formatValue(slope, sd, unit)} ` +
-    `(95% interval ${formatInterval(interval95, sd, { ...unit, symbol: "" })}, ${formatChance(pValue)}).`;
+    `(95% interval ${formatInterval(interval95, sd, { ...unit, symbol: "" })}, ${formatPValue(pValue)}).`;
   return {
     column: covariate.name,
     constant: name,

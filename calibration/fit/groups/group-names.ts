@@ -28,7 +28,7 @@ export function groupInWords(by: FittedGroup["by"]): string {
 const LEAST_SHOWN = 1e-4;
 
 /** "p = 0.032", or "p < 0.0001". */
-export function formatChance(pValue: number): string {
+export function formatPValue(pValue: number): string {
   return pValue < LEAST_SHOWN ? `p < ${LEAST_SHOWN}` : `p = ${Number(pValue.toPrecision(2))}`;
 }
 
