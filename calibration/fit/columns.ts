@@ -3,6 +3,7 @@ import { greatest, groups, rollup } from "d3";
 import { InputError } from "../../engine/input-error.ts";
 import { listSome } from "../../engine/words.ts";
 import { sheetName } from "../profile/labels.ts";
+import { nameKey } from "../profile/offsets.ts";
 import { ownCell, ownColumnNames, type Row } from "../sheet/row.ts";
 import { isNotMeasured, numberStyleOf, parseNumber, type Parsed } from "../text/number.ts";
 import { quote } from "../text/problems.ts";
@@ -43,21 +44,14 @@ const ALIASES: ReadonlyMap<string, string> = new Map([
   ["notes", "note"],
 ]);
 
-function squeezed(text: string): string {
-  return text
-    .normalize("NFC")
-    .toLowerCase()
-    .replace(/[\s\p{Cf}]/gu, "");
-}
-
 /** Names that give one key are one column: "Squidger size" and `squidger_size`. A comma cannot be typed in a flag. */
 export function columnKey(name: string): string {
-  return squeezed(name).replace(/[_,-]/g, "") || name;
+  return nameKey(name).replace(/[_,-]/g, "") || name;
 }
 
 /** Cells that give one key are one value: "Big Red" and "big  red", or 25 and 25.0. Empty for a blank, "-" or "n/a". */
 function valueKey(cell: string): string {
-  const key = squeezed(cell);
+  const key = nameKey(cell);
   return isNotMeasured(key) ? "" : key.replace(/^(\d+)\.0+$/, "$1");
 }
 

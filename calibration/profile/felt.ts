@@ -1,7 +1,7 @@
 /** The felt's constants mean something only under the law that they were fitted to. */
 import { FELT_MODELS, FITTED_SPECS, type FeltModel, type FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
-import { priorConstant, type Profile } from "./profile.ts";
+import { covarianceAmong, priorConstant, type Profile } from "./profile.ts";
 
 export const FELT_NAMES: readonly FittedName[] = ["feltStiffness", "feltExponent", "energyReturn"];
 
@@ -10,8 +10,6 @@ export function withFeltModel(profile: Profile, felt: FeltModel = "linear"): Pro
   const { felt: own = "linear", misfits, ...rest } = profile;
   if (felt === own) return profile;
   const isKept = (name: FittedName): boolean => !FELT_NAMES.includes(name);
-  const { names, matrix } = profile.covariance;
-  const pick = <T>(list: readonly T[]): T[] => list.filter((_, index) => isKept(names[index]!));
   const standing = misfits
     ?.map((misfit) => ({ ...misfit, constants: misfit.constants.filter(isKept) }))
     .filter(({ constants }) => constants.length > 0);
@@ -23,7 +21,7 @@ export function withFeltModel(profile: Profile, felt: FeltModel = "linear"): Pro
       ...Object.fromEntries(FELT_NAMES.map((name) => [name, priorConstant(FITTED_SPECS[name])])),
     },
     returnPerStiffness: null,
-    covariance: { names: pick(names), matrix: pick(matrix).map(pick) },
+    covariance: covarianceAmong(profile.covariance, isKept),
     ...(standing?.length && { misfits: standing }),
   };
 }

@@ -12,7 +12,7 @@ export interface Choice {
   readonly wink?: WinkSize | undefined;
 }
 
-/** Names that differ only in letter case or spacing are one squidger. */
+/** Names that differ only in letter case or spacing are one name: of a squidger, a group or a column. */
 export function nameKey(name: string): string {
   return name
     .normalize()

@@ -3,7 +3,7 @@ import { listLines, quote } from "../text/problems.ts";
 import { columnsOf, sdColumnOf } from "./columns.ts";
 import { columnName, describeDefaultSd, QUANTITIES } from "./quantities.ts";
 import type { Remark } from "./row-cells.ts";
-import type { Quantity, Row, Warning } from "./row.ts";
+import { isTallyOrStop, type Quantity, type Row, type Warning } from "./row.ts";
 import type { SheetTable } from "./table.ts";
 
 export type LineRemark =
@@ -41,7 +41,7 @@ export function defaultSdNotices(file: string, rows: readonly Row[]): Warning[] 
   // What a tally or a stop was meant to be is taken as exact.
   const hasDefault = ({ kind, measured }: Row, quantity: Quantity): boolean =>
     measured[quantity]?.defaultSd === true &&
-    !((kind === "tally" || kind === "stop") && (quantity === "distance" || quantity === "elevation"));
+    !(isTallyOrStop(kind) && (quantity === "distance" || quantity === "elevation"));
   const quantities = QUANTITIES.filter((quantity) => fitted.some((row) => hasDefault(row, quantity)));
   if (quantities.length === 0) return [];
   const defaults = quantities.map((quantity) => `${columnName(quantity)} ± ${describeDefaultSd(quantity)}`);

@@ -5,7 +5,15 @@ import { readTally, SUCCESS_FIELDS } from "./read-tally.ts";
 import { columnName, QUANTITY_SPECS } from "./quantities.ts";
 import { readValues, type Values } from "./read-values.ts";
 import { RowCells, type Layout, type Remark } from "./row-cells.ts";
-import { kindOf, ROW_KINDS, KIND_QUANTITIES, type Quantity, type Row, type RowKind } from "./row.ts";
+import {
+  isTallyOrStop,
+  kindOf,
+  ROW_KINDS,
+  KIND_QUANTITIES,
+  type Quantity,
+  type Row,
+  type RowKind,
+} from "./row.ts";
 import {
   readDoubts,
   readExclude,
@@ -51,7 +59,7 @@ function layoutFor(source: GridRow, layout: Layout): Layout {
     column.field in QUANTITY_SPECS &&
     !holds("stop", column.field as Quantity) &&
     !cells.isBlank(index);
-  if (stated ? stated === "tally" || stated === "stop" : !columns.some(isOfAnother)) return layout;
+  if (stated ? isTallyOrStop(stated) : !columns.some(isOfAnother)) return layout;
   const own = (column: Column): Column =>
     isHandColumn(column) ? { role: "ignored", header: column.header } : column;
   return { ...layout, columns: columns.map(own) };
@@ -89,7 +97,7 @@ function rowOf(cells: RowCells, values: Values): Row {
     cells.text("sharedBy"),
   ];
   const [series, columns] = [cells.text("series"), ownColumnsOf(cells)];
-  if ((kind === "tally" || kind === "stop") && !values.given.has("distance"))
+  if (isTallyOrStop(kind) && !values.given.has("distance"))
     cells.refuseRow(
       `this ${kind} has no distance. Give how far away the ${kind === "stop" ? "spot" : "target"} was.`,
     );

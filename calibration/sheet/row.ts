@@ -23,9 +23,14 @@ export function mapKinds<T>(valueOf: (kind: RowKind, index: number) => T): Recor
 
 export const KIND_QUANTITIES = mapKinds((kind) => Object.keys(KINDS[kind].quantities) as readonly Quantity[]);
 
+/** The kinds that record how a player fared, and no reading that the mat would predict. */
+export function isTallyOrStop(kind: RowKind): boolean {
+  return kind === "tally" || kind === "stop";
+}
+
 /** A tally, a stop, or a shot of a series. */
 export function showsHand({ kind, series }: Row): boolean {
-  return kind === "tally" || kind === "stop" || (kind === "shot" && series !== undefined);
+  return isTallyOrStop(kind) || (kind === "shot" && series !== undefined);
 }
 
 /** How the reason starts when a row is excluded because of its track, and not by the user. */
