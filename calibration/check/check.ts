@@ -106,9 +106,7 @@ function sortRows(
     sheets.filter((sheet) => wasFittedTo(profile, sheet) === isOld),
   ) as [Sheet[], Sheet[]];
   const known = new Set([...earlier, ...old].flatMap(included));
-  // Counts and tape readings often come out the same twice.
-  const canRepeat = ({ kind }: Row): boolean => kind !== "tally" && kind !== "stop";
-  const repeats = copiesIn([...earlier, ...old, ...others].map((sheet) => included(sheet).filter(canRepeat)));
+  const repeats = copiesIn([...earlier, ...old, ...others].map(included));
   const repeated = others.flatMap(included).filter((row) => repeats.has(row));
   const isSeen = (row: Row): boolean => known.has(repeats.get(row)!);
   return {

@@ -8,7 +8,15 @@ import { normalQuantile } from "../inference/distributions.ts";
 import { profileToFit } from "../profile/felt.ts";
 import { constantsOf, priorConstant, type Profile } from "../profile/profile.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
-import { kindOf, showsHand, SUSPECT_TRACK, type Row, type Sheet, type Warning } from "../sheet/row.ts";
+import {
+  isTallyOrStop,
+  kindOf,
+  showsHand,
+  SUSPECT_TRACK,
+  type Row,
+  type Sheet,
+  type Warning,
+} from "../sheet/row.ts";
 import { CellsError, quote } from "../text/problems.ts";
 import { FitModel, type Entry } from "./model.ts";
 import { FitParameters } from "./parameters.ts";
@@ -75,7 +83,12 @@ export function prepare({ sheets: given, profile: saved, options = {} }: FitRequ
   const usable = sheets.map((sheet) =>
     sheet.rows.flatMap((row) => (row.exclude ? [] : (model.entryOf(row, slotsOf(sheet, row)) ?? []))),
   );
-  const copies = copiesIn(usable.map((entries) => entries.map(({ row }) => row)));
+  const copies = copiesIn(
+    sheets.map(({ rows }, index) => [
+      ...usable[index]!.map(({ row }) => row),
+      ...rows.filter((row) => !row.exclude && isTallyOrStop(row.kind)),
+    ]),
+  );
   const entries = usable.flat().filter(({ row }) => !copies.has(row));
   if (!entries.some(({ informs }) => informs.length > 0) && !included.some(showsHand))
     throw nothingToFit(sheets, included);

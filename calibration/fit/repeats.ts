@@ -1,13 +1,17 @@
 /** Rows that are copies of others. Counted again, they would shrink the error bars for nothing. */
-import { group } from "d3";
+import { group, sum } from "d3";
 import { countOf, listSome } from "../../engine/words.ts";
 import { sheetName } from "../profile/labels.ts";
-import { KIND_QUANTITIES, type Row, type Sheet, type Warning } from "../sheet/row.ts";
+import { isTallyOrStop, KIND_QUANTITIES, type Row, type Sheet, type Warning } from "../sheet/row.ts";
 
 /** Two rows that agree in this many readings did not do so by chance. */
 const TELLING_READINGS = 3;
 /** Drops from one height, read to the millimetre, may well agree a few times, but not more often than this. */
 const MOST_COINCIDENCES = 6;
+/** Counts often come out the same twice, so it takes a run of this many tallies or stops, and of this many tries, to show a copy. */
+const TELLING_RUN = { rows: 3, tries: 30, rowsIfNoneAdded: 6 };
+/** A stop is taped to the millimetre, so two agree by chance no more often than two tallies of this many tries. */
+const TRIES_A_STOP = 10;
 
 /** In SI units. Far finer than any reading, and coarser than the rounding of a change of unit. */
 const RESOLUTION = 1e-7;
@@ -43,6 +47,29 @@ export function withoutRepeatedSheets(sheets: readonly Sheet[]): { sheets: Sheet
 
 /** Given each sheet's rows, maps each copy to the row that it repeats. */
 export function copiesIn(sheets: readonly (readonly Row[])[]): Map<Row, Row> {
+  const part = (isOfHand: boolean): Row[][] =>
+    sheets.map((rows) => rows.filter(({ kind }) => isTallyOrStop(kind) === isOfHand));
+  return new Map([...copiedReadings(part(false)), ...copiedRuns(part(true))]);
+}
+
+/** People add to a sheet of tallies or stops, and then give both versions: one begins with the whole of the other. */
+function copiedRuns(sheets: readonly (readonly Row[])[]): Map<Row, Row> {
+  const outcomeOf = (row: Row): string =>
+    JSON.stringify([contentOf(row), row.target, row.attempts, row.successes, row.source, row.columns]);
+  const copies = new Map<Row, Row>();
+  sheets.forEach((own, place) => {
+    for (const earlier of sheets.slice(0, place)) {
+      const run = earlier.slice(0, own.length);
+      const fewest = own.length === earlier.length ? TELLING_RUN.rowsIfNoneAdded : TELLING_RUN.rows;
+      if (run.length < fewest || run.some((row, at) => outcomeOf(row) !== outcomeOf(own[at]!))) continue;
+      if (sum(run, ({ attempts = TRIES_A_STOP }) => attempts) < TELLING_RUN.tries) continue;
+      run.forEach((row, at) => copies.set(own[at]!, copies.get(row) ?? row));
+    }
+  });
+  return copies;
+}
+
+function copiedReadings(sheets: readonly (readonly Row[])[]): Map<Row, Row> {
   const contents = sheets.map((rows) => group(rows, contentOf));
   const copies = new Map<Row, Row>();
   contents.forEach((own, place) => {

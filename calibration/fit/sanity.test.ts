@@ -96,6 +96,22 @@ describe("repeats count once", () => {
     expect(warningsWith(twice, "repeated-rows")[0].message).toMatch(/^b.csv/);
   });
 
+  const tallies = (file, ...rows) => readSheet(["distance_cm,tries,potted", ...rows].join("\n"), file);
+  const monday = ["20,10,5", "20,10,4", "20,10,6"];
+
+  test("a sheet of tallies given beside the one that it grew into", () => {
+    const grown = tallies("b.csv", ...monday, "20,10,3");
+    const both = fitSheets([tallies("a.csv", ...monday), grown], priorProfile());
+    expect(both.hand.tallies).toMatchObject([{ attempts: 40, successes: 18 }]);
+    expect(warningsWith(both, "repeated-rows")[0].rows).toHaveLength(3);
+  });
+
+  test("but a few tallies that happen to agree all count", () => {
+    const friday = tallies("b.csv", ...monday, "");
+    const both = fitSheets([tallies("a.csv", ...monday), friday], priorProfile());
+    expect(both.hand.tallies).toMatchObject([{ attempts: 60, successes: 30 }]);
+  });
+
   test("but drops that happen to agree, and shots with notes of their own, all count", () => {
     const drops = typedRows("drop_height_mm,rebound_height_mm", ...Array(5).fill("200,30"));
     const shots = typedRows(
