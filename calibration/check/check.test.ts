@@ -76,17 +76,20 @@ describe("a prediction", () => {
     ]);
   });
 
-  test("uses the offsets of the row's own squidger", () => {
-    const rows = pots(12, { truths: { potOffset: 1.2e-3 } }).map((row) => ({
-      ...row,
-      columns: { Squidger: "blue" },
-    }));
-    const potOffset = { ...club.constants.potOffset, value: 1.2e-3 };
-    expect(check(rows).verdict).toBe("fails");
-    expect(check(rows, { ...club, offsets: [{ squidger: "Blue", constants: { potOffset } }] }).verdict).toBe(
-      "holds",
-    );
-  });
+  test.each(["Squidger", "squidger_name", "Squidger (colour)"])(
+    "uses the offsets of the row's own %s",
+    (header) => {
+      const rows = pots(12, { truths: { potOffset: 1.2e-3 } }).map((row) => ({
+        ...row,
+        columns: { [header]: "blue" },
+      }));
+      const potOffset = { ...club.constants.potOffset, value: 1.2e-3 };
+      expect(check(rows).verdict).toBe("fails");
+      expect(
+        check(rows, { ...club, offsets: [{ squidger: "Blue", constants: { potOffset } }] }).verdict,
+      ).toBe("holds");
+    },
+  );
 });
 
 describe("the verdict", () => {

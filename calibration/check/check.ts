@@ -1,11 +1,13 @@
 /** Tests a profile on rows that it has not seen. Nothing is fitted. */
 import { FITTED_NAMES } from "../../engine/constants.ts";
 import { countOf, listSome } from "../../engine/words.ts";
+import { findColumn, ownColumnsOf } from "../fit/columns.ts";
 import { copiesIn, copyWarnings, withoutRepeatedSheets } from "../fit/repeats.ts";
 import { allotSlots } from "../fit/shared-errors.ts";
 import { sheetName } from "../profile/labels.ts";
-import { findSquidger, nameKey, profileFor, titleOfChoice } from "../profile/offsets.ts";
+import { findSquidger, profileFor, titleOfChoice } from "../profile/offsets.ts";
 import { constantsOf, misfitNotices, OFFSET_NAMES, type Profile } from "../profile/profile.ts";
+import { roleOfColumn } from "../profile/update-offsets.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
 import { kindOf, type Row, type Sheet, type Warning } from "../sheet/row.ts";
 import { quote } from "../text/problems.ts";
@@ -33,8 +35,8 @@ export function checkRows(
   const sheets = distinguishSheets(distinct.sheets);
   const { fresh, seen, copies } = sortRows(sheets, profile, options.seen ?? []);
   const { size, slotsOf } = allotSlots(fresh, options.rulerError, PROFILE_ERRORS);
-  const predictorFor = predictorsOf(profile);
   const rows = fresh.flatMap((sheet) => sheet.rows);
+  const predictorFor = predictorsOf(profile, rows);
   const scored = [
     ...fresh.flatMap((sheet) =>
       sheet.rows.flatMap((row) => predictorFor(row).predict(row, slotsOf(sheet, row), size)),
@@ -128,12 +130,15 @@ function namesakes(sheets: readonly Sheet[], { fittedFrom }: Profile, seen: read
 }
 
 /** Each row is predicted with the offsets that the profile holds for its squidger and its size of wink. */
-function predictorsOf(profile: Profile): (row: Row) => ReadingPredictor {
+function predictorsOf(profile: Profile, rows: readonly Row[]): (row: Row) => ReadingPredictor {
+  const columns = ownColumnsOf(rows);
+  // Any header under which a grouped fit would have stored the squidgers.
+  const squidgers =
+    findColumn(columns, "squidger") ?? columns.find(({ name }) => roleOfColumn(name) === "squidger");
   const common = new ReadingPredictor(profile);
   const known = new Map<string, ReadingPredictor>();
   return (row) => {
-    const [, named] =
-      Object.entries(row.columns ?? {}).find(([header]) => nameKey(header) === "squidger") ?? [];
+    const named = squidgers?.cellOf(row);
     const choice = { squidger: named && findSquidger(profile, named), wink: row.wink };
     const key = JSON.stringify(choice);
     if (!known.has(key)) {

@@ -92,7 +92,7 @@ export function offsetsAfter(
 }
 
 /** A group's columns are spelt as the user asked for them. */
-function roleOf(column: string): "squidger" | "wink" | null {
+export function roleOfColumn(column: string): "squidger" | "wink" | null {
   const key = nameKey(column).replace(/[_-]/g, "");
   if (/^squidger(s|name)?$/.test(key)) return "squidger";
   return /^(wink|size|winksize)$/.test(key) ? "wink" : null;
@@ -100,13 +100,14 @@ function roleOf(column: string): "squidger" | "wink" | null {
 
 function setsOf({ groups: fittedGroups = [] }: GroupedFit): { fitted: OffsetSet[]; notes: string[] } {
   const columns = [...new Set(fittedGroups.flatMap(({ by }) => Object.keys(by)))];
-  const others = columns.filter((column) => roleOf(column) === null).map(quote);
+  const others = columns.filter((column) => roleOfColumn(column) === null).map(quote);
   if (others.length === columns.length) {
     const note = `A profile holds offsets by squidger and by wink only, so it takes the values pooled over ${listOf(others)}.`;
     return { fitted: [], notes: others.length > 0 ? [note] : [] };
   }
   const candidates = fittedGroups.flatMap(({ by, constants }): OffsetSet | [] => {
-    const cell = (role: string): string => by[columns.find((column) => roleOf(column) === role) ?? ""] ?? "";
+    const cell = (role: string): string =>
+      by[columns.find((column) => roleOfColumn(column) === role) ?? ""] ?? "";
     const squidger = cell("squidger").trim();
     const wink = WINK_SIZES.find((size) => size === cell("wink"));
     if (squidger === "" && wink === undefined) return [];
