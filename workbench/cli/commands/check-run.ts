@@ -5,7 +5,7 @@ import { wordsFor } from "../../../calibration/kinds/quantity.ts";
 import type { Profile } from "../../../calibration/profile/profile.ts";
 import type { Sheet } from "../../../calibration/sheet/row.ts";
 import { checkAgainstStudy } from "../../../calibration/study/scoring.ts";
-import type { Study } from "../../../calibration/study/study.ts";
+import { presentChecks, type Study } from "../../../calibration/study/study.ts";
 import { sha256Of } from "../../../calibration/text/hash.ts";
 import { InputError } from "../../../engine/input-error.ts";
 import { countOf, listOf } from "../../../engine/words.ts";
@@ -133,8 +133,9 @@ function checkSections(result: CheckResult, { all }: CheckFlags): string[] {
   ].filter(Boolean);
 }
 
-async function listScores({ checks, name }: Study, { json, plot }: CheckFlags): Promise<void> {
-  const records = checks.filter(({ count }) => count > 0);
+async function listScores(study: Study, { json, plot }: CheckFlags): Promise<void> {
+  const { name } = study;
+  const records = presentChecks(study).filter(({ count }) => count > 0);
   const latest = records.at(-1);
   if (plot !== undefined && latest !== undefined) await writePlot(latest, plot);
   if (json)
