@@ -36,6 +36,7 @@ export function handNote(profile: Profile, hand: Hand): string {
 export function describeChanceError(interval95: Interval | null): string {
   if (interval95 === null)
     return "The error beside a chance is that of the sampling alone, and does not allow for how unsure the hand is.";
-  const [low, high] = interval95.map((end) => Math.round(100 * end));
+  // Rounded outwards, so that no simulation makes a shot certain or impossible.
+  const [low, high] = [Math.floor(100 * interval95[0]), Math.ceil(100 * interval95[1])];
   return `Allowing for how unsure the hand is, the chance is ${low} to ${high}% (a 95% interval). The ± is that of the sampling alone.`;
 }
