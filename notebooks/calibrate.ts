@@ -39,7 +39,7 @@ function steadiness(): Content {
   const found = fitResult.value?.hand?.steadiness;
   if (!found) return null;
   return readouts({
-    "Size of its slips, where the starting guess is 1": formatValue(found.value, found.sd, PURE_NUMBER),
+    "Size of its slips, where the prior’s is 1": formatValue(found.value, found.sd, PURE_NUMBER),
     "95% interval": formatInterval(found.interval95, found.sd, PURE_NUMBER),
   });
 }

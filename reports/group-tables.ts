@@ -90,7 +90,7 @@ function commonestShot(groups: readonly FittedGroup[]): string | undefined {
 }
 
 /** What tallies measure, named so that its direction is plain. */
-export const STEADINESS_HEADING = "Size of slips (usual = 1)";
+export const STEADINESS_HEADING = "Size of slips (prior = 1)";
 
 function isKnown({ constants }: FittedGroup, name: FittedName): boolean {
   return constants[name] !== undefined && constants[name].status !== "undetermined";

@@ -54,7 +54,7 @@ function handSections({ hand }: FitResult): string[] {
   if (!hand?.steadiness) return [];
   const { value, sd, interval95 } = hand.steadiness;
   const slips =
-    `The hand's slips are ${formatValue(value, sd, PURE_NUMBER)} times the usual size ` +
+    `The hand's slips are ${formatValue(value, sd, PURE_NUMBER)} times the size of the prior's ` +
     `(95% interval ${formatInterval(interval95, sd, PURE_NUMBER)}). Less is steadier.`;
   const tallies = hand.tallies.map((tally) => [
     `${tally.target}, ${tally.wink ?? "large"} wink`,
