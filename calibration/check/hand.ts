@@ -1,8 +1,14 @@
 /** Puts the hand's predictions of tallies, stops and series in the terms that a verdict needs. */
 import { group, groups, rollup, sum } from "d3";
 import { countOf } from "../../engine/words.ts";
-import { predictCount, predictSpreads, type PredictedCount, type PredictedSpread } from "../hand/predict.ts";
-import { poolsOf, WORTH_IN_TRIES, type Pool } from "../hand/tallies.ts";
+import {
+  chanceFor,
+  predictCount,
+  predictSpreads,
+  type PredictedCount,
+  type PredictedSpread,
+} from "../hand/predict.ts";
+import { poolsOf, type Pool } from "../hand/tallies.ts";
 import { normalQuantile, Z_95 } from "../inference/distributions.ts";
 import { clamp } from "../inference/vectors.ts";
 import { attemptOf, obstacleTo } from "../kinds/tally.ts";
@@ -60,7 +66,7 @@ function scoreTallies(pools: readonly Pool[], profile: Profile): Scored[] {
   return pools.flatMap((pool) => {
     const { rows, attempts, successes } = pool;
     const [low, high] = countFor(rows[0]!).interval95.map((chance) => Math.asin(Math.sqrt(chance)));
-    const ofSimulation = 1 / (4 * WORTH_IN_TRIES);
+    const ofSimulation = 1 / (4 * chanceFor(profile, pool.attempt).worth);
     const errors = {
       error: angleOf(successes, attempts) - angleOf(expectedOf(pool), attempts),
       sd: Math.sqrt(1 / (4 * attempts + 2) + ofSimulation),

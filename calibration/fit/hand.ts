@@ -300,6 +300,14 @@ function cautionsOf({
       "Tallies alone fix only the hand's overall steadiness, which is enough to predict chances. How it divides between force, angle and aim is mostly the prior: a filmed series and some stops tell them apart.";
     warnings.push({ code: "steadiness-only", message, rows: [] });
   }
+  const rough = pools.filter(
+    ({ attempt, attempts, surface }) => attempt.target === "squop" && surface.worth < attempts,
+  );
+  if (rough.length > 0) {
+    const rows = rough.flatMap((pool) => pool.rows.map(({ id }) => id));
+    const message = `${listSome(rows)}: a long or flat squop hangs on how it lands, which the engine knows only roughly. So these say little of the hand, and your own counts are a better guide to such squops than its chances. Pots measure the hand better.`;
+    warnings.push({ code: "rough-squops", message, rows });
+  }
   if (dispersion > 1) {
     const tries = Math.round(sum(pools, ({ attempts }) => attempts) / dispersion);
     const message = `Tallies from the same distance differ by more than luck allows, as over good and bad days or between players. So they count as only ${tries} tries.`;

@@ -12,7 +12,14 @@ import { PRIOR_BELIEF, PRIOR_SD, type Belief } from "./belief.ts";
 import { seriesOf, seriesTerms, straysIn } from "./series.ts";
 import { type LogHand, gradientOf, type Term } from "./term.ts";
 import { lacksSides, spotsOf, stopTerms } from "./stops.ts";
-import { chanceOfAttempt, dispersionOf, poolsOf, tallyTerm, type ChanceOf, type Pool } from "./tallies.ts";
+import {
+  chanceOfAttempt,
+  dispersionOf,
+  poolsOf,
+  tallyTerm,
+  type ChanceSurface,
+  type Pool,
+} from "./tallies.ts";
 
 /** Each setting costs over a thousand simulated shots. */
 const MOST_SETTINGS = 100;
@@ -21,7 +28,7 @@ const ALARM = 0.01;
 
 export interface HandEvidence {
   readonly terms: readonly Term[];
-  readonly pools: readonly (Pool & { readonly chanceOf: ChanceOf })[];
+  readonly pools: readonly (Pool & { readonly surface: ChanceSurface })[];
   /** The factor on the tallies' variance, where those of one setting disagree. */
   readonly dispersion: number;
   /** Shots that lie far from the rest of their series. */
@@ -50,12 +57,12 @@ export function handEvidenceOf(
   };
   const pools = tallied.map((pool) => ({
     ...pool,
-    chanceOf: reported(() => chanceOfAttempt(constants, pool.attempt)),
+    surface: reported(() => chanceOfAttempt(constants, pool.attempt)),
   }));
   const dispersion = dispersionOf(pools, ALARM);
   const series = seriesOf(constants, rows);
   const terms = [
-    ...pools.map((pool) => tallyTerm(pool, pool.chanceOf, dispersion)),
+    ...pools.map((pool) => tallyTerm(pool, pool.surface, dispersion)),
     ...spots.flatMap((spot) => reported(() => stopTerms(constants, spot))),
     ...seriesTerms(series),
   ];

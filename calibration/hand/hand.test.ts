@@ -38,7 +38,7 @@ describe("tallies", () => {
         endingOnly: true,
       };
       const direct = chanceOf(playBatch({ ...played, from: 0, to: 1000 }), "made").value;
-      expect(Math.abs(chanceOfAttempt(constants, POT)(logHandOf(constants)) - direct)).toBeLessThan(0.05);
+      expect(Math.abs(chanceOfAttempt(constants, POT).at(logHandOf(constants)) - direct)).toBeLessThan(0.05);
     },
   );
 
@@ -74,6 +74,14 @@ describe("tallies", () => {
       /curve of chance against distance/,
     );
     expect(written(rows).misfits[0].constants).toEqual(HAND_NAMES);
+  });
+
+  test("of long squops fit loosely and say so, since the landing decides them", () => {
+    const result = fitRows(typedRows("distance_cm,tries,squopped", "4,60,52", "8,60,40", "15,60,35"));
+    const [near, , far] = result.hand.tallies.map(({ interval95: [low, high] }) => high - low);
+    expect(warningsWith(result, "model-misfit")).toEqual([]);
+    expect(warningsWith(result, "rough-squops")).toHaveLength(1);
+    expect(far).toBeGreaterThan(2 * near);
   });
 
   test("from good days and bad count for less", () => {

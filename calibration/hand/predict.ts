@@ -15,7 +15,7 @@ import { beliefOf, evenLevels, handsAlong, type Belief } from "./belief.ts";
 import { centreOf, seriesOf } from "./series.ts";
 import { scatterAt, FORCE } from "./term.ts";
 import { sharesOf, spotsOf, STOP_QUANTITIES, stoppingAt } from "./stops.ts";
-import { binomial, chanceOfAttempt, chanceOfShot, WORTH_IN_TRIES, type ChanceOf } from "./tallies.ts";
+import { binomial, chanceOfAttempt, chanceOfShot, type ChanceSurface } from "./tallies.ts";
 
 export type { Attempt };
 
@@ -42,24 +42,24 @@ export function predictShotChance(profile: Profile, shot: AimedShot): PredictedC
   return chanceUnder(beliefOf(profile), chanceOfShot(constantsFor(profile, { wink: shot.size }), shot));
 }
 
-function chanceFor(profile: Profile, attempt: Attempt): ChanceOf {
+export function chanceFor(profile: Profile, attempt: Attempt): ChanceSurface {
   return chanceOfAttempt(constantsFor(profile, { wink: attempt.wink ?? "large" }), attempt);
 }
 
-export function chanceUnder(belief: Belief, chanceOf: ChanceOf): PredictedChance {
-  const at = chancesAround(belief, chanceOf);
-  return { chance: chanceOf(belief.hand), interval95: [at(-Z_95), at(Z_95)] };
+export function chanceUnder(belief: Belief, surface: ChanceSurface): PredictedChance {
+  const at = chancesAround(belief, surface);
+  return { chance: surface.at(belief.hand), interval95: [at(-Z_95), at(Z_95)] };
 }
 
 /**
- * The chance at so many sds from the best. The simulation's own error is added in arcsin √p, where a count's error does
+ * The chance at so many sds from the best. The surface's own error is added in arcsin √p, where a count's error does
  * not depend on the chance.
  */
-function chancesAround(belief: Belief, chanceOf: ChanceOf): (sds: number) => number {
-  const angleOf = (hand: readonly number[]): number => Math.asin(Math.sqrt(chanceOf(hand)));
+function chancesAround(belief: Belief, surface: ChanceSurface): (sds: number) => number {
+  const angleOf = (hand: readonly number[]): number => Math.asin(Math.sqrt(surface.at(hand)));
   const [best, handAt] = [angleOf(belief.hand), handsAlong(belief, angleOf)];
   return (sds) => {
-    const shift = Math.hypot(angleOf(handAt(sds)) - best, sds / 2 / Math.sqrt(WORTH_IN_TRIES));
+    const shift = Math.hypot(angleOf(handAt(sds)) - best, sds / 2 / Math.sqrt(surface.worth));
     return Math.sin(clamp(best + Math.sign(sds) * shift, 1e-3, Math.PI / 2 - 1e-3)) ** 2;
   };
 }
@@ -67,12 +67,12 @@ function chancesAround(belief: Belief, chanceOf: ChanceOf): (sds: number) => num
 const SPREAD_OF_HANDS = evenLevels(48).map((level) => normalQuantile(level));
 
 export function predictCount(profile: Profile, attempt: Attempt, attempts: number): PredictedCount {
-  const [belief, chanceOf] = [beliefOf(profile), chanceFor(profile, attempt)];
-  const each = SPREAD_OF_HANDS.map(chancesAround(belief, chanceOf)).map((chance) =>
+  const [belief, surface] = [beliefOf(profile), chanceFor(profile, attempt)];
+  const each = SPREAD_OF_HANDS.map(chancesAround(belief, surface)).map((chance) =>
     binomial(attempts, chance),
   );
   const distribution = range(attempts + 1).map((count) => mean(each, (chances) => chances[count])!);
-  const predicted = chanceUnder(belief, chanceOf);
+  const predicted = chanceUnder(belief, surface);
   return {
     ...predicted,
     expected: attempts * predicted.chance,

@@ -35,12 +35,12 @@ export function describeChance({ chance, interval95: [low, high] }: PredictedCha
 }
 
 export function summaryOf({ pools }: HandEvidence, solution: HandSolution): FittedHand {
-  const tallies = pools.map(({ attempt, attempts, successes, rows, chanceOf }) => ({
+  const tallies = pools.map(({ attempt, attempts, successes, rows, surface }) => ({
     ...attempt,
     attempts,
     successes,
     rows: rows.map(({ id }) => id),
-    ...chanceUnder(solution, chanceOf),
+    ...chanceUnder(solution, surface),
   }));
   const telling = greatest(tallies, ({ attempts, chance }) => attempts * chance * (1 - chance));
   const message = telling

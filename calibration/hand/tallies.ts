@@ -11,11 +11,29 @@ import { playSlips } from "./slips.ts";
 import { remembered, settingOf, keyOf } from "./settings.ts";
 import { type LogHand, AIM, ANGLE, FORCE, type Term } from "./term.ts";
 
-export type ChanceOf = (hand: LogHand) => number;
+/** One shot's chance, for any hand. */
+export interface ChanceSurface {
+  at(hand: LogHand): number;
+  /** Its own error is that of a count of this many real tries. */
+  readonly worth: number;
+}
 
 const SHOTS = 1200;
-/** Their sampling error is that of this many real tries. Measured by workbench/dev/checks/hand.ts. */
-export const WORTH_IN_TRIES = 500;
+/** Their sampling error, in tries. Measured by workbench/dev/checks/hand.ts. */
+const WORTH_OF_SHOTS = 500;
+/** Metres. Set from how far the chances of squops differ between plausible mats. */
+const SQUOP_REACH = 0.25;
+const LEAST_WORTH = 2;
+
+/**
+ * Whether a squop stays on hangs on the attitude at which it lands and on how it then slides. Both are less sure the
+ * longer and the flatter it is, and a real player adjusts to them as the engine does not.
+ */
+function worthOf({ target: { kind, distance }, angle }: AimedShot): number {
+  const ofLanding = kind === "pot" ? 0 : (distance / SQUOP_REACH / Math.tan(angle) ** 2) ** 2;
+  return Math.max(1 / (1 / WORTH_OF_SHOTS + ofLanding), LEAST_WORTH);
+}
+
 /**
  * Shots are best spent on the slips that can still succeed, and those shrink with distance. At `distance` they are
  * about the size of the prior's hand.
@@ -24,7 +42,7 @@ const MIXTURE = { scales: [0.35, 0.6, 1, 1.6, 2.6], distance: 0.2, power: 0.6 };
 /** So few shots cannot show that anything is impossible, or certain. */
 const LEAST_CHANCE = 0.5 / SHOTS;
 
-export function chanceOfShot(constants: Constants, shot: AimedShot): ChanceOf {
+export function chanceOfShot(constants: Constants, shot: AimedShot): ChanceSurface {
   return remembered(constants, shot, () => {
     const size = (MIXTURE.distance / shot.target.distance) ** MIXTURE.power;
     const slips = playSlips(
@@ -34,7 +52,7 @@ export function chanceOfShot(constants: Constants, shot: AimedShot): ChanceOf {
       SHOTS,
     );
     const isMade = slips.trials.map(({ ending }) => Number(ending === "made"));
-    return (hand) => {
+    const chanceAt = (hand: LogHand): number => {
       let [all, made, allSquared, madeSquared] = [0, 0, Number.MIN_VALUE, 0];
       slips.weights(hand).forEach((weight, at) => {
         all += weight;
@@ -46,21 +64,22 @@ export function chanceOfShot(constants: Constants, shot: AimedShot): ChanceOf {
       const chance = clamp(made + ((1 - all) * madeSquared) / allSquared, 0, 1);
       return LEAST_CHANCE + (1 - 2 * LEAST_CHANCE) * chance;
     };
+    return { at: chanceAt, worth: worthOf(shot) };
   });
 }
 
 /** Throws if it cannot be played. */
-export function chanceOfAttempt(constants: Constants, attempt: Attempt): ChanceOf {
+export function chanceOfAttempt(constants: Constants, attempt: Attempt): ChanceSurface {
   const obstacle = obstacleTo(constants, attempt);
   if (obstacle !== null) throw new InputError(obstacle);
   const rounded = settingOf(attempt);
   const setting = aimOf(constants, rounded).obstacle === null ? rounded : attempt;
-  const chanceOf = remembered(constants, [keyOf(setting)], () =>
+  const surface = remembered(constants, [keyOf(setting)], () =>
     chanceOfShot(constants, practisedAim(constants, setting).shot!),
   );
   // A miss is in proportion to the distance, so a little further is as a little shakier.
   const further = Math.log(attempt.distance / setting.distance);
-  return (hand) => chanceOf(hand.map((each) => each + further));
+  return { ...surface, at: (hand) => surface.at(hand.map((each) => each + further)) };
 }
 
 /** The tallies of one setting, added up. */
@@ -100,9 +119,9 @@ export function dispersionOf(pools: readonly Pool[], alarm: number): number {
 }
 
 /** The residual is the binomial deviance's signed root. */
-export function tallyTerm(pool: Pool, chanceOf: ChanceOf, dispersion: number): Term {
+export function tallyTerm(pool: Pool, surface: ChanceSurface, dispersion: number): Term {
   const share = pool.successes / pool.attempts;
-  const tries = 1 / (dispersion / pool.attempts + 1 / WORTH_IN_TRIES);
+  const tries = 1 / (dispersion / pool.attempts + 1 / surface.worth);
   const surprise = (seen: number, expected: number): number =>
     seen === 0 ? 0 : seen * Math.log(seen / expected);
   return {
@@ -110,7 +129,7 @@ export function tallyTerm(pool: Pool, chanceOf: ChanceOf, dispersion: number): T
     rows: pool.rows,
     measures: [FORCE, ANGLE, AIM],
     residual(hand) {
-      const chance = chanceOf(hand);
+      const chance = surface.at(hand);
       const deviance = 2 * tries * (surprise(share, chance) + surprise(1 - share, 1 - chance));
       return Math.sign(share - chance) * Math.sqrt(Math.max(0, deviance));
     },

@@ -25,8 +25,8 @@ export interface Attempt {
 
 /** Metres: the longest mat that a profile can hold. */
 export const FARTHEST = 3;
-/** Reconstructed. A pot is played to come down this steeply, and a squop to arrive this flat. */
-const USUAL_DESCENT = { pot: 55 * DEGREE, squop: 35 * DEGREE };
+/** Reconstructed. A wink that comes down much flatter clips the pot's rim, or skids off the wink that it lands on. */
+const USUAL_DESCENT = 55 * DEGREE;
 const USUAL_TILT = { pot: 1, squop: 0 };
 
 export function attemptOf({ target = "pot", measured, wink, tilt }: Observation<Quantity>): Attempt {
@@ -37,7 +37,7 @@ export function attemptOf({ target = "pot", measured, wink, tilt }: Observation<
 export function aimOf(constants: Constants, attempt: Attempt, trim = 0): Aim {
   const { target: kind, distance, wink: size = "large", tilt = USUAL_TILT[kind] } = attempt;
   const rise = (2 * heightOf(constants, { kind, distance })) / distance;
-  const angle = attempt.elevation ?? Math.atan(Math.tan(USUAL_DESCENT[kind]) + rise);
+  const angle = attempt.elevation ?? Math.atan(Math.tan(USUAL_DESCENT) + rise);
   return aimAt(constants, { size, tilt, angle }, { kind, distance }, trim);
 }
 

@@ -75,7 +75,7 @@ export function measureTallies(
         return [distance, chanceOf(playBatch({ ...played, from: 0, to: shots }), "made").value];
       }),
     );
-    const surface = chanceOfAttempt(truths, { target, distance: tried[1]! })(logHandOf(truths));
+    const surface = chanceOfAttempt(truths, { target, distance: tried[1]! }).at(logHandOf(truths));
     // In arcsin √p, n tries have a variance of 1/4n.
     note(
       "surface",

@@ -14,7 +14,8 @@ const tallies = { players, seed, sheets: 10, shots: 3000 };
 
 const PARTS = {
   pot: () => measureTallies("pot", tallies),
-  squop: () => measureTallies("squop", tallies),
+  // A squop takes several times as long to play.
+  squop: () => measureTallies("squop", { players: players / 2, seed, sheets: 4, shots: 500 }),
   series: () => measureScatters("series", 10 * players, seed),
   stops: () => measureScatters("stops", 10 * players, seed),
 };
