@@ -3,12 +3,12 @@ import { priorProfile } from "../profile/profile.ts";
 import { newStudy } from "../study/study.ts";
 import { answerFor } from "./potting.ts";
 
-function answerTo(days) {
+function answerTo(days, { tapped = false } = {}) {
   const sheets = Object.entries(days).map(([date, rows], at) => ({
     id: `day-${at}`,
     file: `taps-${at}.csv`,
     date,
-    text: `distance_cm,attempts,successes,wink,tilt\n${rows.map((row) => `${row},large,pot\n`).join("")}`,
+    text: `distance_cm,attempts,successes,wink,tilt,source\n${rows.map((row, line) => `${row},large,pot,${tapped ? `${date} round ${line}` : ""}\n`).join("")}`,
   }));
   return answerFor({ study: { ...newStudy("Mat", priorProfile()), sheets }, wink: "large" });
 }
@@ -39,4 +39,16 @@ test("someone who never pots, or never misses, is told so with room for doubt", 
   expect(always.headline.chance).toBeGreaterThan(0.92);
   expect(always.headline.interval95[0]).toBeLessThan(0.97);
   expect(always.next.expected[1]).toBe(10);
+});
+
+test("a sheet that was added twice counts once, and is not a second day", () => {
+  const rows = ["10,10,8", "20,10,5", "30,10,3"];
+  const { tries, potting } = answerTo({ "2026-10-01": rows, "2026-10-02": rows });
+  expect([tries, potting.days.length]).toEqual([30, 1]);
+});
+
+test("two days of taps that happen to agree both count", () => {
+  const rows = ["10,10,8", "20,10,5", "30,10,3"];
+  const { tries, potting } = answerTo({ "2026-10-01": rows, "2026-10-02": rows }, { tapped: true });
+  expect([tries, potting.days.length]).toEqual([60, 2]);
 });

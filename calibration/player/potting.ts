@@ -1,5 +1,5 @@
 /** What the guided start tells a player: how well they pot, which shots suit them, and how each day went. */
-import { least, rollups, sort, sum } from "d3";
+import { groups, least, rollups, sort, sum } from "d3";
 import { HAND_NAMES } from "../../engine/constants.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { chanceFrom } from "../envelope/chance.ts";
@@ -12,9 +12,9 @@ import type { Interval } from "../inference/problem.ts";
 import { obstacleTo, practisedAim, type Attempt } from "../kinds/tally.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import { updateProfile } from "../profile/update.ts";
-import { showsHand, type Row, type Sheet } from "../sheet/row.ts";
+import { showsHand, type Row } from "../sheet/row.ts";
 import { readStudy, type StudyInputs } from "../study/fit-study.ts";
-import { pooledSheets } from "../study/study.ts";
+
 import { trendOf, type Trend } from "./progress.ts";
 import { CENTIMETRE, TRIES_A_ROUND } from "./round.ts";
 import { namedShots, shownStyles, type NamedShot, type ShownStyle } from "./styles.ts";
@@ -67,7 +67,6 @@ const DAYS_SHOWN = 10;
 /** The fit's part of the work. */
 const FIT_SHARE = 0.3;
 
-const isCounted = (row: Row): boolean => showsHand(row) && !row.exclude;
 const showsPots = (styles: readonly ShownStyle[]): boolean => styles.some(({ target }) => target === "pot");
 const talliesIn = (rows: readonly Row[]): Row[] => rows.filter(({ kind }) => kind === "tally");
 const filmedIn = (rows: readonly Row[]): number => rows.filter(({ kind }) => kind === "shot").length;
@@ -89,8 +88,10 @@ export function answerFor(
     compareModels: false,
     onProgress: (share: number) => onProgress(FIT_SHARE * share),
   };
-  const { profile, downgrades } = updateProfile(study.profile, fitSheets(sheets, study.profile, options));
-  const rows = sheets.flatMap((sheet) => sheet.rows).filter(isCounted);
+  const result = fitSheets(sheets, study.profile, options);
+  const { profile, downgrades } = updateProfile(study.profile, result);
+  // As the fit counts them, so that a sheet that was added twice counts once.
+  const rows = result.rows.flatMap(({ row, use }) => (use !== "excluded" && showsHand(row) ? row : []));
   const styles = shownStyles(rows);
   const named = styles.map((style) => playable(style, profile, wink));
 
@@ -108,9 +109,9 @@ export function answerFor(
       ({ chance }) => -chance,
     ),
   );
-  const dates = pooledSheets(study).map(({ date }) => date);
+  const dates = new Map(study.sheets.map(({ file, date }) => [file, date]));
   const potting = showsPots(styles)
-    ? { ...againstTallies(curve, rows, profile, wink), ...byDay(sheets, dates, profile, wink) }
+    ? { ...againstTallies(curve, rows, profile, wink), ...byDay(rows, dates, profile, wink) }
     : null;
   return {
     profile,
@@ -159,20 +160,14 @@ function againstTallies(
 
 /** Each day's hand is fitted afresh, on the mat that all the days give. */
 function byDay(
-  sheets: readonly Sheet[],
-  dates: readonly (string | null)[],
+  played: readonly Row[],
+  dates: ReadonlyMap<string, string | null>,
   profile: Profile,
   wink: WinkSize,
 ): Pick<Potting, "days" | "trend"> {
-  const dated = sheets.flatMap(({ rows }, at) =>
-    dates[at] ? rows.filter(isCounted).map((row) => ({ row, date: dates[at]! })) : [],
-  );
+  const dated = played.filter(({ file }) => dates.get(file));
   const all = sort(
-    rollups(
-      dated,
-      (alike) => alike.map(({ row }) => row),
-      ({ date }) => date,
-    ),
+    groups(dated, ({ file }) => dates.get(file)!),
     ([date]) => date,
   );
   const [constants, pot] = [constantsOf(profile), usualPot(wink, USUAL.pot)];
