@@ -1,5 +1,5 @@
 /** Puts the hand's predictions of tallies, stops and series in the terms that a verdict needs. */
-import { group, groups, rollup, sum } from "d3";
+import { group, groups, sum } from "d3";
 import { countOf } from "../../engine/words.ts";
 import {
   chanceFor,
@@ -108,9 +108,6 @@ const SCATTER_TOLERANCE = Math.LN2;
 
 /** The hand predicts how far these lie from their fellows, so what is judged is the size of each error and not its sign. */
 function scoreSpreads(spreads: readonly PredictedSpread[]): Scored[] {
-  const fellowship = ({ row, quantity }: PredictedSpread): string =>
-    JSON.stringify([quantity, row.kind === "stop" ? row.measured.distance?.value : [row.file, row.series]]);
-  const sizes = rollup(spreads, ({ length }) => length, fellowship);
   return [...group(spreads, ({ quantity }) => quantity)].flatMap(([quantity, members]) => {
     const [title, restsOn] = SPREADS[quantity]!;
     const topic: Topic = {
@@ -122,10 +119,9 @@ function scoreSpreads(spreads: readonly PredictedSpread[]): Scored[] {
       sayShift: (shift) => `about ${(1 + shift).toFixed(1)} times as scattered as predicted`,
     };
     return members.map((spread): Scored => {
-      const { row, measured, predicted, interval95, rank, spreadSd } = spread;
+      const { row, measured, predicted, interval95, rank, spreadSd, fellows } = spread;
       const score = scoreOf(rank);
       // Each is placed by the centre of the others, which costs the group one degree of freedom.
-      const fellows = sizes.get(fellowship(spread))!;
       return {
         row,
         topic,

@@ -114,7 +114,7 @@ export function completed({ unit, bounds }: FittedSpec, estimate: Estimate): Fit
   return { value, sd, interval95, intervalEnds: [endOf(0), endOf(1)], unit, ...rest };
 }
 
-function intervalAround({ prior, bounds }: FittedSpec, value: number, sd: number): Interval {
+export function intervalAround({ prior, bounds }: FittedSpec, value: number, sd: number): Interval {
   const endAt = (sds: number): number =>
     clamp(
       prior.shape === "normal" || value === 0 ? value + sds * sd : value * Math.exp((sds * sd) / value),

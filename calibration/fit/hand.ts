@@ -25,11 +25,11 @@ import { describeChance, summaryOf, type FittedHand } from "../hand/summary.ts";
 import { logHandOf, FORCE, type Term } from "../hand/term.ts";
 import { DETERMINED_BELOW } from "../inference/problem.ts";
 import { clamp } from "../inference/vectors.ts";
-import { fittedLabel, isTrusted } from "../profile/labels.ts";
-import { correlationBetween, correlationOf } from "../profile/profile.ts";
+import { cites, fittedLabel, isTrusted, sheetName } from "../profile/labels.ts";
+import { correlationBetween, correlationOf, type Profile } from "../profile/profile.ts";
 import { kindOf, showsHand, type Row, type Warning } from "../sheet/row.ts";
 import { quote } from "../text/problems.ts";
-import { completed, withCaveat } from "./estimates.ts";
+import { completed, intervalAround, withCaveat } from "./estimates.ts";
 import { evidenceFrom } from "./evidence.ts";
 import { isFixed, type Prepared } from "./prepare.ts";
 import type { FitResult, FittedConstant } from "./result.ts";
@@ -39,7 +39,7 @@ type Findings = Omit<FitResult, "warnings">;
 export interface HandEstimates {
   /** Only those that these rows set. The rest stay as the profile or the options have them. */
   readonly constants: Partial<Record<HandName, FittedConstant>>;
-  /** Those that were calibrated before, and that these rows cannot determine. */
+  /** Those that the profile has, and that these rows cannot determine. */
   readonly held: readonly HandName[];
   readonly evidence: HandEvidence;
   readonly solution: HandSolution;
@@ -60,15 +60,16 @@ export function estimateHand(
     isFixed(options, name) ? { value: logHandOf(engine)[part]!, sd: 0 } : null,
   );
   const first = solveHand(terms, fixed);
+  const fixesSteadiness = isSteadinessKnown(summaryOf(evidence, first));
   const kept = HAND_NAMES.filter((name, part) => {
     if (fixed[part] || options.free?.includes(name) || determines(terms, first, part)) return false;
     const { provenance, sd, value } = profile.constants[name];
+    if (isTrusted(provenance)) return true;
+    // A few vague rows must not undo what other sheets' tallies gave.
+    if (sheetsLeftOut(profile, name, rows).length > 0) return !fixesSteadiness;
+    // One that was set by hand stays. One that nothing has measured follows the others, by the prior's correlation.
     const isTouched = terms.some(({ measures }) => measures.includes(part));
-    // A scatter that nothing has ever measured follows the others, since a steady player is mostly steady throughout.
-    return (
-      isTrusted(provenance) ||
-      (!isTouched && (sd === null ? value !== HAND_SPECS[name].value : provenance !== "reconstructed"))
-    );
+    return !isTouched && sd === null && value !== HAND_SPECS[name].value;
   });
   const holding = HAND_NAMES.map((name, part) =>
     kept.includes(name)
@@ -80,8 +81,35 @@ export function estimateHand(
   const constants = HAND_NAMES.flatMap((name, part) =>
     holding[part] ? [] : [[name, labelled(evidence, solution, summary, part)] as const],
   );
-  const held = kept.filter((name) => isTrusted(profile.constants[name].provenance));
-  return { constants: Object.fromEntries(constants), held, evidence, solution, summary };
+  return { constants: Object.fromEntries(constants), held: kept, evidence, solution, summary };
+}
+
+function isSteadinessKnown({ steadiness }: FittedHand): boolean {
+  return steadiness !== null && steadiness.sd / steadiness.value < DETERMINED_BELOW * PRIOR_SD;
+}
+
+/** The sheets that the profile's value was measured from, and that none of these rows come from. */
+function sheetsLeftOut({ constants, fittedFrom }: Profile, name: HandName, rows: readonly Row[]): string[] {
+  const { provenance, source } = constants[name];
+  const today = new Set(rows.map(({ file }) => sheetName(file)));
+  const earlier = provenance === "reconstructed" ? [] : fittedFrom.filter(({ file }) => cites(source, file));
+  return earlier.map(({ file }) => sheetName(file)).filter((file) => !today.has(file));
+}
+
+/** Rows are not pooled across fits, and a player who adds a series to their tallies would expect them to be. */
+function aboutEarlierSheets(
+  { profile }: Prepared,
+  { constants }: HandEstimates,
+  rows: readonly Row[],
+): Warning[] {
+  const files = [...new Set(HAND_NAMES.flatMap((name) => sheetsLeftOut(profile, name, rows)))];
+  if (files.length === 0) return [];
+  const outcome =
+    Object.keys(constants).length === 0
+      ? "These rows are too few to replace it, so it stays as it is"
+      : "What these rows determine replaces it, and is not added to it";
+  const message = `The profile's hand was fitted to ${listSome(files)}. ${outcome}. To use all the rows, fit the sheets together.`;
+  return [{ code: "hand-not-pooled", message, rows: [] }];
 }
 
 function rowsOf(terms: readonly Term[]): Row[] {
@@ -102,7 +130,7 @@ function numbersOf(
 function labelled(
   evidence: HandEvidence,
   solution: HandSolution,
-  { steadiness }: FittedHand,
+  summary: FittedHand,
   part: number,
 ): FittedConstant {
   const name = HAND_NAMES[part]!;
@@ -133,7 +161,7 @@ function labelled(
     const caveat = caveatOn(evidence, solution, behind, part);
     return caveat === null ? determined : withCaveat({ ...determined, provenance: qualified }, caveat);
   }
-  if (steadiness !== null && steadiness.sd / steadiness.value < DETERMINED_BELOW * PRIOR_SD) {
+  if (isSteadinessKnown(summary)) {
     return completed(spec, {
       ...numbers,
       status: "undetermined",
@@ -189,7 +217,14 @@ export function withHand(prepared: Prepared, before: Findings): { findings: Find
     return { findings: before, warnings: [] };
   }
   const { evidence, solution, summary } = hand;
-  const constants = { ...before.constants, ...hand.constants };
+  const held = hand.held.map((name) => {
+    const { value, sd } = prepared.profile.constants[name];
+    const spec = HAND_SPECS[name];
+    const explanation = "Held as the profile has it, because these rows cannot determine it.";
+    const kept = { ...before.constants[name], sd: sd ?? 0, interval95: intervalAround(spec, value, sd ?? 0) };
+    return [name, completed(spec, { ...kept, status: "fixed", explanation })] as const;
+  });
+  const constants = { ...before.constants, ...Object.fromEntries(held), ...hand.constants };
   const names = [...before.names.filter((name) => !isOfHand(name)), ...HAND_NAMES];
   const correlation = (first: FittedName, second: FittedName): number =>
     isOfHand(first) && isOfHand(second) && first !== second
@@ -233,7 +268,12 @@ export function withHand(prepared: Prepared, before: Findings): { findings: Find
   };
   return {
     findings,
-    warnings: [...(misfit ? [misfit] : []), ...cautionsOf(hand), ...unusedSeries(candidates, used)],
+    warnings: [
+      ...(misfit ? [misfit] : []),
+      ...aboutEarlierSheets(prepared, hand, candidates),
+      ...cautionsOf(hand),
+      ...unusedSeries(candidates, used),
+    ],
   };
 }
 
@@ -297,7 +337,7 @@ function cautionsOf({
   const warnings: Warning[] = [];
   if (terms.every(({ source }) => source === "tally") && Object.keys(constants).length > 1) {
     const message =
-      "Tallies alone fix only the hand's overall steadiness, which is enough to predict chances. How it divides between force, angle and aim is mostly the prior: a filmed series and some stops tell them apart.";
+      "Tallies alone fix only the hand's overall steadiness, which is enough to predict chances. How it divides between force, angle and aim is mostly the prior: a filmed series and some stops, fitted together with these, tell them apart.";
     warnings.push({ code: "steadiness-only", message, rows: [] });
   }
   const rough = pools.filter(

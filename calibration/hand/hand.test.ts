@@ -225,6 +225,14 @@ describe("stops", () => {
     expect(interval95[1]).toBeGreaterThan(0.03);
   });
 
+  test("that determine nothing leave another sheet's tallies in the profile, and say so", () => {
+    const before = written(CLUB);
+    const result = fitRows(madeRows({ stops: 6, truths: { forceScatter: 0.05 } }), {}, before);
+    const { profile } = updateProfile(before, result);
+    expect(predictChance(profile, POT)).toEqual(predictChance(before, POT));
+    expect(warningsWith(result, "hand-not-pooled")[0].message).toMatch(/mat\.csv.*stays as it is/);
+  });
+
   test("that are fresh are predicted within their intervals", () => {
     const predicted = predictSpreads(written(stops), madeRows({ seed: 2, stops: 300, truths }));
     const held = predicted.filter(

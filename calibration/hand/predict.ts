@@ -106,6 +106,8 @@ export interface PredictedSpread {
   readonly rank: number;
   /** The sd of ln(the predicted scatter) that is owed to the profile's errors, and so is shared by all such rows. */
   readonly spreadSd: number;
+  /** How many rows share its centre, itself included. */
+  readonly fellows: number;
 }
 
 /** For the stops among `rows`, and the speed and elevation of the shots in a series. */
@@ -160,6 +162,7 @@ function predictStops(constants: Constants, belief: Belief, rows: readonly Row[]
           interval95: [(centre - mixture.halfWidth) * distance, (centre + mixture.halfWidth) * distance],
           rank: mixture.below(shares[at]! - centre),
           spreadSd,
+          fellows: stops.length,
         };
       });
     }),
@@ -198,6 +201,7 @@ function predictSeries(constants: Constants, belief: Belief, rows: readonly Row[
           interval95: [shown(centre - mixture.halfWidth), shown(centre + mixture.halfWidth)],
           rank: mixture.below(value - centre),
           spreadSd,
+          fellows: series.length,
         } as const;
       });
     });

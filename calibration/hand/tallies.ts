@@ -22,7 +22,7 @@ const SHOTS = 1200;
 /** Their sampling error, in tries. Measured by workbench/dev/checks/hand.ts. */
 const WORTH_OF_SHOTS = 500;
 /** Metres. Set from how far the chances of squops differ between plausible mats. */
-const SQUOP_REACH = 0.25;
+const SQUOP_REACH = 0.18;
 const LEAST_WORTH = 2;
 
 /**

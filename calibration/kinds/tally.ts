@@ -5,7 +5,7 @@ import { DEFAULT_HAND, handOf } from "../../engine/hand.ts";
 import { DEGREE } from "../../engine/units.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { formatValue, MILLIMETRES } from "../display.ts";
-import { aimAt, heightOf, type Aim, type Target } from "../envelope/shot.ts";
+import { aimAt, heightOf, trimForSpeed, type Aim, type Target } from "../envelope/shot.ts";
 import { playBatch, type Trial } from "../envelope/trial.ts";
 import { OF_THE_HAND, type Kind, type Observation } from "./kind.ts";
 import { DISTANCE } from "./quantity.ts";
@@ -41,6 +41,7 @@ export function aimOf(constants: Constants, attempt: Attempt, trim = 0): Aim {
   return aimAt(constants, { size, tilt, angle }, { kind, distance }, trim);
 }
 
+/** Shares of the speed. */
 const SQUOP_TRIMS = [-0.32, -0.28, -0.24, -0.2, -0.16, -0.12, -0.08, -0.04, 0];
 const PRACTICE_SHOTS = 16;
 
@@ -51,12 +52,13 @@ const PRACTICE_SHOTS = 16;
 export function practisedAim(constants: Constants, attempt: Attempt): Aim {
   const aim = aimOf(constants, attempt);
   if (attempt.target === "pot" || aim.obstacle !== null) return aim;
-  const scores = SQUOP_TRIMS.map((trim) => {
+  const trims = SQUOP_TRIMS.map((share) => trimForSpeed(constants, aim.shot!.size, share));
+  const scores = trims.map((trim) => {
     const shot = aimOf(constants, attempt, trim).shot!;
     const practice = { constants, shot, hand: DEFAULT_HAND, stream: "practice", rough: true };
     return madeIn(playBatch({ ...practice, from: 0, to: PRACTICE_SHOTS })) ** 2;
   });
-  const trim = sum(SQUOP_TRIMS, (each, at) => each * scores[at]!) / sum(scores);
+  const trim = sum(trims, (each, at) => each * scores[at]!) / sum(scores);
   return Number.isNaN(trim) ? aim : aimOf(constants, attempt, trim);
 }
 

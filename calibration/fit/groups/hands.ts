@@ -1,5 +1,5 @@
 /** The hand's rows, by group and by column. Every hand is judged on the pooled mat, whose simulated shots they share. */
-import { groups, rollup } from "d3";
+import { groups } from "d3";
 import { HAND_NAMES, mapConstants, type Constants, type HandName } from "../../../engine/constants.ts";
 import { predictSpreads, type PredictedSpread } from "../../hand/predict.ts";
 import { normalQuantile } from "../../inference/distributions.ts";
@@ -114,10 +114,7 @@ function scatterShownBy({ quantity }: PredictedSpread): HandName {
 /** Levene's test: a shakier hand's shots lie further from their fellows. */
 function ofSpreads(spreads: readonly PredictedSpread[]): Evidence[] {
   return groups(spreads, scatterShownBy).map(([name, all]) => {
-    const setOf = ({ row }: PredictedSpread): string =>
-      `${row.file} ${row.kind === "shot" ? row.series : row.measured.distance!.value}`;
-    const sizes = rollup(all, ({ length }) => length, setOf);
-    const kept = all.filter((each) => sizes.get(setOf(each))! >= SHORTEST_SERIES);
+    const kept = all.filter(({ fellows }) => fellows >= SHORTEST_SERIES);
     const scores = kept.map(({ rank }) => {
       const size = Math.sqrt(Math.abs(normalQuantile(clamp(rank, LEAST_RANK, 1 - LEAST_RANK))));
       return { score: (size - ROOT_SIZE.mean) / ROOT_SIZE.sd, information: 1, overlap: [], stated: 1 };
