@@ -48,11 +48,11 @@ const GUARD_RANGE = 0.05;
 /** Tiddlies that a captive gains if it is sure to be rescued. */
 const RESCUE = 1;
 
-/** How far a lead in tiddlies can be trusted: at the end, and how much less while the fight goes on. */
-const LEAST_DOUBT = 0.7;
-const EARLY_DOUBT = 3;
+/** The lead in tiddlies that makes the odds of finishing ahead e to 1: at the end, and how much more while the fight goes on. */
+const FINAL_LEAD_SCALE = 0.7;
+const EARLY_LEAD_SCALE = 3;
 /** The same after a pot-out, in turns. */
-const RACE_DOUBT = 1;
+const RACE_LEAD_SCALE = 1;
 /** Game points. More than the free shot is worth, so that the duty to free is always met if it can be. */
 const FAILURE_TO_FREE = 1;
 /** Game points per tiddly of lead, so that a side that is sure of its places still plays sensibly. */
@@ -68,8 +68,8 @@ export function judgeTournament(state: TournamentState, side: number, hand: Hand
     return racePoints(state.pottedOut, race, side) + LEAD * (leadOf(tiddlies, side) - leadOf(race, side));
 
   const merits = expectedTiddlies(state, mat);
-  const doubt = LEAST_DOUBT + EARLY_DOUBT * fightLeft(Math.max(...mat.turns));
-  let points = sidePoints(likelyPoints(merits, doubt), side);
+  const leadScale = FINAL_LEAD_SCALE + EARLY_LEAD_SCALE * fightLeft(Math.max(...mat.turns));
+  let points = sidePoints(likelyPoints(merits, leadScale), side);
   // From the last chance of a pot-out back to the first: each is taken if it pays, or leaves the game to what follows.
   const outcomes = SEATS.map((seat) => racePoints([[seat]], race, side));
   for (const { seat, chance } of potOutChances(mat).toReversed()) {
@@ -141,7 +141,7 @@ function racePoints(pottedOut: TournamentState["pottedOut"], race: readonly numb
     return place < 0 ? -race[seat]! : outOfReach * (SEATS.length - place);
   });
   const transfer = pottedOut[0]!.some((seat) => sideOf(seat) === side) ? 1 : -1;
-  return sidePoints(likelyPoints(merits, RACE_DOUBT), side) + transfer;
+  return sidePoints(likelyPoints(merits, RACE_LEAD_SCALE), side) + transfer;
 }
 
 /** An extra shot gains a turn, and a forfeit loses one. */
@@ -152,15 +152,15 @@ function shotsInHand(state: TournamentState, seat: number): number {
 }
 
 /** Each colour's expected points, if it beats each other with a chance that is logistic in its lead. */
-function likelyPoints(merits: readonly number[], doubt: number): number[] {
+function likelyPoints(merits: readonly number[], leadScale: number): number[] {
   // The places earn 4, 2, 1 and 0: a point for each colour beaten, and one more for beating all three.
   const winnersBonus = PLACE_POINTS[0]! - (SEATS.length - 1);
   const best = Math.max(...merits);
-  const strengths = merits.map((merit) => Math.exp((merit - best) / doubt));
+  const strengths = merits.map((merit) => Math.exp((merit - best) / leadScale));
   const total = sum(strengths, (strength) => strength);
   return merits.map(
     (merit, seat) =>
-      sum(merits, (rival) => logistic((merit - rival) / doubt)) -
+      sum(merits, (rival) => logistic((merit - rival) / leadScale)) -
       logistic(0) +
       (winnersBonus * strengths[seat]!) / total,
   );

@@ -69,11 +69,11 @@ function joinings(situation: Situation, piece: Piece, plan?: Plan): Candidate[] 
     .filter(({ id, status }) => status === "live" && id !== piece.id && !isSquopped(table, id))
     .sort((a, b) => distance(a.position, piece.position) - distance(b.position, piece.position));
   const tops = uncovered.filter(({ id }) => winksBelow(table, id).length > 0).slice(0, breadth - 1);
-  const quarry = uncovered
+  const leaders = uncovered
     .filter((other) => !isFriendly(other))
     .sort((a, b) => pottedCount(table, b.seat) - pottedCount(table, a.seat))
     .slice(0, Math.min(1, breadth - 1));
-  return [...new Set([...tops, ...quarry])].flatMap((other) =>
+  return [...new Set([...tops, ...leaders])].flatMap((other) =>
     drawUpTo(situation, piece, other, plan ?? (isFriendly(other) ? "guard" : "approach")),
   );
 }

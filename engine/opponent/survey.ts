@@ -50,8 +50,8 @@ export interface Survey {
 const REAL_TURN = 20;
 /** Metres from the pot. Beyond about this, a wink needs a turn to join the fight. */
 const FIGHTING_RANGE = 0.25;
-/** What a wink counts for in its side's force. */
-const FORCE: Readonly<Record<Role, number>> = { loose: 1, holding: 0.15, sheltered: 0.5, captive: 0 };
+/** What a wink counts for in its side's strength. */
+const STRENGTH: Readonly<Record<Role, number>> = { loose: 1, holding: 0.15, sheltered: 0.5, captive: 0 };
 /** The share of that which a wink far from the pot keeps. */
 const FAR_OFF = 0.7;
 /** A colour's first wink counts for this much more, since a colour with none loses its turns. */
@@ -60,17 +60,17 @@ const FIRST_WINK = 0.6;
 const TELLING_LEAD = 3;
 /** With this many turns to come after the next, the fight counts for half. */
 const HALF_FIGHT_TURNS = 2.5;
-/** Metres. A loose wink this far from a pile has half its say in who holds it. */
+/** Metres. A loose wink this far from a pile has half its weight in deciding who holds it. */
 const PILE_RANGE = 0.07;
-/** The say that the wink on top has by itself. */
-const HOLDERS_SAY = 0.5;
+/** The weight that the wink on top has by itself. */
+const HOLDER_WEIGHT = 0.5;
 
 export function survey(state: TournamentState, hand: Hand): Survey {
   const { table } = state;
   const winks = standingsOn(table, hand);
   const targets = winks.filter(({ piece, covers }) => piece.status === "live" && covers.length === 0);
   const colours = SEATS.map((seat) => winks.filter(({ piece }) => piece.seat === seat));
-  const fighters = colours.map(forceOf);
+  const fighters = colours.map(strengthOf);
   return {
     colours,
     loose: winks.filter(({ role }) => role === "loose"),
@@ -114,10 +114,10 @@ function standingsOn(table: Table, hand: Hand): Standing[] {
 }
 
 function shareNear(captive: Piece, loose: readonly Piece[]): number {
-  const say = [0, 0];
+  const weights = [0, 0];
   for (const { seat, position } of loose)
-    say[sideOf(seat)]! += 1 / (1 + (distance(position, captive.position) / PILE_RANGE) ** 2);
-  return say[sideOf(captive.seat)]! / (say[0]! + say[1]! + HOLDERS_SAY);
+    weights[sideOf(seat)]! += 1 / (1 + (distance(position, captive.position) / PILE_RANGE) ** 2);
+  return weights[sideOf(captive.seat)]! / (weights[0]! + weights[1]! + HOLDER_WEIGHT);
 }
 
 function bestAttack(table: Table, attackers: readonly Standing[], target: Standing, hand: Hand): Attack {
@@ -126,10 +126,13 @@ function bestAttack(table: Table, attackers: readonly Standing[], target: Standi
   return { attacker, target, chance: squopChance(table, attacker.piece, target.piece, hand) };
 }
 
-function forceOf(winks: readonly Standing[]): number {
+function strengthOf(winks: readonly Standing[]): number {
   const nearness = ({ position }: Piece): number => 1 / (1 + (distance(position) / FIGHTING_RANGE) ** 3);
-  const force = sum(winks, ({ role, piece }) => FORCE[role] * (FAR_OFF + (1 - FAR_OFF) * nearness(piece)));
-  return force + FIRST_WINK * Math.tanh(force);
+  const strength = sum(
+    winks,
+    ({ role, piece }) => STRENGTH[role] * (FAR_OFF + (1 - FAR_OFF) * nearness(piece)),
+  );
+  return strength + FIRST_WINK * Math.tanh(strength);
 }
 
 function turnsLeft(
