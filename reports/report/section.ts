@@ -4,10 +4,12 @@ import type {
   Contour,
   FitOptions,
   FitResult,
+  ModelScore,
   ProfileInterval,
 } from "../../calibration/fit/result.ts";
 import type { Profile } from "../../calibration/profile/profile.ts";
 import type { Study } from "../../calibration/study/study.ts";
+import { capitalised } from "../../engine/words.ts";
 import type { Figure } from "../figure.ts";
 import { dataTable, html, type Content } from "../html.ts";
 
@@ -80,4 +82,19 @@ export function unbroken(text: string): Content {
 
 export function aside(text: string): Content {
   return [" ", html`<small>${text}</small>`];
+}
+
+/** Rival models by χ² and AIC. `heading` says what they are. */
+export function scoresTable<Name extends string>(
+  caption: string,
+  heading: string,
+  names: readonly Name[],
+  comparison: Readonly<Record<NoInfer<Name>, ModelScore>> & { readonly preferred: NoInfer<Name> },
+): Content {
+  const rows = names.map((name) => {
+    const { chiSquare, degreesOfFreedom, aic } = comparison[name];
+    const aboveBest = aic - comparison[comparison.preferred].aic;
+    return [capitalised(name), chiSquare.toFixed(1), Math.round(degreesOfFreedom), aboveBest.toFixed(1)];
+  });
+  return table(caption, [heading, "χ²", "Degrees of freedom", "AIC above the best"], rows);
 }

@@ -1,6 +1,6 @@
 /** The sections that say how far to trust the fit. */
 import { displayUnitOf, formatInterval, titleOf } from "../../../calibration/display.ts";
-import { countOf, capitalised, listOf } from "../../../engine/words.ts";
+import { countOf, listOf } from "../../../engine/words.ts";
 import type { FitResult, ModelComparison } from "../../../calibration/fit/result.ts";
 import { FLIGHT_MODELS } from "../../../engine/constants.ts";
 import { adviceFigure } from "../../figures/diagnostics/advice.ts";
@@ -12,7 +12,7 @@ import { residualsFigure } from "../../figures/residuals.ts";
 import { goodnessOfFit, intervalText } from "../../quantities.ts";
 import { kindOf, ROW_KINDS } from "../../../calibration/sheet/row.ts";
 import { html, type Content } from "../../html.ts";
-import { paragraphs, table, type Section, type SectionContext } from "../section.ts";
+import { paragraphs, scoresTable, table, type Section, type SectionContext } from "../section.ts";
 
 function widening(result: FitResult): string {
   const widened = ROW_KINDS.filter((kind) => result.widening[kind] > 1).map(
@@ -23,18 +23,14 @@ function widening(result: FitResult): string {
 }
 
 function models(comparison: ModelComparison): Content {
-  const rows = FLIGHT_MODELS.map((model) => {
-    const { chiSquare, degreesOfFreedom, aic } = comparison[model];
-    const aboveBest = aic - comparison[comparison.preferred].aic;
-    return [capitalised(model), chiSquare.toFixed(1), Math.round(degreesOfFreedom), aboveBest.toFixed(1)];
-  });
   return [
     html`<h3>Does air matter?</h3>`,
     paragraphs(comparison.message),
-    table(
+    scoresTable(
       `The two flight models, on ${countOf(comparison.shots, "shot")}`,
-      ["Model", "χ²", "Degrees of freedom", "AIC above the best"],
-      rows,
+      "Model",
+      FLIGHT_MODELS,
+      comparison,
     ),
   ];
 }

@@ -9,9 +9,8 @@ import {
 } from "../../../engine/constants.ts";
 import { REFERENCE_DEPTH } from "../../../engine/laws/felt.ts";
 import { MILLIMETRE } from "../../../engine/units.ts";
-import { capitalised } from "../../../engine/words.ts";
 import { html, type Content } from "../../html.ts";
-import { paragraphs, table, unbroken, type Section } from "../section.ts";
+import { paragraphs, scoresTable, table, unbroken, type Section } from "../section.ts";
 import { labelOf } from "./constants.ts";
 
 /** What the fit takes as given. */
@@ -45,15 +44,10 @@ const BED: Record<FeltModel, () => Content> = {
 };
 
 function feltLaws(comparison: FeltComparison): Content {
-  const rows = FELT_MODELS.map((felt) => {
-    const { chiSquare, degreesOfFreedom, aic } = comparison[felt];
-    const aboveBest = aic - comparison[comparison.preferred].aic;
-    return [capitalised(felt), chiSquare.toFixed(1), degreesOfFreedom, aboveBest.toFixed(1)];
-  });
   return [
     html`<h3>Does the felt stiffen?</h3>`,
     paragraphs(comparison.message),
-    table("The two laws of the felt", ["Law", "χ²", "Degrees of freedom", "AIC above the best"], rows),
+    scoresTable("The two laws of the felt", "Law", FELT_MODELS, comparison),
     paragraphs(
       "Each law is scored in the flight model that suits it best, and may leave out an outlier at a cost in AIC. So its χ² can differ from that of the fit above.",
     ),
