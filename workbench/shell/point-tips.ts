@@ -7,20 +7,6 @@ const REACH = 20;
 const MARGIN = 8;
 
 const tip = html`<div class="point-tip" role="tooltip" hidden></div>`;
-Object.assign(tip.style, {
-  position: "fixed",
-  zIndex: "10",
-  width: "max-content",
-  maxWidth: `min(20rem, 100vw - ${2 * MARGIN}px)`,
-  padding: "0.25rem 0.5rem",
-  borderRadius: "4px",
-  background: "var(--ink)",
-  color: "var(--paper)",
-  font: "0.8rem/1.35 var(--sans)",
-  whiteSpace: "pre-line",
-  overflowWrap: "anywhere",
-  pointerEvents: "none",
-});
 
 const hide = (): void => void (tip.hidden = true);
 addEventListener("scroll", hide, { capture: true, passive: true });
