@@ -2,7 +2,8 @@
 import { DEGREES, MILLIMETRES, PURE_NUMBER, type DisplayUnit } from "../calibration/display.ts";
 import { categoriesOf, numbersOf, ownColumnsOf } from "../calibration/fit/columns.ts";
 import type { FitResult, FittedRow } from "../calibration/fit/result.ts";
-import { flightAlone, type ShotEstimate } from "../calibration/fit/shots.ts";
+import { flightAlone } from "../calibration/fit/shots.ts";
+import type { ShotEstimate } from "../calibration/shot-alone.ts";
 import { engineOf } from "../calibration/kinds/kind.ts";
 import { QUANTITIES, QUANTITY_SPECS } from "../calibration/sheet/quantities.ts";
 import { labelled, quantityTitle } from "./quantities.ts";

@@ -22,7 +22,7 @@ import {
 } from "./simulation.ts";
 import { aimAt, trimForSpeed, whyNoRoom, type AimedShot, type Spin, type Target } from "./shot.ts";
 import { spreadOf, type Spread } from "./spread.ts";
-import type { Trial } from "./trial.ts";
+import { madeIn } from "./trial.ts";
 
 export interface BestShotQuestion extends Sampling {
   readonly size: WinkSize;
@@ -204,10 +204,6 @@ function rankedAmong(field: readonly Entrant[], all: readonly Entrant[], alike: 
   };
   // The sort is stable, so where nothing was made, the nearest misses lead.
   return sort(ranked(field), (entrant) => -estimate(entrant));
-}
-
-function madeIn(trials: readonly Trial[]): number {
-  return trials.filter(({ ending }) => ending === "made").length;
 }
 
 /** All meet the same luck, so that a difference between two is the shots' own. */

@@ -153,3 +153,7 @@ function endingOf(constants: Constants, { target }: Shot, { scene, events }: Sho
 function winkIn(scene: Scene, id: number): PlacedWink {
   return scene.winks.find((wink) => wink.id === id)!;
 }
+
+export function madeIn(trials: readonly Trial[]): number {
+  return trials.filter(({ ending }) => ending === "made").length;
+}

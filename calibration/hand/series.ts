@@ -1,14 +1,11 @@
 /** Shots that were meant to be the same. Their launches differ by the hand's scatter, and by the errors of measuring them. */
 import { groups, least, median, range, sum } from "d3";
-import { inverse, Matrix } from "ml-matrix";
-import { type Constants } from "../../engine/constants.ts";
+import type { Constants } from "../../engine/constants.ts";
 import { forceFor } from "../../engine/laws/felt.ts";
 import { DEGREE } from "../../engine/units.ts";
-import { rowSolverFor } from "../inference/row-solver.ts";
-import { dot, sandwich } from "../inference/vectors.ts";
 import { engineOf, type Engine } from "../kinds/kind.ts";
-import { launchAt, SHOT } from "../kinds/shot.ts";
 import { KIND_QUANTITIES, kindOf, type Row } from "../sheet/row.ts";
+import { shotAlone } from "../shot-alone.ts";
 import { ANGLE, FORCE, scatterAt, type Term } from "./term.ts";
 
 /** One part of one shot's stroke: ln(force), or the elevation. */
@@ -38,43 +35,23 @@ export function seriesOf(constants: Constants, rows: readonly Row[]): SeriesRead
   );
 }
 
+/** The share of a speed over which the slope of its force is taken. */
 const STEP = 1e-6;
-/** Gives an unknown that the readings cannot see an sd of a hundred times its usual size. */
-const ANCHOR = 1e-4;
 
 /** From the row's own readings alone. The fit's launches will not do, since it draws each towards the rest. */
-function strokeOf(engine: Engine, row: Row): StrokeReading[] {
-  const kind = kindOf("shot");
-  const quantities = KIND_QUANTITIES.shot.filter((quantity) => row.measured[quantity]);
-  const problem = {
-    unknowns: SHOT.unknowns,
-    count: quantities.length,
-    residuals(unknowns: Float64Array, into: Float64Array): boolean {
-      if (!kind.predict(engine, row, quantities, unknowns, into)) return false;
-      quantities.forEach(
-        (name, at) => (into[at] = (row.measured[name]!.value - into[at]!) / row.measured[name]!.sd),
-      );
-      return true;
-    },
-  };
-  const solver = rowSolverFor(problem);
-  if (!solver.solve(problem, kind.start(engine, row))) return [];
-  const information = solver.slopes.map((first) => solver.slopes.map((second) => dot(first, second)));
-  const anchors = Matrix.diag(SHOT.unknowns.map(({ size }) => ANCHOR / size ** 2));
-  const covariance = inverse(anchors.add(information)).to2DArray();
-  const wink = engine.winks[row.wink];
-  const strokeAt = (unknowns: readonly number[]): number[] => {
-    const { speed, elevation } = launchAt(engine.constants, wink, row, unknowns);
-    return [Math.log(forceFor(engine.constants, wink, speed)), elevation];
-  };
-  const best = [...solver.values];
-  const moved = best.map((value, at) => strokeAt(best.with(at, value + STEP)));
-  const stroke = strokeAt(best).map((value, part) => {
-    const slopes = moved.map((other) => (other[part]! - value) / STEP);
-    return { row, value, sd: Math.sqrt(sandwich(slopes, covariance)) };
+function strokeOf(engine: Engine, row: Row): (StrokeReading | null)[] {
+  const readings = KIND_QUANTITIES.shot.flatMap((quantity) => {
+    const reading = row.measured[quantity];
+    return reading ? { quantity, measured: reading.value, sd: reading.sd } : [];
   });
-  // Times and heights hold no forward speed, and then the launch is only a placeholder.
-  return information[0]![0]! > 0 ? stroke : [];
+  const estimateOf = shotAlone(engine, row, readings, kindOf("shot").start(engine, row));
+  const [speed, elevation] = [estimateOf("speed"), estimateOf("elevation")];
+  const logForce = (at: number): number => Math.log(forceFor(engine.constants, engine.winks[row.wink], at));
+  const slopeAt = (at: number): number => (logForce(at * (1 + STEP)) - logForce(at)) / (at * STEP);
+  return [
+    speed && { row, value: logForce(speed.value), sd: slopeAt(speed.value) * speed.sd },
+    elevation && { row, value: elevation.value, sd: elevation.sd },
+  ];
 }
 
 /** The inverse-variance mean of a series under this scatter, and the sum of its weights. */

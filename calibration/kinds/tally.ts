@@ -6,7 +6,7 @@ import { DEGREE } from "../../engine/units.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { formatValue, MILLIMETRES } from "../display.ts";
 import { aimAt, heightOf, trimForSpeed, type Aim, type Target } from "../envelope/shot.ts";
-import { playBatch, type Trial } from "../envelope/trial.ts";
+import { madeIn, playBatch } from "../envelope/trial.ts";
 import { OF_THE_HAND, type Kind, type Observation } from "./kind.ts";
 import { DISTANCE } from "./quantity.ts";
 import { SHOT } from "./shot.ts";
@@ -60,10 +60,6 @@ export function practisedAim(constants: Constants, attempt: Attempt): Aim {
   });
   const trim = sum(trims, (each, at) => each * scores[at]!) / sum(scores);
   return Number.isNaN(trim) ? aim : aimOf(constants, attempt, trim);
-}
-
-function madeIn(trials: readonly Trial[]): number {
-  return trials.filter(({ ending }) => ending === "made").length;
 }
 
 /** Why this cannot be played, with the cure. */

@@ -22,7 +22,7 @@ import { columnKey, findColumn, noSuchColumn, numbersOf, ownColumnsOf } from "..
 import { evidenceFrom } from "../evidence.ts";
 import type { Entry } from "../model.ts";
 import type { Trend } from "../result.ts";
-import { shotAlone, type ShotEstimate } from "../shots.ts";
+import { shotAlone, type ShotEstimate } from "../../shot-alone.ts";
 import type { Grouping } from "./grouping.ts";
 import { layOut, solveParts } from "./parts.ts";
 import { formatPValue, NOTABLE_CHANCE, slopeUnit } from "./group-names.ts";
