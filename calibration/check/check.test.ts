@@ -88,6 +88,8 @@ describe("a prediction", () => {
       expect(
         check(rows, { ...club, offsets: [{ squidger: "Blue", constants: { potOffset } }] }).verdict,
       ).toBe("holds");
+      const { warnings } = check(rows, { ...club, offsets: [{ squidger: "Red", constants: { potOffset } }] });
+      expect(warnings.map(({ code }) => code)).toContain("unknown-squidger");
     },
   );
 });

@@ -1,11 +1,11 @@
 /** Tests a profile on rows that it has not seen. Nothing is fitted. */
 import { FITTED_NAMES } from "../../engine/constants.ts";
 import { countOf, listSome } from "../../engine/words.ts";
-import { findColumn, ownColumnsOf } from "../fit/columns.ts";
+import { findColumn, ownColumnsOf, type Column } from "../fit/columns.ts";
 import { copiesIn, copyWarnings, withoutRepeatedSheets } from "../fit/repeats.ts";
 import { allotSlots } from "../fit/shared-errors.ts";
 import { sheetName } from "../profile/labels.ts";
-import { findSquidger, profileFor, titleOfChoice } from "../profile/offsets.ts";
+import { findSquidger, profileFor, squidgerNames, titleOfChoice } from "../profile/offsets.ts";
 import { constantsOf, misfitNotices, OFFSET_NAMES, type Profile } from "../profile/profile.ts";
 import { roleOfColumn } from "../profile/update-offsets.ts";
 import { distinguishSheets } from "../sheet/ids.ts";
@@ -53,6 +53,12 @@ export function checkRows(
       return `The profile was fitted to ${count} of ${files}. Rows that it has seen are no test of it, and are not scored.`;
     }),
     ...namesakes(fresh, profile, seen),
+    ...warning(
+      "unknown-squidger",
+      ofUnknownSquidgers(profile, rows),
+      (count) =>
+        `The profile does not have the squidger of ${count}, so its pooled offsets stand in. It has ${listSome(squidgerNames(profile))}.`,
+    ),
     ...result.warnings,
     ...warning("unscored-rows", unscored, (count) => {
       const [first] = unscored as [Row];
@@ -129,12 +135,23 @@ function namesakes(sheets: readonly Sheet[], { fittedFrom }: Profile, seen: read
   });
 }
 
+/** Under any header by which a grouped fit would have stored the squidgers. */
+function squidgerColumn(rows: readonly Row[]): Column | undefined {
+  const columns = ownColumnsOf(rows);
+  return findColumn(columns, "squidger") ?? columns.find(({ name }) => roleOfColumn(name) === "squidger");
+}
+
+/** The shots of a squidger that is missing from a profile which holds others. */
+function ofUnknownSquidgers(profile: Profile, rows: readonly Row[]): Row[] {
+  const column = squidgerNames(profile).length > 0 ? squidgerColumn(rows) : undefined;
+  return rows.filter(
+    (row) => row.kind === "shot" && column?.cellOf(row) && !findSquidger(profile, column.cellOf(row)),
+  );
+}
+
 /** Each row is predicted with the offsets that the profile holds for its squidger and its size of wink. */
 function predictorsOf(profile: Profile, rows: readonly Row[]): (row: Row) => ReadingPredictor {
-  const columns = ownColumnsOf(rows);
-  // Any header under which a grouped fit would have stored the squidgers.
-  const squidgers =
-    findColumn(columns, "squidger") ?? columns.find(({ name }) => roleOfColumn(name) === "squidger");
+  const squidgers = squidgerColumn(rows);
   const common = new ReadingPredictor(profile);
   const known = new Map<string, ReadingPredictor>();
   return (row) => {

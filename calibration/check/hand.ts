@@ -56,7 +56,7 @@ function scoreTallies(pools: readonly Pool[], profile: Profile): Scored[] {
   const [made, tries] = [sum(pools, ({ successes }) => successes), sum(pools, ({ attempts }) => attempts)];
   const topic: Topic = {
     title: `tallies of ${pools[0]!.attempt.target}s`,
-    restsOn: "the hand's steadiness",
+    restsOn: `the hand's steadiness${pools[0]!.attempt.target === "squop" ? " or the engine's squops" : ""}`,
     isPositive: false,
     tolerance: TALLY_TOLERANCE,
     fewestRows: 1,

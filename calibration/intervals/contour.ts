@@ -1,5 +1,5 @@
 /** Joint regions of two constants: along each ray from the best fit, where χ² has risen enough with the rest refitted. */
-import type { FittedName } from "../../engine/constants.ts";
+import { isOfHand, type FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
 import { analyse, uncertaintyIn } from "../fit/analyse.ts";
 import type { FitParameters } from "../fit/parameters.ts";
@@ -51,6 +51,11 @@ function slotsOf(parameters: FitParameters, [x, y]: Pair<FittedName>): Pair<numb
     throw new InputError(
       `A contour needs two constants, and both are ${parameters.wordsFor(x)}. Choose another.`,
     );
+  if (isOfHand(x) || isOfHand(y)) {
+    throw new InputError(
+      "The hand is fitted apart from the mat, and has no contour. Its correlations are in the fit's covariance. Choose two of the mat's constants.",
+    );
+  }
   if (parameters.scatters.includes(x) || parameters.scatters.includes(y)) {
     throw new InputError(
       "A scatter is all but independent of the other constants, so has no contour. Ask for its profile interval.",

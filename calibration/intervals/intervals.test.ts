@@ -10,6 +10,10 @@ import { profileInterval } from "./profile-interval.ts";
 
 const requestFor = (sheet, options) => ({ sheets: [sheet], profile: priorProfile(), options });
 const club = requestFor(fixtureSheet("club-night"));
+
+test("a contour of the hand is refused, with the reason", () => {
+  expect(() => contour({ ...club, names: ["forceScatter", "potOffset"] })).toThrow(/hand is fitted apart/);
+});
 const forces = requestFor(fixtureSheet("forces-no-press"));
 const fit = fitSheets(club.sheets, club.profile, { compareModels: false });
 

@@ -1,15 +1,16 @@
 /** What the guided start tells a player: how well they pot, which shots suit them, and how each day went. */
 import { groups, least, rollups, sort, sum } from "d3";
-import { HAND_NAMES } from "../../engine/constants.ts";
+import { HAND_NAMES, type Constants } from "../../engine/constants.ts";
 import type { WinkSize } from "../../engine/wink.ts";
 import { chanceFrom } from "../envelope/chance.ts";
+import { DEGREE } from "../../engine/units.ts";
 import type { AimedShot } from "../envelope/shot.ts";
 import { fitSheets } from "../fit/fit.ts";
 import { estimateHand } from "../fit/hand.ts";
 import { chanceUnder, predictChance, predictCount, type PredictedChance } from "../hand/predict.ts";
 import { chanceOfAttempt } from "../hand/tallies.ts";
 import type { Interval } from "../inference/problem.ts";
-import { obstacleTo, practisedAim, type Attempt } from "../kinds/tally.ts";
+import { obstacleTo, aimOf, type Attempt } from "../kinds/tally.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import { updateProfile } from "../profile/update.ts";
 import { showsHand, type Row } from "../sheet/row.ts";
@@ -34,7 +35,7 @@ export interface Day {
 
 export interface Potting {
   readonly headline: OddsFrom;
-  /** The very shot of the headline, for the board. */
+  /** The shot of the headline, for the board. */
   readonly shot: AimedShot;
   readonly curve: readonly OddsFrom[];
   /** The shares that really went in. */
@@ -72,6 +73,12 @@ const talliesIn = (rows: readonly Row[]): Row[] => rows.filter(({ kind }) => kin
 const filmedIn = (rows: readonly Row[]): number => rows.filter(({ kind }) => kind === "shot").length;
 const triesIn = (rows: readonly Row[]): number => sum(rows, ({ attempts }) => attempts);
 const madeIn = (rows: readonly Row[]): number => sum(rows, ({ successes }) => successes);
+
+/** The board shows the angle, and no chance turns on a fraction of a degree. */
+function toWholeDegree(constants: Constants, pot: Attempt): AimedShot {
+  const elevation = Math.round(aimOf(constants, pot).shot!.angle / DEGREE) * DEGREE;
+  return aimOf(constants, { ...pot, elevation }).shot!;
+}
 
 /** The shot that taps count, and that the curve is of. */
 function usualPot(wink: WinkSize, centimetres: number): Attempt {
@@ -151,7 +158,7 @@ function againstTallies(
   const expected = predictCount(profile, usualPot(wink, centimetres), TRIES_A_ROUND).counts95;
   return {
     headline: curve.find((point) => point.centimetres === USUAL.pot)!,
-    shot: practisedAim(constantsOf(profile), usualPot(wink, USUAL.pot)).shot!,
+    shot: toWholeDegree(constantsOf(profile), usualPot(wink, USUAL.pot)),
     curve,
     tapped,
     next: { centimetres, expected },

@@ -37,6 +37,12 @@ const club = {
   ],
 };
 
+test("a fit that does not tell squidgers apart says that theirs stay as they were", () => {
+  const { profile, notes } = write(club, {});
+  expect(potOffset(profile, "Blue", "small")).toBe(3);
+  expect(notes.join()).toMatch(/“Blue” stay as they were/);
+});
+
 describe("choosing", () => {
   test.each([
     [null, "large", 2],

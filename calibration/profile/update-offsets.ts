@@ -81,6 +81,18 @@ export function offsetsAfter(
     const constants = Object.fromEntries(standing.map((name) => [name, set.constants[name]]));
     return { ...set, constants: { ...constants, ...today } };
   });
+  const stale = before.filter(
+    (set) =>
+      !fitted.some((other) => other.squidger !== undefined) &&
+      OFFSET_NAMES.some((name) => name in set.constants && name in own && written.includes(name)),
+  );
+  const names = [
+    ...new Set(stale.flatMap(({ squidger }) => (squidger === undefined ? [] : `“${squidger}”`))),
+  ];
+  if (names.length > 0)
+    notes.push(
+      `The offsets of ${listSome(names)} stay as they were, since this fit does not tell squidgers apart. If these shots were played with one of them, fit by squidger.`,
+    );
   const sets = [...kept, ...fitted.filter((set) => !before.some((other) => isSameChoice(set, other)))];
   if (sets.length > MOST_OFFSET_SETS) {
     throw new InputError(

@@ -1,6 +1,7 @@
 import type { FitRequest } from "../../calibration/fit/prepare.ts";
 import type { BootstrapResult, Contour, FitResult, ProfileInterval } from "../../calibration/fit/result.ts";
 import { bootstrapBatches, summariseBootstrap } from "../../calibration/intervals/bootstrap.ts";
+import { isOfHand, type FittedName } from "../../engine/constants.ts";
 import type { Pool } from "./pool.ts";
 import type * as FitTasks from "./tasks/fit.ts";
 
@@ -18,9 +19,13 @@ function tracked({ signal, progress }: CheckRun, total: number): { signal: Abort
   return { signal, onResult: () => progress(++done / total) };
 }
 
+/** The hand is fitted apart, and the intervals that it comes with are profile intervals already. */
+export function profiledNames({ names, constants }: FitResult): FittedName[] {
+  return names.filter((name) => !isOfHand(name) && constants[name].status !== "fixed");
+}
+
 export function runProfileIntervals(run: CheckRun, result: FitResult): Promise<ProfileInterval[]> {
-  const free = result.names.filter((name) => result.constants[name].status !== "fixed");
-  const inputs = free.map((name) => ({ ...run.request, name }));
+  const inputs = profiledNames(result).map((name) => ({ ...run.request, name }));
   return run.pool.map("profileInterval", inputs, tracked(run, inputs.length));
 }
 

@@ -2,7 +2,8 @@ import { Option, type Command } from "commander";
 import { airGapOf, describeAirGap, SWITCH_TO_AIR } from "../../../calibration/air-gap.ts";
 import type { Spin } from "../../../calibration/envelope/shot.ts";
 import { formatValue, MILLIMETRES } from "../../../calibration/display.ts";
-import { profileFor, requireSquidger } from "../../../calibration/profile/offsets.ts";
+import { listSome } from "../../../engine/words.ts";
+import { profileFor, requireSquidger, squidgerNames } from "../../../calibration/profile/offsets.ts";
 import { constantsOf, misfitNotices, type Profile } from "../../../calibration/profile/profile.ts";
 import type { FittedName, FlightModel } from "../../../engine/constants.ts";
 import { MOST_LEAN } from "../../../engine/scene.ts";
@@ -88,6 +89,9 @@ async function shot(flags: ShotFlags): Promise<void> {
     ...misfitNotices(profile),
     airGap && `${describeAirGap(airGap)} ${SWITCH_TO_AIR}`,
     touch.scrapes ? SCRAPE_NOTE : null,
+    squidger === null && squidgerNames(stored).length > 0
+      ? `This plays by offsets pooled over the squidgers. Choose one of ${listSome(squidgerNames(stored))} with --squidger.`
+      : null,
     invented.length > 0
       ? `This rests on reconstructed values of ${invented.join(", ")}. Fit your own measurements to replace them.`
       : null,

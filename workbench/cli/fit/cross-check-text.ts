@@ -22,6 +22,9 @@ export function crossCheckSections(
     ...(profileIntervals ? [profileSection(result, profileIntervals)] : []),
     ...contours.map((contour) => contourSection(result, contour)),
     ...(bootstrap ? [bootstrapSection(result, bootstrap)] : []),
+    ...(result.hand && (profileIntervals ?? bootstrap)
+      ? ["These cross-checks leave out the hand, whose intervals above are profile intervals already."]
+      : []),
   ];
 }
 

@@ -6,7 +6,13 @@ import type {
   ProfileInterval,
 } from "../../../calibration/fit/result.ts";
 import type { FittedName } from "../../../engine/constants.ts";
-import { runBootstrap, runContours, runProfileIntervals, type CheckRun } from "../../pool/cross-checks.ts";
+import {
+  profiledNames,
+  runBootstrap,
+  runContours,
+  runProfileIntervals,
+  type CheckRun,
+} from "../../pool/cross-checks.ts";
 import { nodePool } from "../../pool/node.ts";
 import { withProgress } from "../progress.ts";
 
@@ -34,7 +40,7 @@ export async function runCrossChecks(
   const pool: CheckRun["pool"] = nodePool("fit", flags.workers);
   const shown = <T>(label: string, total: number, check: (run: CheckRun) => Promise<T>): Promise<T> =>
     withProgress(label, total, ({ reach, signal }) => check({ pool, request, signal, progress: reach }));
-  const free = result.names.filter((name) => result.constants[name].status !== "fixed");
+  const free = profiledNames(result);
   try {
     return {
       contours: contour && (await shown("Contours", contour.length, (run) => runContours(run, contour))),
