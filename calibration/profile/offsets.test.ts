@@ -37,12 +37,6 @@ const club = {
   ],
 };
 
-test("a fit that does not tell squidgers apart says that theirs stay as they were", () => {
-  const { profile, notes } = write(club, {});
-  expect(potOffset(profile, "Blue", "small")).toBe(3);
-  expect(notes.join()).toMatch(/“Blue” stay as they were/);
-});
-
 describe("choosing", () => {
   test.each([
     [null, "large", 2],
@@ -122,7 +116,10 @@ describe("writing a fit", () => {
     expect(potOffset(before, null, "large")).toBe(3.5);
     const { profile, notes } = write(before);
     expect(profile.offsets).toEqual(club.offsets);
-    expect(notes).toEqual([expect.stringMatching(/^Large winks: this fit pools the sizes/)]);
+    expect(notes).toEqual([
+      expect.stringMatching(/^Large winks: this fit pools the sizes/),
+      expect.stringMatching(/“Blue” stay as they were/),
+    ]);
   });
 
   test.each([
