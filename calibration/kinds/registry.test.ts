@@ -21,7 +21,9 @@ describe("a kind that is one new file and one registration", () => {
       sd: 0.002,
       defaultSd: true,
     });
-    expect(() => typedRows("kind,click_gap_ms", "clack,100")).toThrow("shot, drop, press, slide, tally, stop or click");
+    expect(() => typedRows("kind,click_gap_ms", "clack,100")).toThrow(
+      "shot, drop, press, slide, tally, stop or click",
+    );
   });
 
   test("is fitted, and named as the evidence", () => {

@@ -6,7 +6,12 @@ import { loneShot, playLaunch } from "../play.ts";
 import { winkOf } from "../wink.ts";
 import { feltLawOf, forceAtSpeedFactor, forceFor, launchSpeed, launchStiffness } from "./felt.ts";
 
-const power = (feltExponent, changes = {}) => ({ ...PRIOR_CONSTANTS, felt: "power", feltExponent, ...changes });
+const power = (feltExponent, changes = {}) => ({
+  ...PRIOR_CONSTANTS,
+  felt: "power",
+  feltExponent,
+  ...changes,
+});
 const large = winkOf(PRIOR_CONSTANTS, "large");
 const AREA = Math.PI * 0.011 ** 2;
 const depthUnder = (load, exponent) => 0.2e-3 * (load / (65e6 * AREA * 0.2e-3)) ** (1 / exponent);
@@ -17,7 +22,10 @@ describe("felt whose force is a power of the depth", () => {
       const depth = depthUnder(force, exponent);
       const speed = Math.sqrt((2 * 0.45 * force * depth) / ((exponent + 1) * large.mass));
       expect(sinkDepth(power(exponent), large, force) / depth).toBeCloseTo(1, 12);
-      expect(loneShot(power(exponent), "large", { force, tilt: 1, angle: 1 }).speed / speed).toBeCloseTo(1, 12);
+      expect(loneShot(power(exponent), "large", { force, tilt: 1, angle: 1 }).speed / speed).toBeCloseTo(
+        1,
+        12,
+      );
       expect(forceFor(power(exponent), large, speed) / force).toBeCloseTo(1, 12);
     }
   });
@@ -29,7 +37,9 @@ describe("felt whose force is a power of the depth", () => {
   });
 
   test("is not used unless it is asked for, and no other law can be", () => {
-    expect(launchSpeed({ ...PRIOR_CONSTANTS, feltExponent: 3 }, large, 5)).toBe(launchSpeed(PRIOR_CONSTANTS, large, 5));
+    expect(launchSpeed({ ...PRIOR_CONSTANTS, feltExponent: 3 }, large, 5)).toBe(
+      launchSpeed(PRIOR_CONSTANTS, large, 5),
+    );
     expect(() => launchSpeed(power(2, { felt: "Power" }), large, 5)).toThrow('"Power" is not a felt law');
   });
 
@@ -40,7 +50,9 @@ describe("felt whose force is a power of the depth", () => {
     for (const depth of [0.1e-3, 1.58e-3, 1.59e-3, 2.9e-3]) {
       const force = spring.force(depth);
       expect(slopeOf((each) => spring.work(each), depth) / force).toBeCloseTo(1, 6);
-      expect(slopeOf((each) => spring.force(each), depth) / spring.stiffening(depth) / spring.stiffness).toBeCloseTo(1, 6);
+      expect(
+        slopeOf((each) => spring.force(each), depth) / spring.stiffening(depth) / spring.stiffness,
+      ).toBeCloseTo(1, 6);
       expect(spring.depthUnder(force) / depth).toBeCloseTo(1, 9);
     }
     expect(spring.depthUnder(1e12)).toBeLessThan(constants.feltThickness);
@@ -69,21 +81,31 @@ describe("felt whose force is a power of the depth", () => {
     const scene = { winks: [flatWink(constants, 0, "large", 0, 0)], pot: false, edges: false };
     const launch = { speed: 2, elevation: Math.PI / 2, spin: 0, aim: 0 };
     const { trajectory } = playLaunch(constants, scene, 0, launch, { record: true });
-    const deepest = Math.max(...trajectory.stepTimes.map((time) => 0.75e-3 - trajectory.poseAt(0, time).position.z));
+    const deepest = Math.max(
+      ...trajectory.stepTimes.map((time) => 0.75e-3 - trajectory.poseAt(0, time).position.z),
+    );
     const stored = (65e6 * AREA * 0.2e-3 * (deepest / 0.2e-3) ** 2.5 * deepest) / 3.5;
     expect(stored / ((large.mass * 2 ** 2) / 2)).toBeCloseTo(1, 1);
   });
 
   test("bears a stack at the depth that its weight gives, and leaves it there", () => {
     const constants = power(2.5, { feltStiffness: 65e6 });
-    const stack = [0, 1, 2].reduce((scene, id) => dropWink(constants, scene, { id, size: "large", x: 0, y: 0 }), {
-      winks: [],
-      pot: false,
-      edges: false,
-    });
-    expect(0.75e-3 - flatWink(constants, 0, "large", 0, 0).position.z).toBeCloseTo(depthUnder(large.mass * GRAVITY, 2.5), 12);
+    const stack = [0, 1, 2].reduce(
+      (scene, id) => dropWink(constants, scene, { id, size: "large", x: 0, y: 0 }),
+      {
+        winks: [],
+        pot: false,
+        edges: false,
+      },
+    );
+    expect(0.75e-3 - flatWink(constants, 0, "large", 0, 0).position.z).toBeCloseTo(
+      depthUnder(large.mass * GRAVITY, 2.5),
+      12,
+    );
     // A wink that moves by under 20 µm is handed back as it was.
-    expect(Math.abs(0.75e-3 - stack.winks[0].position.z - depthUnder(3 * large.mass * GRAVITY, 2.5))).toBeLessThan(20e-6);
+    expect(
+      Math.abs(0.75e-3 - stack.winks[0].position.z - depthUnder(3 * large.mass * GRAVITY, 2.5)),
+    ).toBeLessThan(20e-6);
     expect(settle(constants, stack)).toEqual(stack);
   });
 });

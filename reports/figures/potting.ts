@@ -41,7 +41,9 @@ export function pottingFigure({ curve, tapped }: Pick<Potting, "curve" | "tapped
       (dots.length > 0 ? " The line through each dot shows how far luck alone could have moved it." : ""),
     legend: [
       { label: "Your chance", colour: COLOURS.accent, dash: DASHES.solid, fill: true },
-      ...(dots.length > 0 ? [{ label: "What you potted", colour: COLOURS.pot, shape: "circle" } as const] : []),
+      ...(dots.length > 0
+        ? [{ label: "What you potted", colour: COLOURS.pot, shape: "circle" } as const]
+        : []),
     ],
     panels: [{ plot }],
     table: () => ({

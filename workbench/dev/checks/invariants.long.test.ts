@@ -22,13 +22,16 @@ test.each([
   ["all-bounds", "linear", 2],
   ["priors", "power", 2],
   ["fitted-bounds", "power", 2],
-])("shots on crowded mats keep every invariant, with constants at the %s and %s felt", (setting, felt, mats) => {
-  for (let seed = 0; seed < mats; seed++) {
-    for (const { constants: used, before, outcome } of crowdedShots(setting, seed, felt)) {
-      expect(violations(measureShot(used, before, outcome))).toEqual([]);
+])(
+  "shots on crowded mats keep every invariant, with constants at the %s and %s felt",
+  (setting, felt, mats) => {
+    for (let seed = 0; seed < mats; seed++) {
+      for (const { constants: used, before, outcome } of crowdedShots(setting, seed, felt)) {
+        expect(violations(measureShot(used, before, outcome))).toEqual([]);
+      }
     }
-  }
-});
+  },
+);
 
 test("over 1,000 launches no lone wink gains energy, and every one comes to rest", () => {
   for (let seed = 0; seed < 1000; seed++) {
