@@ -83,4 +83,4 @@ contours && contoursFigure(contours);
 profileIntervals && profilesFigure(profileIntervals);
 
 // %% bootstrap
-bootstrap && bootstrapFigure(fit, bootstrap, profileIntervals ?? undefined);
+bootstrap && bootstrapFigure(fit, bootstrap, profileIntervals ?? []);
