@@ -63,9 +63,13 @@ export function compareFits(one: FitResult, other: FitResult, falseAlarms = FALS
   const titles = pairs
     .filter((_, index) => differences[index]!.differs)
     .map(([{ title }]) => title.toLowerCase());
+  const cure =
+    one.hand?.steadiness && other.hand?.steadiness
+      ? "To compare their tallies, fit them together and group by sheet (--by sheet)."
+      : "Make the same kinds of measurement on both.";
   const message =
     pairs.length === 0
-      ? "The two sheets determine no constant in common, so they cannot be compared. Make the same kinds of measurement on both."
+      ? `The two sheets determine no constant in common, so they cannot be compared. ${cure}`
       : titles.length === 0
         ? "The two sheets agree within their noise on every constant that both determine."
         : `The two sheets differ by more than their noise in ${listOf(titles)}.`;
