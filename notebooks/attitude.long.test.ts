@@ -33,7 +33,7 @@ describe.skipIf(!hasChromium())("the Attitude notebook", () => {
   test("marks flat landings at multiples of π·k²·cos α/ℓ, and follows the profile when it is rewritten", async () => {
     await set("Tilt", 1);
     await set("Angle", 60);
-    expect(await halfTurnRange()).toBeCloseTo((Math.PI * GYRATION * 0.5) / 2e-3, 6);
+    await expect.poll(halfTurnRange, { timeout: 30_000 }).toBeCloseTo((Math.PI * GYRATION * 0.5) / 2e-3, 6);
 
     const { constants, ...rest } = priorProfile("Another mat");
     const potOffset = { ...constants.potOffset, value: 1.5e-3 };

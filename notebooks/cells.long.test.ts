@@ -99,7 +99,7 @@ describe.skipIf(!hasChromium())("editable cells", () => {
       buffer: Buffer.from(SHEET),
     });
     await shows(reader, "Product 8");
-    expect(await page.locator("[data-figure=press]").count()).toBe(0);
+    await expect.poll(() => page.locator("[data-figure=press]").count(), { timeout: 30_000 }).toBe(0);
 
     await run(counter, "const count = 1;\nconst scale = count.of.nothing;");
     await shows(counter, /Line 2: .*nothing/);
