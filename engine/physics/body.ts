@@ -46,8 +46,6 @@ export class Body {
   tilting = 0;
   /** The normal impulses that it took in the last step, summed. */
   support = 0;
-  /** m/s at the rim by which the solver's last sweep changed its motion, once `measureChange` has run. */
-  change = 0;
   private lastVx = 0;
   private lastVy = 0;
   private lastVz = 0;
@@ -174,18 +172,21 @@ export class Body {
     this.wz *= factor;
   }
 
-  /** Compares the motion with what it was at the last call. */
-  measureChange(): void {
+  /** m/s at the rim by which its motion has changed since `markMotion`. */
+  changeSinceMark(): number {
     const { vx, vy, vz, wx, wy, wz } = this;
     const linear = Math.abs(vx - this.lastVx) + Math.abs(vy - this.lastVy) + Math.abs(vz - this.lastVz);
     const angular = Math.abs(wx - this.lastWx) + Math.abs(wy - this.lastWy) + Math.abs(wz - this.lastWz);
-    this.change = linear + this.radius * angular;
-    this.lastVx = vx;
-    this.lastVy = vy;
-    this.lastVz = vz;
-    this.lastWx = wx;
-    this.lastWy = wy;
-    this.lastWz = wz;
+    return linear + this.radius * angular;
+  }
+
+  markMotion(): void {
+    this.lastVx = this.vx;
+    this.lastVy = this.vy;
+    this.lastVz = this.vz;
+    this.lastWx = this.wx;
+    this.lastWy = this.wy;
+    this.lastWz = this.wz;
   }
 
   applyAngularImpulse(x: number, y: number, z: number): void {

@@ -25,6 +25,8 @@ export class Contact {
   gripX = 0;
   gripY = 0;
   gripZ = 0;
+  /** Seconds for which `start` applies those forces. */
+  carriedFor = 0;
 
   nx = 0;
   ny = 0;
@@ -103,18 +105,18 @@ export class Contact {
     this.invertResponse();
   }
 
-  /** Applies the last step's forces for `duration`, as a first guess. */
-  start(duration: number): void {
-    const { gripX, gripY, gripZ } = this;
-    this.push = this.load * duration;
+  /** Applies the last step's forces, as a first guess. */
+  start(): void {
+    const { gripX, gripY, gripZ, carriedFor } = this;
+    this.push = this.load * carriedFor;
     this.prepared = false;
     if (this.push === 0) {
       this.pushT = this.pushB = 0;
       return;
     }
     this.prepare();
-    this.pushT = (gripX * this.tx + gripY * this.ty + gripZ * this.tz) * duration;
-    this.pushB = (gripX * this.bx + gripY * this.by + gripZ * this.bz) * duration;
+    this.pushT = (gripX * this.tx + gripY * this.ty + gripZ * this.tz) * carriedFor;
+    this.pushB = (gripX * this.bx + gripY * this.by + gripZ * this.bz) * carriedFor;
     this.apply(this.push, this.pushT, this.pushB);
   }
 
@@ -133,7 +135,11 @@ export class Contact {
     const spare = x * this.nx + y * this.ny + z * this.nz + this.allowed;
     if (this.push === 0) {
       if (spare >= 0) return;
-      if (!this.prepared) this.prepare();
+      if (!this.prepared) {
+        // Starting again keeps this rare call out of the usual path, whose values can then stay in registers.
+        this.prepare();
+        return this.relax();
+      }
     }
     const needed = -spare * this.normalMass;
     const added = needed > -this.push ? needed : -this.push;
@@ -248,25 +254,24 @@ export class Contact {
     this.velocityZ -= other.vz + other.wx * sy - other.wy * sx;
   }
 
+  /** A sleeping wink has no inverse mass, so it takes its share like any other and stays still. */
   protected apply(normal: number, alongT: number, alongB: number): void {
     const x = normal * this.nx + alongT * this.tx + alongB * this.bx;
     const y = normal * this.ny + alongT * this.ty + alongB * this.by;
     const z = normal * this.nz + alongT * this.tz + alongB * this.bz;
     const { body, other, rx, ry, rz } = this;
-    if (body.awake) {
-      const { inverseMass } = body;
-      body.applyAngularImpulse(ry * z - rz * y, rz * x - rx * z, rx * y - ry * x);
-      body.vx += x * inverseMass;
-      body.vy += y * inverseMass;
-      body.vz += z * inverseMass;
-    }
-    if (other === null || !other.awake) return;
+    const { inverseMass } = body;
+    body.applyAngularImpulse(ry * z - rz * y, rz * x - rx * z, rx * y - ry * x);
+    body.vx += x * inverseMass;
+    body.vy += y * inverseMass;
+    body.vz += z * inverseMass;
+    if (other === null) return;
     const { sx, sy, sz } = this;
-    const { inverseMass } = other;
+    const otherInverseMass = other.inverseMass;
     other.applyAngularImpulse(sz * y - sy * z, sx * z - sz * x, sy * x - sx * y);
-    other.vx -= x * inverseMass;
-    other.vy -= y * inverseMass;
-    other.vz -= z * inverseMass;
+    other.vx -= x * otherInverseMass;
+    other.vy -= y * otherInverseMass;
+    other.vz -= z * otherInverseMass;
   }
 
   /**

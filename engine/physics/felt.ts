@@ -151,8 +151,11 @@ export class FeltContact extends Contact {
   private bearingFor = 0;
   private startDepth = 0;
   private softness = 0;
+  private fastestOut = 0;
   /** Where felt that is not linear last bore its load. */
   private bearingDepth = 0;
+  /** What `findSpringImpulse` last found. */
+  private springImpulse = 0;
   private bend = 0;
   private slip = 0;
   private lastSlip = 0;
@@ -206,6 +209,8 @@ export class FeltContact extends Contact {
     this.allowed = allowed;
     this.bend = bend;
     this.bearingFor = duration;
+    // Sent out hardly faster than it came in, the point gains no energy from an error in its depth.
+    this.fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
     this.softness = 1 / (this.share * this.felt.stiffness * duration * duration);
   }
 
@@ -232,17 +237,41 @@ export class FeltContact extends Contact {
     this.invertResponse();
   }
 
-  override start(duration: number): void {
+  override start(): void {
+    const { carriedFor } = this;
     this.findResponse();
-    this.push = this.load * duration;
-    this.pushT = this.gripX * duration;
-    this.pushB = this.gripY * duration;
+    this.push = this.load * carriedFor;
+    this.pushT = this.gripX * carriedFor;
+    this.pushB = this.gripY * carriedFor;
     if (this.push > 0) this.apply(this.push, this.pushT, this.pushB);
   }
 
+  /**
+   * Finds the whole normal impulse for the step, from the closing speed that the impulse so far leaves, and then the
+   * friction. In one piece it is too long for V8 to inline, so `grip` and `apply` are inlined here, with unboxed arguments.
+   */
   override relax(): void {
-    const { body, rx, ry, rz, push, pushT, pushB } = this;
-    this.findPush();
+    const { body, rx, ry, rz, push, pushT, pushB, nn, normalMass } = this;
+    const closing = body.wy * rx - body.wx * ry - body.vz;
+    let wanted;
+    if (this.inBounce) {
+      // Between the forces of going in and of coming out, the felt holds still. Usually only one need be found.
+      const holding = push + (closing + this.bend) * normalMass;
+      const loading = this.closing > 0;
+      this.findSpringImpulse(loading);
+      wanted = this.springImpulse;
+      if (loading ? holding < wanted : holding > wanted) {
+        this.findSpringImpulse(!loading);
+        wanted = loading ? Math.max(holding, this.springImpulse) : Math.min(holding, this.springImpulse);
+      }
+    } else {
+      const unresisted = push * nn + closing + this.bend - this.allowed;
+      const spring = this.felt.isLinear ? unresisted / (nn + this.softness) : this.bearingImpulse(unresisted);
+      wanted = Math.min(spring, push + (closing + this.fastestOut) * normalMass);
+    }
+    const stopping = push + (closing - this.fastestIn) * normalMass;
+    if (stopping > wanted) wanted = stopping;
+    this.push = wanted > 0 ? wanted : 0;
     if (push === 0 && this.push === 0) return;
     const added = this.push - push;
     this.grip(
@@ -269,35 +298,6 @@ export class FeltContact extends Contact {
     body.vz += z * inverseMass;
   }
 
-  /** Sets the whole normal impulse for the step, from the closing speed that the impulse so far leaves. */
-  private findPush(): void {
-    const { body } = this;
-    const closing = body.wy * this.rx - body.wx * this.ry - body.vz;
-    const { push, nn, normalMass } = this;
-    let wanted;
-    if (this.inBounce) {
-      // Between the forces of going in and of coming out, the felt holds still. Usually only one need be found.
-      const holding = push + (closing + this.bend) * normalMass;
-      const returned = this.felt.restitution * this.felt.restitution;
-      const loading = this.closing > 0;
-      const likely = this.springImpulse(closing, loading ? 1 : returned);
-      if (loading ? holding >= likely : holding <= likely) wanted = likely;
-      else {
-        const other = this.springImpulse(closing, loading ? returned : 1);
-        wanted = loading ? Math.max(holding, other) : Math.min(holding, other);
-      }
-    } else {
-      const unresisted = push * nn + closing + this.bend - this.allowed;
-      const spring = this.felt.isLinear ? unresisted / (nn + this.softness) : this.bearingImpulse(unresisted);
-      // Sent out hardly faster than it came in, the point gains no energy from an error in its depth.
-      const fastestOut = Math.max(0, this.closing) + RECOVERY_SPEED;
-      wanted = Math.min(spring, push + (closing + fastestOut) * normalMass);
-    }
-    const stopping = push + (closing - this.fastestIn) * normalMass;
-    if (stopping > wanted) wanted = stopping;
-    this.push = wanted > 0 ? wanted : 0;
-  }
-
   /** Unresisted, the point would sink at this speed for the step. An impulse P leaves it (speed − nn·P)·t deep, and must be the felt's there. */
   private bearingImpulse(speed: number): number {
     if (speed <= 0) return 0;
@@ -312,8 +312,10 @@ export class FeltContact extends Contact {
    * the mean of the step's two velocities, so energy then balances exactly, however long the step.
    * The end depth depends on the impulse: each call is one round of Newton's method.
    */
-  private springImpulse(closing: number, returned: number): number {
-    const { felt, duration, startDepth } = this;
+  private findSpringImpulse(loading: boolean): void {
+    const { body, felt, duration, startDepth } = this;
+    const closing = body.wy * this.rx - body.wx * this.ry - body.vz;
+    const returned = loading ? 1 : felt.restitution * felt.restitution;
     const move = ((this.closing + closing) * duration) / 2;
     const endDepth = startDepth + move;
     let force, slope;
@@ -329,6 +331,7 @@ export class FeltContact extends Contact {
       slope = endDepth > 0 ? (returned * felt.stiffness * stiffening) / 2 : 0;
     }
     const scale = this.share * duration;
-    return this.push + (scale * force - this.push) / (1 + (scale * slope * this.nn * duration) / 2);
+    this.springImpulse =
+      this.push + (scale * force - this.push) / (1 + (scale * slope * this.nn * duration) / 2);
   }
 }

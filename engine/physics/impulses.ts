@@ -61,7 +61,8 @@ export class ImpulseSolver {
         const contact = pair.contacts[index]!;
         if (contact.gap >= TOUCH) continue;
         contact.allowed = 0;
-        contact.start(0);
+        contact.carriedFor = 0;
+        contact.start();
         contacts.add(contact);
       }
     }
@@ -143,7 +144,8 @@ export class ImpulseSolver {
     const carried = Math.min(duration, 2 * this.lastDuration);
     for (let index = 0; index < count; index++) {
       const contact = items[index]!;
-      contact.start(contact.load > heaviest ? (carried * heaviest) / contact.load : carried);
+      contact.carriedFor = contact.load > heaviest ? (carried * heaviest) / contact.load : carried;
+      contact.start();
     }
     // A pile that is all but still must be solved well, or it would creep.
     const settling = tolerance < this.resolution.tolerance;
@@ -161,7 +163,7 @@ export class ImpulseSolver {
    */
   private sweep(awake: readonly Piece[], withRolling: boolean, tolerance: number, most: number): void {
     const { items, count } = this.contacts;
-    for (let index = 0; index < awake.length; index++) awake[index]!.body.measureChange();
+    for (let index = 0; index < awake.length; index++) awake[index]!.body.markMotion();
     for (let sweep = 0; sweep < most; sweep++) {
       for (let index = 0; withRolling && index < awake.length; index++) {
         const { rolling } = awake[index]!;
@@ -171,8 +173,8 @@ export class ImpulseSolver {
       let settled = true;
       for (let index = 0; index < awake.length; index++) {
         const { body } = awake[index]!;
-        body.measureChange();
-        if (body.change >= tolerance) settled = false;
+        if (settled && body.changeSinceMark() >= tolerance) settled = false;
+        body.markMotion();
       }
       if (settled) return;
     }

@@ -53,6 +53,8 @@ export abstract class Pair implements Finder {
   declare protected readonly resolution: Resolution;
   private spare: Contact[] = [];
   private foundAt = -Infinity;
+  /** How far the bodies may move before the points are out of date. */
+  private staleTravel = 0;
   /** Whether the points were last found at the middle of a step, and touching. */
   private centred = false;
   /** m/s of the two rims about their centres. */
@@ -75,7 +77,7 @@ export abstract class Pair implements Finder {
     const travel = this.odometer() - this.foundAt;
     const safe = this.count === 0 ? Math.min(this.distance / 2, this.distance - this.resolution.stride) : 0;
     // Points that were found at the middle of the last step will be found again at the middle of this one.
-    const stale = this.centred ? Infinity : Math.max(safe, this.staleTravel());
+    const stale = this.centred ? Infinity : Math.max(safe, this.staleTravel);
     if (this.arriving || travel > stale) this.refresh();
     else this.gap = this.count === 0 ? this.distance - travel : Infinity;
     for (let index = 0; index < this.count; index++) this.gap = Math.min(this.gap, this.contacts[index]!.gap);
@@ -93,7 +95,8 @@ export abstract class Pair implements Finder {
     this.findContacts();
     this.gap = this.distance;
     this.foundAt = this.odometer();
-    for (let index = 0; index < oldCount; index++) this.inherit(old[index]!);
+    this.staleTravel = this.resolution.staleTravel * Math.min(1, Math.sqrt(this.wedge / BLUNT));
+    for (let index = 0; index < oldCount; index++) if (old[index]!.load > 0) this.inherit(old[index]!);
     return this.gap;
   }
 
@@ -169,13 +172,12 @@ export abstract class Pair implements Finder {
   /** A gentle point is braked to touch at the next step's middle. A fast one runs on, to strike at this step's end. */
   addContacts(contacts: ContactList, duration: number, slop: number): void {
     const { gentleSpeed, slack, step } = this.resolution;
+    const travel = this.odometer() - this.foundAt;
     // Sliding round the pot's curved wall moves the point of contact, just as tilting does.
     const sweeping = this.tilting + (this.other === null ? this.body.speed() : 0);
-    const rolling =
-      this.gap < TOUCH && (2 * sweeping * duration > this.staleTravel() || this.gap < -3 * slop);
-    const rocking = this.gap < TOUCH && duration > step / 4 && this.odometer() - this.foundAt > slack / 4;
-    if (rolling || rocking || (this.centred && this.odometer() - this.foundAt > this.staleTravel()))
-      this.centreOnStep(duration);
+    const rolling = this.gap < TOUCH && (2 * sweeping * duration > this.staleTravel || this.gap < -3 * slop);
+    const rocking = this.gap < TOUCH && duration > step / 4 && travel > slack / 4;
+    if (rolling || rocking || (this.centred && travel > this.staleTravel)) this.centreOnStep(duration);
     for (let index = 0; index < this.count; index++) {
       const contact = this.contacts[index]!;
       const { gap, closing } = contact;
@@ -183,7 +185,7 @@ export abstract class Pair implements Finder {
       if (closing > gentleSpeed && gap >= TOUCH) contact.allowed = (2 * (middle + slack)) / duration;
       else {
         // A rolling overlap is undone no faster than it was growing, so that push does no net work.
-        const ramp = Math.max(0, Math.min(STEEPEST_RAMP, (-gap - slop) / RECOVERY_RAMP));
+        const ramp = -gap > slop ? Math.min(STEEPEST_RAMP, (-gap - slop) / RECOVERY_RAMP) : 0;
         contact.allowed = Math.max(
           middle / duration,
           -Math.max(ramp * RECOVERY_SPEED, rolling ? closing : 0),
@@ -243,17 +245,13 @@ export abstract class Pair implements Finder {
     return left > close ? APPROACH * left : left + STRIKE_DEPTH * slack;
   }
 
-  private staleTravel(): number {
-    return this.resolution.staleTravel * Math.min(1, Math.sqrt(this.wedge / BLUNT));
-  }
-
   private odometer(): number {
     return this.body.odometer + (this.other === null ? 0 : this.other.odometer);
   }
 
   /** Hands an old point's forces to the nearest new one. */
   private inherit(old: Contact): void {
-    const heir = old.load > 0 ? this.nearest(old.rx, old.ry, old.rz, this.body.radius) : null;
+    const heir = this.nearest(old.rx, old.ry, old.rz, this.body.radius);
     if (heir === null) return;
     heir.load += old.load;
     heir.gripX += old.gripX;

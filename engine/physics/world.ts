@@ -65,6 +65,12 @@ export class World {
       this.step();
       if (this.until === "pot-decided" && this.isPotDecided()) break;
     }
+    return this.outcome();
+  }
+
+  /** Apart from the loop above, which V8 may compile in mid-run and would then discard here, at the end of every shot. */
+  private outcome(): ShotOutcome {
+    const { mat } = this;
     const winks: PlacedWink[] = [];
     for (const [index, placed] of mat.scene.winks.entries()) {
       const piece = mat.pieces[index];
