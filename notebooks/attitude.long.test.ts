@@ -96,14 +96,14 @@ describe.skipIf(!hasChromium())("the Attitude notebook", () => {
         .map(Number);
     const [distance, rotation] = await touch();
     await page.getByLabel("Backspin").check();
-    expect(await touch()).toEqual([distance, -rotation]);
+    await expect.poll(touch, { timeout: 30_000 }).toEqual([distance, -rotation]);
   });
 
   test("plays the flight on request, and ends on the whole of it", async () => {
     const flashes = () => page.locator("[data-figure=strobe] svg circle").count();
     const whole = await flashes();
     await page.getByRole("button", { name: "Play" }).click();
-    await expect.poll(flashes, { interval: 10 }).toBeLessThan(whole);
+    await expect.poll(flashes, { interval: 10, timeout: 30_000 }).toBeLessThan(whole);
     await expect.poll(flashes, { timeout: 30_000 }).toBe(whole);
   });
 

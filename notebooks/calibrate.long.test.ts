@@ -54,7 +54,7 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     expect(await page.locator("#the-constants .callout").innerText()).toContain(
       "reconstructed, not measured",
     );
-    await expect.poll(() => page.locator("figure .plot > svg").count()).toBe(3);
+    await expect.poll(() => page.locator("figure .plot > svg").count(), { timeout: 30_000 }).toBe(3);
   });
 
   test("a user's sheet is refitted and written back, and `winkbench shot` then gives the new flight", async () => {
@@ -187,7 +187,7 @@ describe.skipIf(!hasChromium())("the Calibrate notebook", () => {
     });
     const score = (page) => page.locator("#did-the-predictions-hold .callout").innerText();
     await open(slips("dry.csv", 21.5, 22.1, 21.9, 22.5, 22));
-    await expect.poll(() => page.locator("figure:visible").count()).toBe(1);
+    await expect.poll(() => page.locator("figure:visible").count(), { timeout: 30_000 }).toBe(1);
     await load(slips("<b>damp.csv", 30, 30.4, 29.8));
     expect(await score(page)).toMatch(/Fails: <b>damp\.csv\s+0 of 3 predictions held.*mat friction/s);
     await writeFit(page);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { hasChromium, launchBrowser, openPage } from "../workbench/dev/browser.ts";
 import { fixturePath } from "../workbench/dev/known-answers.ts";
-import { settled } from "../workbench/dev/notebook-driver.ts";
+import { redrawn, settled } from "../workbench/dev/notebook-driver.ts";
 import { startDevSite, startStaticSite } from "../workbench/dev/sites.ts";
 import { NOTEBOOKS } from "../workbench/shell/notebooks.ts";
 
@@ -93,6 +93,7 @@ async function untilQuiet(page) {
   let last;
   // Not for ever: a game's clock never rests, and a long job has a Cancel button to try.
   await within(4000, async () => {
+    await redrawn(page);
     const isBusy = await page.locator(".progress:not(.idle)").count();
     return last === (last = await page.evaluate(pageState, true)) && !isBusy;
   });
@@ -102,10 +103,7 @@ async function focusNext(page) {
   await untilQuiet(page);
   const control = await page.evaluate(nextControl, CONTROLS);
   // What has just come into sight may start work of its own.
-  if (control?.hasScrolled) {
-    await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
-    await untilQuiet(page);
-  }
+  if (control?.hasScrolled) await untilQuiet(page);
   return control;
 }
 

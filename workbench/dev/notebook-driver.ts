@@ -5,6 +5,11 @@ import type { Locator, Page } from "playwright-core";
 export async function settled(page: Page): Promise<void> {
   await page.waitForSelector("main");
   await page.waitForFunction("document.querySelector('.progress:not(.idle)') === null");
+  await redrawn(page);
+}
+
+/** Waits for the cells and figures that are due in the next frame, however late it comes. */
+export async function redrawn(page: Page): Promise<void> {
   await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
 }
 
