@@ -68,7 +68,7 @@ export class World {
     return this.outcome();
   }
 
-  /** Apart from the loop above, which V8 may compile in mid-run and would then discard here, at the end of every shot. */
+  /** Kept out of `run`: if V8 compiles that in mid-loop, it can deoptimise on reaching this code in every later shot. */
   private outcome(): ShotOutcome {
     const { mat } = this;
     const winks: PlacedWink[] = [];
