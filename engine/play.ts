@@ -1,7 +1,7 @@
 import { checkLaunch, checkLean, checkScene, checkStroke, checkThrow, indexOfWink } from "./checks.ts";
 import type { Constants } from "./constants.ts";
 import { fly, type Flight, type Launch } from "./laws/flight.ts";
-import { launchOf } from "./laws/launch.ts";
+import { afterDig, launchOf } from "./laws/launch.ts";
 import type { Piece } from "./physics/piece.ts";
 import { release, supportsOf, type AimedLaunch } from "./physics/release.ts";
 import { World, type PlayOptions } from "./physics/world.ts";
@@ -38,8 +38,7 @@ export function playShot(
   const top = world.mat.piece(index);
   const beneath = stroke.dig > 0 ? supportsOf(world.mat, top).map(({ other }) => other) : [];
   const dig = beneath.length > 0 ? stroke.dig : 0;
-  const kept = Math.sqrt(1 - dig);
-  launch(world, top, { ...whole, speed: kept * whole.speed, spin: kept * whole.spin });
+  launch(world, top, afterDig(whole, dig));
   for (const piece of beneath)
     launch(world, piece, { ...whole, ...dugLaunch(top, piece, beneath, whole, dig) });
   return world.run();

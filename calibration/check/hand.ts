@@ -5,12 +5,12 @@ import {
   chanceFor,
   predictCount,
   predictSpreads,
+  scoreOfRank,
   type PredictedCount,
   type PredictedSpread,
 } from "../hand/predict.ts";
 import { poolsOf, type Pool } from "../hand/tallies.ts";
-import { normalQuantile, Z_95 } from "../inference/distributions.ts";
-import { clamp } from "../inference/vectors.ts";
+import { Z_95 } from "../inference/distributions.ts";
 import { attemptOf, obstacleTo } from "../kinds/tally.ts";
 import { constantsOf, type Profile } from "../profile/profile.ts";
 import type { Row } from "../sheet/row.ts";
@@ -27,13 +27,6 @@ export function predictHand(rows: readonly Row[], profile: Profile): Scored[] {
     ),
     ...scoreSpreads(predictSpreads(profile, rows)),
   ];
-}
-
-/** Simulation cannot tell rarer outcomes apart. */
-const RAREST = 1e-4;
-
-function scoreOf(rank: number): number {
-  return normalQuantile(clamp(rank, RAREST, 1 - RAREST));
 }
 
 /** In arcsin √share, a count's error does not depend on its chance. The eighths are Anscombe's, for small counts. */
@@ -77,7 +70,7 @@ function scoreTallies(pools: readonly Pool[], profile: Profile): Scored[] {
     return rows.map((row, index): Scored => {
       const { expected, counts95, distribution } = countFor(row);
       const measured = row.successes!;
-      const score = scoreOf(sum(distribution.slice(0, measured)) + distribution[measured]! / 2);
+      const score = scoreOfRank(sum(distribution.slice(0, measured)) + distribution[measured]! / 2);
       return {
         row,
         topic,
@@ -120,7 +113,7 @@ function scoreSpreads(spreads: readonly PredictedSpread[]): Scored[] {
     };
     return members.map((spread): Scored => {
       const { row, measured, predicted, interval95, rank, spreadSd, fellows } = spread;
-      const score = scoreOf(rank);
+      const score = scoreOfRank(rank);
       // Each is placed by the centre of the others, which costs the group one degree of freedom.
       return {
         row,

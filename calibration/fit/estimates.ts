@@ -13,7 +13,7 @@ import { uncertaintyIn, type Analysis } from "./analyse.ts";
 import { evidenceOf } from "./evidence.ts";
 import { determinesRatio, heldSd, isHeldInProfile } from "./holding.ts";
 import { isFixed } from "./prepare.ts";
-import type { FittedConstant, Interval, IntervalEnd } from "./result.ts";
+import type { Estimates, FittedConstant, Interval, IntervalEnd } from "./result.ts";
 
 type Estimate = Omit<FittedConstant, "unit" | "intervalEnds">;
 
@@ -44,8 +44,6 @@ export function withCaveat<Constant extends Estimate>(constant: Constant, caveat
     source: `${constant.source} ${caveat}`,
   };
 }
-
-type Estimates = Readonly<Record<FittedName, FittedConstant>>;
 
 /** The K of η/K, and the relative error that it takes from one sd of each constant that makes it. */
 function launchStiffnessOf(

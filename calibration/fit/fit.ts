@@ -15,11 +15,11 @@ import { covarianceOf, estimateOf } from "./estimates.ts";
 import { fittedRowsOf, predictionErrorsOf } from "./fitted-rows.ts";
 import { withHand } from "./hand.ts";
 import { checkColumns, subdivide } from "./groups/subdivide.ts";
-import { labelled, labelledCombination, qualified, type Caveat, type Estimates } from "./labelling.ts";
+import { labelled, labelledCombination, qualified, type Caveat } from "./labelling.ts";
 import { misfitsOf } from "./misfit.ts";
 import { describeOutliers, influenceOf } from "./outliers.ts";
 import { isFixed, prepare } from "./prepare.ts";
-import type { FitOptions, FitResult } from "./result.ts";
+import type { Estimates, FitOptions, FitResult } from "./result.ts";
 import { sanityOf, type Concern } from "./sanity.ts";
 import { ofPooledFit, warningsOf } from "./warnings.ts";
 

@@ -5,10 +5,9 @@ import { formatConstant } from "../display.ts";
 import { fittedLabel, isTrusted } from "../profile/labels.ts";
 import type { Analysis } from "./analyse.ts";
 import { followStiffness, withCaveat } from "./estimates.ts";
-import type { Combination, FitResult, FittedConstant } from "./result.ts";
+import type { Combination, Estimates, FittedConstant } from "./result.ts";
 import type { Concern } from "./sanity.ts";
 
-export type Estimates = FitResult["constants"];
 export type Caveat = Omit<Concern, "warning">;
 
 /** A value that a concern spoils is no better than `qualified`, and says why. */

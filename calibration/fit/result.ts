@@ -223,6 +223,8 @@ export interface Trend {
   readonly message: string;
 }
 
+export type Estimates = Readonly<Record<FittedName, FittedConstant>>;
+
 export interface FitResult {
   /** A fit that did not converge must never be written. */
   readonly converged: boolean;
@@ -233,7 +235,7 @@ export interface FitResult {
   readonly degreesOfFreedom: number;
   /** The constants to show, in order. The drag coefficient is among them only in the air model. */
   readonly names: readonly FittedName[];
-  readonly constants: Readonly<Record<FittedName, FittedConstant>>;
+  readonly constants: Estimates;
   /** What the engine would play by once this fit is written. */
   readonly engine: Constants;
   readonly covariance: Covariance;

@@ -16,7 +16,7 @@ import { KIND_QUANTITIES, type Measurement, type Quantity, type Warning } from "
 import type { Analysis } from "./analyse.ts";
 import { entriesBehind } from "./evidence.ts";
 import type { Entry } from "./model.ts";
-import type { FittedConstant } from "./result.ts";
+import type { Estimates, FittedConstant } from "./result.ts";
 
 /** A warning, and the constants that cannot be called calibrated while it stands. */
 export interface Concern {
@@ -25,8 +25,6 @@ export interface Concern {
   /** One sentence, for each of those constants. */
   readonly caveat: string;
 }
-
-type Estimates = Readonly<Record<FittedName, FittedConstant>>;
 
 /** One quantity of the rows of one kind in one sheet. */
 interface Column {

@@ -207,3 +207,11 @@ function predictSeries(constants: Constants, belief: Belief, rows: readonly Row[
     });
   });
 }
+
+/** Simulation cannot tell rarer outcomes apart. */
+const RAREST = 1e-4;
+
+/** How many sds from the middle a normal error would be, to have this share of the predicted outcomes below it. */
+export function scoreOfRank(rank: number): number {
+  return normalQuantile(clamp(rank, RAREST, 1 - RAREST));
+}

@@ -1,6 +1,7 @@
 /** The felt's constants mean something only under the law that they were fitted to. */
-import { FELT_MODELS, FITTED_SPECS, type FeltModel, type FittedName } from "../../engine/constants.ts";
+import { FITTED_SPECS, type FeltModel, type FittedName } from "../../engine/constants.ts";
 import { InputError } from "../../engine/input-error.ts";
+import { checkFeltModel } from "../../engine/laws/felt.ts";
 import { covarianceAmong, priorConstant, type Profile } from "./profile.ts";
 
 export const FELT_NAMES: readonly FittedName[] = ["feltStiffness", "feltExponent", "energyReturn"];
@@ -32,8 +33,7 @@ export function profileToFit(
   felt = profile.felt,
   fix: Readonly<Partial<Record<FittedName, number | null>>> = {},
 ): Profile {
-  if (felt !== undefined && !FELT_MODELS.includes(felt))
-    throw new InputError(`${JSON.stringify(felt)} is not a felt law. Choose "linear" or "power".`);
+  checkFeltModel(felt);
   const changed = withFeltModel(profile, felt);
   const lost = FELT_NAMES.find(
     (name) => fix[name] === null && changed.constants[name].value !== profile.constants[name].value,

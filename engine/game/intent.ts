@@ -1,6 +1,6 @@
 import type { Constants } from "../constants.ts";
 import { fly } from "../laws/flight.ts";
-import { launchOf } from "../laws/launch.ts";
+import { afterDig, launchOf } from "../laws/launch.ts";
 import { potOf } from "../pot.ts";
 import { polar } from "../rules/placing.ts";
 import type { Intent } from "../rules/shot-names.ts";
@@ -19,8 +19,7 @@ const SQUOPPING_RANGE = 0.2;
 export function intentOf(constants: Constants, table: Table, id: number, meant: Stroke): Intent | undefined {
   const { position: start, size } = pieceOf(table, id);
   const wink = winkOf(constants, size);
-  const whole = launchOf(constants, wink, meant);
-  const launch = { ...whole, speed: whole.speed * Math.sqrt(1 - meant.dig) };
+  const launch = afterDig(launchOf(constants, wink, meant), meant.dig);
   const range = fly(constants, wink, launch)?.range ?? 0;
   /** A wink runs on after it lands, so a flight of half the way is already a try. */
   const isTowards = (target: Point, radius: number, overshoot: number): boolean => {

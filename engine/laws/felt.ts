@@ -1,5 +1,6 @@
 /** The felt law: how the mat gives under a load, and how fast it throws a wink that was pressed into it. */
 import {
+  FELT_MODELS,
   FITTED_SPECS,
   specOf,
   type Constants,
@@ -212,9 +213,14 @@ export const FELT_LAWS: Readonly<Record<FeltModel, FeltLaw>> = { linear: LINEAR_
 
 /** Constants that carry a `feltLaw` are played by it, and others by the law that their `felt` names. */
 export function feltLawOf({ feltLaw, felt }: Constants & { readonly feltLaw?: FeltLaw }): FeltLaw {
-  if (felt === undefined || felt === "linear") return feltLaw ?? LINEAR_FELT;
-  if (felt === "power") return feltLaw ?? POWER_FELT;
-  throw new InputError(`${JSON.stringify(felt)} is not a felt law. Choose "linear" or "power".`);
+  checkFeltModel(felt);
+  return feltLaw ?? (felt === "power" ? POWER_FELT : LINEAR_FELT);
+}
+
+/** A program in plain JavaScript may give any word. */
+export function checkFeltModel(felt: FeltModel | undefined): void {
+  if (felt !== undefined && !FELT_MODELS.includes(felt))
+    throw new InputError(`${JSON.stringify(felt)} is not a felt law. Choose "linear" or "power".`);
 }
 
 /** Pa under a wink in an ordinary shot: 7.6 N on a large one, and 4 N on a small one. */

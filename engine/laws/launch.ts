@@ -58,3 +58,9 @@ export function launchOf(
   const offset = offsetAt(constants, stroke.tilt) + (stroke.offsetError ?? 0);
   return { speed, elevation: stroke.angle, spin: speed * spinRatio(wink, offset) };
 }
+
+/** What the top wink of a pile is left with. The dig takes its share of the energy, which goes as the square of the speed. */
+export function afterDig<Whole extends Launch>(whole: Whole, dig: number): Whole {
+  const kept = Math.sqrt(1 - dig);
+  return { ...whole, speed: kept * whole.speed, spin: kept * whole.spin };
+}

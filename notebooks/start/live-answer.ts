@@ -11,6 +11,7 @@ import type * as PlayerTasks from "../../workbench/pool/tasks/player.ts";
 import { liveJob } from "../../workbench/shell/job.ts";
 import { attempt } from "../../workbench/shell/notify.ts";
 import { scoreNewRows } from "../../workbench/shell/scoring.ts";
+import { noted } from "../../workbench/shell/stores/start.ts";
 import { commit, profile, savedSignal, study, studyId } from "../../workbench/shell/study.ts";
 import { takingTurns } from "../measure/media.ts";
 import { winkSize } from "./mat.ts";
@@ -67,18 +68,9 @@ function stands(worked: Worked | null): worked is Worked {
 /** The tab keeps the last answer, so that it is there at once on coming back from the board. Each build has its own. */
 const KEPT = `winkbench-answer ${studyId} ${import.meta.url}`;
 
-function keptAnswer(fresh?: Worked): Worked | null {
-  try {
-    if (fresh) sessionStorage.setItem(KEPT, JSON.stringify(fresh));
-    return JSON.parse(sessionStorage.getItem(KEPT) ?? "null") as Worked | null;
-  } catch {
-    return null;
-  }
-}
-
 const pool = browserPool<typeof PlayerTasks>("player", 1);
 const inTurn = takingTurns();
-let latest = keptAnswer();
+let latest = noted(() => JSON.parse(sessionStorage.getItem(KEPT) ?? "null") as Worked | null) ?? null;
 
 export const answerJob = liveJob(
   () => ({ key: rowsKey.value, profile: profileKey.value, isHeld: isTesting.value }),
@@ -102,7 +94,7 @@ export const answerJob = liveJob(
         before,
         isSample,
       };
-      keptAnswer(latest);
+      noted(() => sessionStorage.setItem(KEPT, JSON.stringify(latest)));
       return latest;
     });
   },

@@ -1,9 +1,7 @@
 /** The hand's rows, by group and by column. Every hand is judged on the pooled mat, whose simulated shots they share. */
 import { groups } from "d3";
 import { HAND_NAMES, mapConstants, type Constants, type HandName } from "../../../engine/constants.ts";
-import { predictSpreads, type PredictedSpread } from "../../hand/predict.ts";
-import { normalQuantile } from "../../inference/distributions.ts";
-import { clamp } from "../../inference/vectors.ts";
+import { predictSpreads, scoreOfRank, type PredictedSpread } from "../../hand/predict.ts";
 import type { Profile } from "../../profile/profile.ts";
 import { showsHand, type Row } from "../../sheet/row.ts";
 import { estimateHand } from "../hand.ts";
@@ -105,7 +103,6 @@ function profileWith({ profile }: Prepared, engine: Constants, hand: FittedGroup
 const ROOT_SIZE = { mean: 0.8222, sd: 0.3492 };
 /** In a shorter series, each shot's distance from the others says much the same as theirs. */
 const SHORTEST_SERIES = 5;
-const LEAST_RANK = 1e-4;
 
 function scatterShownBy({ quantity }: PredictedSpread): HandName {
   return quantity === "sideways" ? "aimScatter" : quantity === "elevation" ? "angleScatter" : "forceScatter";
@@ -116,7 +113,7 @@ function ofSpreads(spreads: readonly PredictedSpread[]): Evidence[] {
   return groups(spreads, scatterShownBy).map(([name, all]) => {
     const kept = all.filter(({ fellows }) => fellows >= SHORTEST_SERIES);
     const scores = kept.map(({ rank }) => {
-      const size = Math.sqrt(Math.abs(normalQuantile(clamp(rank, LEAST_RANK, 1 - LEAST_RANK))));
+      const size = Math.sqrt(Math.abs(scoreOfRank(rank)));
       return { score: (size - ROOT_SIZE.mean) / ROOT_SIZE.sd, information: 1, overlap: [], stated: 1 };
     });
     return { name, rows: kept.map(({ row }) => row), scores, surroundings: null };

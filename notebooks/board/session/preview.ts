@@ -1,4 +1,5 @@
 import { fly } from "../../../engine/laws/flight.ts";
+import { afterDig } from "../../../engine/laws/launch.ts";
 import { aimedLaunch } from "../../../engine/play.ts";
 import { outerRadiusAt, potOf } from "../../../engine/pot.ts";
 import { distance, labelOf } from "../../../engine/rules/table.ts";
@@ -31,10 +32,7 @@ interface Meeting {
 export function previewOf(position: Position, wink: PlacedWink, stroke: Stroke): Preview {
   const { constants } = position;
   const solid = winkOf(constants, wink.size);
-  const whole = aimedLaunch(constants, solid, stroke);
-  // Dig takes its share of the energy, which goes as the square of the speed.
-  const kept = Math.sqrt(1 - stroke.dig);
-  const launch = { ...whole, speed: kept * whole.speed, spin: kept * whole.spin };
+  const launch = afterDig(aimedLaunch(constants, solid, stroke), stroke.dig);
   const isDug = (id: number): boolean =>
     stroke.dig > 0 && position.squops.some(({ upper, lower }) => upper === wink.id && lower === id);
   const inTheWay = unpottedIn(position).filter(({ id }) => id !== wink.id && !isDug(id));

@@ -14,6 +14,7 @@ import { handOrigin, handText } from "../../../calibration/envelope/hand-text.ts
 import type { Reach } from "../../../calibration/envelope/reach.ts";
 import type { Shot, Spin, Target } from "../../../calibration/envelope/shot.ts";
 import type { Distances, Spread } from "../../../calibration/envelope/spread.ts";
+import { FELT_NAMES } from "../../../calibration/profile/felt.ts";
 import { constantsOf, type Profile } from "../../../calibration/profile/profile.ts";
 import type { ConstantName, FittedName } from "../../../engine/constants.ts";
 import type { Hand } from "../../../engine/hand.ts";
@@ -181,8 +182,7 @@ function formatShare(share: number): string {
 export function describeFitShare(envelope: Envelope): string[] {
   const { profile, shot, byFeel } = envelope.question;
   const { fromPrior, keepsRatio } = constantSamplerOf(profile);
-  const setsSpeed = (name: FittedName): boolean =>
-    ["energyReturn", "feltStiffness", "feltExponent"].includes(name);
+  const setsSpeed = (name: FittedName): boolean => FELT_NAMES.includes(name);
   const undetermined = fromPrior.filter((name) => bearsOn(name, shot.tilt) && !(byFeel && setsSpeed(name)));
   const { range, rest } = envelope.fitShare;
 

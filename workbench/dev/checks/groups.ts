@@ -1,6 +1,7 @@
 /** npx tsx workbench/dev/checks/groups.ts [--sheets 1000] [--seed 1] [--only PATTERN]. Exits 1 if a target is missed. */
 import { parseArgs } from "node:util";
 import { measureTrial, TRIALS } from "./groups-trials.ts";
+import { reportShare } from "./report.ts";
 
 /** A test is made at 5%, and is allowed three sampling errors of 1,000 sheets. */
 const TARGETS: Record<string, readonly [least: number, most: number]> = {
@@ -23,8 +24,6 @@ for (const name of Object.keys(TRIALS).filter((each) => new RegExp(values.only).
     measureTrial(name, Number(values.sheets), Number(values.seed)),
   )) {
     const [least, most] = TARGETS[outcome.startsWith("holds") ? "holds" : outcome] ?? [0, 1];
-    const passes = share >= least && share <= most;
-    console.log(`  ${outcome.padEnd(24)}${(100 * share).toFixed(1).padStart(5)}%${passes ? "" : "  MISSED"}`);
-    if (!passes) process.exitCode = 1;
+    reportShare(outcome, share, share >= least && share <= most);
   }
 }

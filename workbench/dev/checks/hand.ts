@@ -1,6 +1,7 @@
 /** npx tsx workbench/dev/checks/hand.ts [--only pot,squop,series,stops] [--players 40] [--seed 1]. Exits 1 if a target is missed. */
 import { parseArgs } from "node:util";
 import { measureScatters, measureTallies } from "./hand-trials.ts";
+import { reportShare } from "./report.ts";
 
 const { values } = parseArgs({
   options: {
@@ -30,10 +31,5 @@ for (const [part, measure] of Object.entries(PARTS).filter(([name]) =>
   values.only.split(",").includes(name),
 )) {
   console.log(part);
-  for (const [name, share] of Object.entries(measure())) {
-    console.log(
-      `  ${name.padEnd(44)}${(100 * share).toFixed(1).padStart(5)}%${passes(name, share) ? "" : "  MISSED"}`,
-    );
-    if (!passes(name, share)) process.exitCode = 1;
-  }
+  for (const [name, share] of Object.entries(measure())) reportShare(name, share, passes(name, share));
 }

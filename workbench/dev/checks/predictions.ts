@@ -6,6 +6,7 @@ import {
   type Scores,
   type Trials,
 } from "./predictions-trials.ts";
+import { reportShare } from "./report.ts";
 
 const COVERAGE = { least: 0.92, most: 0.98 };
 const MOST_FALSE_ALARMS = 0.03;
@@ -20,16 +21,11 @@ const { values } = parseArgs({
 });
 const [players, seed] = [Number(values.players), Number(values.seed)];
 
-function report(label: string, share: number, passes = true): void {
-  console.log(`  ${label.padEnd(44)}${(100 * share).toFixed(1).padStart(5)}%${passes ? "" : "  MISSED"}`);
-  if (!passes) process.exitCode = 1;
-}
-
 function reportSameTruth({ held, heldBySubject, verdicts }: Scores): void {
-  report("predictions held", held, held >= COVERAGE.least && held <= COVERAGE.most);
-  for (const [subject, share] of heldBySubject) report(`  ${subject}`, share);
-  report("verdict: holds", verdicts.holds);
-  report("verdict: fails (a false alarm)", verdicts.fails, verdicts.fails <= MOST_FALSE_ALARMS);
+  reportShare("predictions held", held, held >= COVERAGE.least && held <= COVERAGE.most);
+  for (const [subject, share] of heldBySubject) reportShare(`  ${subject}`, share);
+  reportShare("verdict: holds", verdicts.holds);
+  reportShare("verdict: fails (a false alarm)", verdicts.fails, verdicts.fails <= MOST_FALSE_ALARMS);
 }
 
 /** The target for catching a moved offset is set for the first, whose scatter is the usual tenth. */
@@ -47,14 +43,14 @@ for (const each of players > 0 ? CASES : []) {
   );
   const { same, moved, priors } = measurePredictions({ players, seed, ...each });
   reportSameTruth(same);
-  report(
+  reportShare(
     "12 pots, offset moved by a third: fails",
     moved.verdicts.fails,
     each !== CASES[0] || moved.verdicts.fails >= LEAST_CAUGHT,
   );
-  report("12 pots, offset moved by a third: holds", moved.verdicts.holds);
-  report("the priors alone: holds", priors.verdicts.holds, priors.verdicts.holds === 0);
-  report("the priors alone: fails", priors.verdicts.fails);
+  reportShare("12 pots, offset moved by a third: holds", moved.verdicts.holds);
+  reportShare("the priors alone: holds", priors.verdicts.holds, priors.verdicts.holds === 0);
+  reportShare("the priors alone: fails", priors.verdicts.fails);
 }
 
 if (Number(values.hands) > 0) {
@@ -63,6 +59,6 @@ if (Number(values.hands) > 0) {
   );
   const { same, shakier, notConverged } = measureHandPredictions(Number(values.hands), seed);
   reportSameTruth(same);
-  report("a hand twice as shaky: fails", shakier.verdicts.fails);
-  report("fits that did not converge", notConverged, notConverged === 0);
+  reportShare("a hand twice as shaky: fails", shakier.verdicts.fails);
+  reportShare("fits that did not converge", notConverged, notConverged === 0);
 }

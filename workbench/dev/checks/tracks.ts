@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { mean, range, sum } from "d3";
 import { badClickTrials, isRecovered, SESSION_CONSTANTS, sessionTrial, trackTrial } from "./tracks-trial.ts";
+import { report, reportShare } from "./report.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -10,11 +11,6 @@ const { values, positionals } = parseArgs({
 
 function seeds(usual: number): number[] {
   return range(Number(values.trials ?? usual)).map((at) => 10_000 * Number(values.seed) + at);
-}
-
-function report(line: string, passes: boolean): void {
-  console.log(line + (passes ? "" : "  MISSED"));
-  if (!passes) process.exitCode = 1;
 }
 
 const FILMINGS = [
@@ -62,10 +58,7 @@ function sessions(): void {
   console.log(`${trials.length} sessions; ${(100 * suspect).toFixed(1)}% of their tracks were not ok`);
   for (const name of [...SESSION_CONSTANTS, "dragCoefficient"] as const) {
     const share = mean(trials, ({ held }) => Number(held[name]))!;
-    report(
-      `  ${name.padEnd(20)}${(100 * share).toFixed(1).padStart(5)}%`,
-      share >= COVERAGE.least && share <= COVERAGE.most,
-    );
+    reportShare(name, share, share >= COVERAGE.least && share <= COVERAGE.most);
   }
 }
 
